@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang 22 is needed for the built-in library anyway, and compiles LLVM's headers faster than GCC does.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER clang-22 REQUIRED)
+  find_program(CMAKE_CXX_COMPILER clang++-22 REQUIRED)
+endif()
+
+project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for multicore CPUs" LANGUAGES C CXX)
+
+option(WEFT_TESTS "Build the tests" OFF)
+
+include(cmake/Toolchain.cmake)
+if(WEFT_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+foreach(folder compiler executors platform icd bench cli conformance examples)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

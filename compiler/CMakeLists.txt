@@ -1,0 +1,33 @@
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+# LLVM and Clang are linked statically: a shared LLVM clashes with the one that another driver brings.
+execute_process(
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
+          native passes runtimedyld executionengine irreader linker option coverage lto frontenddriver frontendhlsl
+          frontendopenmp windowsdriver plugins
+  OUTPUT_VARIABLE llvm_archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(llvm_archives)
+list(FILTER llvm_archives EXCLUDE REGEX "Polly")
+set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema Analysis AnalysisLifetimeSafety APINotes
+    Edit ASTMatchers AST Support Lex Basic)
+list(TRANSFORM clang_archives REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/libclang\\1.a")
+
+add_library(weft_llvm INTERFACE)
+target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft_llvm INTERFACE ${clang_archives} ${llvm_archives} z -l:libzstd.so.1 Threads::Threads)
+
+add_library(weft_compiler STATIC)
+weft_sources(sources)
+target_sources(weft_compiler PRIVATE ${sources})
+target_link_libraries(weft_compiler PRIVATE weft_llvm)
+target_precompile_headers(weft_compiler PRIVATE
+  <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
+  <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
+  <llvm/IR/PatternMatch.h> <llvm/Transforms/Utils/BasicBlockUtils.h> <llvm/Transforms/Utils/Cloning.h>
+  <llvm/Transforms/Utils/Local.h>)
+
+foreach(folder frontend builtins)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

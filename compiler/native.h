@@ -1,0 +1,67 @@
+#pragma once
+
+// Portable IR to native code. Every function here may be called from any thread, and throws `Error`.
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "compiler/abi.h"
+#include "compiler/program.h"
+#include "compiler/variant.h"
+
+namespace weft::compiler {
+
+/// What a compiled kernel needs from its executor.
+struct KernelNeeds {
+  uint64_t localBytes = 0;         ///< The same in every variant, and aligned.
+  uint64_t localBytesPerItem = 0;  ///< The same in every variant of one form.
+  uint64_t stackBytes = 0;         ///< For one call, host functions such as `printf` included.
+  bool waits = false;              ///< Item form: it calls `barrier` or `meetSubGroup`.
+
+  /// Block form: the kernel cannot tell groups apart, so a block may be any box up to `blockLimit`. It runs best on
+  /// blocks whose origin and size are multiples of `blockStep`.
+  bool mergesGroups = false;
+  Size3 blockLimit{};
+  Size3 blockStep{1, 1, 1};
+  uint64_t privateBytes = 0;
+  uint64_t privateBytesPerItem = 0;
+
+  /// The size of the private arena for a block.
+  uint64_t privateArenaBytes(const Size3& block) const { return privateBytes + privateBytesPerItem * volume(block); }
+};
+
+/// Executable code, which lives as long as this object.
+struct NativeKernel : KernelNeeds {
+  ItemFunction runItem = nullptr;
+  BlockFunction runBlock = nullptr;
+  std::shared_ptr<const void> code;
+};
+
+/// Compiles one variant to bytes that `LoadedProgram::load` takes, in any process with this build of Weft and the same
+/// `targetDescription`.
+std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant);
+
+/// An executable program in this process. It owns the program-scope variables, which all its kernels share.
+class LoadedProgram {
+ public:
+  /// Costs nothing until the first `load`.
+  explicit LoadedProgram(std::shared_ptr<const Program> program);
+  ~LoadedProgram();
+
+  /// The kernel keeps the program-scope variables alive.
+  std::shared_ptr<const NativeKernel> load(std::string_view code);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Names the instruction set and tuning that `options` give on this machine.
+std::string targetDescription(const CodeOptions& options);
+
+/// The width of a vector register in bytes, and whether multiply-add is one instruction. Neither starts LLVM.
+unsigned vectorBytes(const CodeOptions& options);
+bool hasFusedMultiplyAdd(const CodeOptions& options);
+
+}  // namespace weft::compiler

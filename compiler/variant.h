@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/abi.h"
+
+namespace weft::compiler {
+
+/// What a variant may assume of one argument.
+struct ArgumentFacts {
+  /// A value or sampler of at most 8 bytes, zero-extended; a local pointer's offset; or, of an image, its channel
+  /// order in the low half and its channel type in the high half.
+  std::optional<uint64_t> value;
+  /// Of a buffer or image: no other argument reaches its memory, or only ones that the kernel cannot write through.
+  bool isDistinct = false;
+
+  bool operator==(const ArgumentFacts&) const = default;
+};
+
+/// What a variant may assume of every launch that uses it. The default assumes nothing.
+struct LaunchFacts {
+  std::optional<Size3> localSize;
+  std::optional<Size3> globalSize;
+  bool hasUniformGroups = false;  ///< The local size divides the global size.
+  bool hasZeroOffset = false;
+  bool hasSmallIds = false;              ///< Offset plus size is below 2^31 along each axis.
+  bool hasSmallBuffers = false;          ///< Each pointer argument is null or in an allocation below 1 GiB.
+  std::vector<ArgumentFacts> arguments;  ///< Empty, or one for each.
+
+  bool operator==(const LaunchFacts&) const = default;
+};
+
+/// How code is generated, for the whole process.
+struct CodeOptions {
+  bool vectorize = true;
+  std::string cpu;                    ///< Empty for all that the host has, or one of `cpuLevels()`.
+  std::vector<std::string> disabled;  ///< Some of `optimisationNames()`.
+  std::string dumpFolder;             ///< If not empty, each stage's IR is written there.
+
+  bool operator==(const CodeOptions&) const = default;
+};
+
+std::vector<std::string> cpuLevels();
+std::vector<std::string> optimisationNames();
+
+/// One way to compile a kernel. All variants of a kernel give the same results.
+struct Variant {
+  enum class Form {
+    Item,   ///< An `ItemFunction`.
+    Block,  ///< A `BlockFunction`.
+  };
+  enum class Effort {
+    Quick,  ///< Someone is waiting for it.
+    Full,   ///< The kernel has proved to be hot.
+  };
+
+  Form form = Form::Block;
+  Effort effort = Effort::Quick;
+  LaunchFacts facts;
+  CodeOptions options;
+};
+
+}  // namespace weft::compiler
