@@ -1,0 +1,48 @@
+if(NOT WEFT_TESTS)
+  return()
+endif()
+
+find_package(OpenCL REQUIRED)
+
+add_library(weft_test_kit STATIC support/kit.cpp)
+target_link_libraries(weft_test_kit PUBLIC OpenCL::OpenCL GTest::gtest_main Threads::Threads)
+target_compile_options(weft_test_kit PUBLIC -O0 -Wno-deprecated-declarations)
+target_precompile_headers(weft_test_kit PRIVATE <gtest/gtest.h>)
+
+# The settings of each configuration that tests run in.
+set(weft_configuration_thread WEFT_EXECUTOR=thread)
+set(weft_configuration_fiber WEFT_EXECUTOR=fiber)
+set(weft_configuration_loop WEFT_EXECUTOR=loop)
+set(weft_configuration_scalar WEFT_EXECUTOR=loop WEFT_VECTORIZE=0)
+set(weft_configuration_eager WEFT_EXECUTOR=loop WEFT_SPECIALIZE=eager)
+
+# weft_add_test(NAME COMMAND ... [CONFIGURATIONS ...]) registers NAME.CONFIGURATION for each configuration, by default
+# all five. The command sees the driver that was just built and no other, with the disk cache off.
+function(weft_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS")
+  if(NOT test_CONFIGURATIONS)
+    set(test_CONFIGURATIONS thread fiber loop scalar eager)
+  endif()
+  foreach(configuration ${test_CONFIGURATIONS})
+    add_test(NAME ${name}.${configuration} COMMAND ${test_COMMAND})
+    set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors WEFT_CACHE=0
+        ${weft_configuration_${configuration}})
+    set_tests_properties(${name}.${configuration} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+  endforeach()
+endfunction()
+
+# weft_conformance_test(NAME SOURCES ... [CONFIGURATIONS ...]) builds the program NAME on the test kit and registers it.
+function(weft_conformance_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;CONFIGURATIONS")
+  add_executable(${name} ${test_SOURCES})
+  target_link_libraries(${name} PRIVATE weft_test_kit)
+  target_precompile_headers(${name} PRIVATE <gtest/gtest.h>)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  weft_add_test(${name} COMMAND ${name} --gtest_brief=1 CONFIGURATIONS ${test_CONFIGURATIONS})
+endfunction()
+
+foreach(folder api execution cases clients cts language)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
