@@ -18,6 +18,8 @@ struct KernelNeeds {
   uint64_t localBytesPerItem = 0;  ///< The same in every variant of one form.
   uint64_t stackBytes = 0;         ///< For one call, host functions such as `printf` included.
   bool waits = false;              ///< Item form: it calls `barrier` or `meetSubGroup`.
+  bool hasLoops = true;            ///< If not, a work-item's time is bounded by the size of the code.
+  bool mayWaitForOthers = true;    ///< A loop reads global memory atomically or as volatile, and so may spin.
 
   /// Block form: the kernel cannot tell groups apart, so a block may be any box up to `blockLimit`. It runs best on
   /// blocks whose origin and size are multiples of `blockStep`.

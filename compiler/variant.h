@@ -14,7 +14,7 @@ struct ArgumentFacts {
   /// A value or sampler of at most 8 bytes, zero-extended; a local pointer's offset; or, of an image, its channel
   /// order in the low half and its channel type in the high half.
   std::optional<uint64_t> value;
-  /// Of a buffer or image: no other argument reaches its memory, or only ones that the kernel cannot write through.
+  /// Of a buffer or image: its memory overlaps that of no other argument.
   bool isDistinct = false;
 
   bool operator==(const ArgumentFacts&) const = default;
@@ -61,6 +61,10 @@ struct Variant {
   Effort effort = Effort::Quick;
   LaunchFacts facts;
   CodeOptions options;
+  /// Item form: a group's work-items take turns on one thread, and only at barriers.
+  bool takesTurns = false;
+
+  bool runsGroupOnOneThread() const { return form == Form::Block || takesTurns; }
 };
 
 }  // namespace weft::compiler

@@ -1,0 +1,134 @@
+#include "compiler/analysis/guesses.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/analysis/accesses.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+/// A bound that moves with a longer loop than this passes through most bundles sooner or later.
+constexpr unsigned kShortLoop = 32;
+
+bool isSettledEarly(const Instruction& instruction, const Flow& flow) {
+  for (const Loop* loop = flow.loopOf(instruction.getParent()); loop; loop = loop->getParentLoop()) {
+    if (!loop->hasLoopInvariantOperands(&instruction) && flow.mostTrips(loop).value_or(UINT_MAX) > kShortLoop) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Whether the lanes of `operand` are known, and lie so close that they cannot wrap all the way round.
+bool isTestable(const Value* operand, const Shapes& shapes) {
+  const Step step = shapes.of(operand).lanes;
+  if (step.isUniform()) {
+    return true;
+  }
+  return step.isExact() && operand->getType()->isIntegerTy() &&
+         AbsoluteValue(*step.stride) <
+             (uint64_t{1} << (operand->getType()->getIntegerBitWidth() - 2)) / shapes.extent().span;
+}
+
+bool movesFar(const Instruction& instruction, const Shapes& shapes, Step Shape::* axis) {
+  return any_of(instruction.operands(), [&](const Value* operand) {
+    return (shapes.of(operand).*axis).stride.value_or(0) != 0 && shapes.rangesFar(operand);
+  });
+}
+
+/// Whether a bundle's first lane probably starts a period of `value`, as it does of an id.
+bool looksAligned(const Value* value, const Shapes& shapes) {
+  const Value* left = nullptr;
+  const Value* right = nullptr;
+  const APInt* constant = nullptr;
+  if (match(value, m_AddLike(m_Value(left), m_Value(right)))) {
+    return looksAligned(left, shapes) && looksAligned(right, shapes);
+  }
+  if (match(value, m_APInt(constant))) {
+    return constant->urem(shapes.extent().span) == 0;
+  }
+  if (const auto* cast = dyn_cast<CastInst>(value)) {
+    return looksAligned(cast->getOperand(0), shapes);
+  }
+  return isAxisOf(value, Input::Position) || isAxisOf(value, Input::GlobalId) ||
+         match(value, m_CombineOr(m_Mul(m_Value(), m_Value()), m_Shl(m_Value(), m_Value())));
+}
+
+bool isPeriodWorthGuessing(const Instruction& instruction, const Shapes& shapes) {
+  const Value* operand = instruction.getOperand(0);
+  if (!shapes.of(instruction.getOperand(1)).lanes.isUniform()) {
+    return false;
+  }
+  const std::optional<uint64_t> period = periodOf(instruction, *shapes.of(operand).lanes.stride);
+  if (!period) {
+    return instruction.isIntDivRem() && shapes.rangesFar(operand);
+  }
+  const unsigned span = shapes.extent().span;
+  return *period >= 4 * span || (*period >= span && *period % span == 0 && looksAligned(operand, shapes));
+}
+
+/// Whether more than the low 32 bits of `value` matter to what is computed from it.
+bool needsAllBits(const Value* value, unsigned depth = 0) {
+  return depth > 6 || any_of(value->users(), [&](const User* user) {
+           if (const auto* address = dyn_cast<GetElementPtrInst>(user)) {
+             return anchorOf(address) == nullptr;
+           }
+           return isa<ICmpInst, PHINode, MinMaxIntrinsic>(user) ||
+                  (isa<BinaryOperator>(user) && needsAllBits(user, depth + 1));
+         });
+}
+
+bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, const Shapes& shapes) {
+  auto isUniform = [&](unsigned operand) { return shapes.of(instruction.getOperand(operand)).lanes.isUniform(); };
+  if (proved.holdsInLow32Bits()) {
+    return needsAllBits(&instruction);
+  }
+  if (isa<ZExtInst, SExtInst>(instruction)) {
+    return instruction.getOperand(0)->getType()->getIntegerBitWidth() > 8;
+  }
+  if (isa<MinMaxIntrinsic, SaturatingInst>(instruction)) {
+    return isUniform(1) != isUniform(0) && (isUniform(1) || isa<MinMaxIntrinsic>(instruction)) &&
+           movesFar(instruction, shapes, &Shape::lanes);
+  }
+  if (isa<SelectInst>(instruction)) {
+    return isUniform(1) != isUniform(2) && shapes.isGuess(dyn_cast<Instruction>(instruction.getOperand(0)));
+  }
+  const bool isPeriodic = instruction.isIntDivRem() || match(&instruction, m_Shr(m_Value(), m_Value())) ||
+                          instruction.getOpcode() == Instruction::And;
+  return isPeriodic && isPeriodWorthGuessing(instruction, shapes);
+}
+
+}  // namespace
+
+Shape guessShape(const Instruction& instruction, const Shape& proved, const Shapes& shapes) {
+  if (instruction.hasMetadataOtherThanDebugLoc() && instruction.hasMetadata(kMostlyUniform)) {
+    return {};
+  }
+  const bool isComparison = isa<ICmpInst>(instruction) && !instruction.getType()->isVectorTy();
+  if (proved.isUniform() || (!isComparison && (!proved.lanes.stride || proved.lanes.isExact())) ||
+      !all_of(instruction.operands(), [&](const Value* operand) { return isTestable(operand, shapes); }) ||
+      !isSettledEarly(instruction, shapes.flow())) {
+    return proved;
+  }
+  Shape shape = proved;
+  if (!isComparison) {
+    if (isStrideWorthGuessing(instruction, proved.lanes, shapes)) {
+      shape.lanes.bits = Step::kExact;
+    }
+    return shape;
+  }
+  if (movesFar(instruction, shapes, &Shape::lanes)) {
+    shape.lanes = Step::uniform();
+  }
+  if (shape.lanes.isUniform() && movesFar(instruction, shapes, &Shape::rows)) {
+    shape.rows = Step::uniform();
+  }
+  return shape;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,134 @@
+#include "compiler/analysis/shapes.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "compiler/analysis/guesses.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// A remainder by less than this wraps in too many bundles to count as ranging far.
+constexpr uint64_t kFarPeriod = 256;
+
+/// Whether `instruction` does what a bundle that starts over would do twice. Its own private arrays do not count.
+bool commits(const Instruction& instruction) {
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  if (store && getUnderlyingObject(store->getPointerOperand(), 0) == inputOf(*store->getFunction(), Input::SlotArena)) {
+    return false;
+  }
+  return instruction.mayWriteToMemory();
+}
+
+}  // namespace
+
+Shapes::Shapes(const Flow& flow, const Extent& extent) : flow_(flow), extent_(extent), divergence_(flow) {
+  seed(*flow.root().block->getParent());
+  // Shapes start uniform and only ever weaken, so this ends.
+  while (sweep()) {
+  }
+}
+
+void Shapes::seed(const Function& function) {
+  auto shapeOf = [&](Input input, unsigned axis = 0) -> Shape& { return shapes_[inputOf(function, input, axis)]; };
+  if (extent_.span == 0) {
+    for (unsigned index = 0; index <= indexOf(Input::Slot); ++index) {
+      shapes_[function.getArg(index)] = varying();
+    }
+    return;
+  }
+  for (const Input id : {Input::Position, Input::GlobalId}) {
+    shapeOf(id, extent_.axes.lanes).lanes = Step::exact(1);
+    shapeOf(id, extent_.axes.rows).rows = Step::exact(extent_.hasRows ? 1 : 0);
+  }
+  shapeOf(Input::Item) = {Step::exact(1), varying().rows};
+  shapeOf(Input::Slot) = {Step::exact(1), Step::exact(extent_.hasRows ? extent_.span : 0)};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    farRanging_.insert(inputOf(function, Input::GlobalId, axis));
+    farRanging_.insert(inputOf(function, Input::GroupId, axis));
+  }
+}
+
+bool Shapes::sweep() {
+  bool hasChanged = false;
+  // Both sides of a divergent branch run, so what one commits counts for all that follows in flow order.
+  bool hasSomeCommitted = false;
+  for (const BasicBlock* block : flow_.blocks()) {
+    bool isCommitted = hasSomeCommitted || any_of(predecessors(block), [&](const BasicBlock* predecessor) {
+                         return committed_.contains(predecessor);
+                       });
+    for (const Instruction& instruction : *block) {
+      if (!instruction.getType()->isVoidTy()) {
+        hasChanged |= update(instruction, !isCommitted);
+      }
+      isCommitted = isCommitted || (extent_.mayGuess && commits(instruction));
+    }
+    if (isCommitted) {
+      hasChanged |= committed_.insert(block).second;
+      hasSomeCommitted = hasSomeCommitted || divergence_.isPartial(block);
+    }
+    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (branch && branch->isConditional() && !of(branch->getCondition()).isUniform()) {
+      hasChanged |= divergence_.addBranch(block);
+      hasChanged |= !of(branch->getCondition()).rows.isUniform() && !std::exchange(rowsDiverge_, true);
+    }
+  }
+  return hasChanged;
+}
+
+bool Shapes::update(const Instruction& instruction, bool canStartOver) {
+  const auto* phi = dyn_cast<PHINode>(&instruction);
+  const Shape proved = phi ? ofPhi(*phi) : ofOperation(instruction);
+  Shape shape = extent_.mayGuess && canStartOver && !phi ? guessShape(instruction, proved, *this) : proved;
+
+  const auto [known, isNew] = shapes_.try_emplace(&instruction, shape);
+  const Shape before = known->second;
+  shape = {either(before.lanes, shape.lanes), either(before.rows, shape.rows)};
+  known->second = shape;
+
+  if ((shape.lanes.isExact() && !proved.lanes.isExact()) || (shape.rows.isExact() && !proved.rows.isExact())) {
+    guesses_.insert(&instruction);
+  } else {
+    guesses_.erase(&instruction);
+  }
+  const bool wrapsOften =
+      shape.lanes.stride != 0 && periodOf(instruction, 1).value_or(kFarPeriod) < kFarPeriod && !instruction.isShift();
+  if (!wrapsOften && !instruction.mayReadFromMemory() &&
+      any_of(instruction.operands(), [&](const Value* operand) { return rangesFar(operand); })) {
+    farRanging_.insert(&instruction);
+  }
+  return isNew || shape != before;
+}
+
+Shape Shapes::ofPhi(const PHINode& phi) const {
+  std::optional<Shape> shape;
+  for (const Value* incoming : phi.incoming_values()) {
+    if (isa<UndefValue>(incoming) || (isa<Instruction>(incoming) && !shapes_.contains(incoming))) {
+      continue;
+    }
+    const Shape next = of(incoming);
+    shape = shape ? Shape{either(shape->lanes, next.lanes), either(shape->rows, next.rows)} : next;
+  }
+  const Shape together = shape.value_or(Shape());
+  if (!divergence_.isJoin(phi.getParent())) {
+    return together;
+  }
+  return {together.lanes.likely(), rowsDiverge_ ? varying().rows : together.rows};
+}
+
+Shape Shapes::ofOperation(const Instruction& instruction) const {
+  // One load serves a bundle even if the memory is changing, but not a whole block.
+  const bool isOneLoad = isa<LoadInst>(instruction) && extent_.span != 0;
+  if (isa<AllocaInst>(instruction) || (instruction.mayWriteToMemory() && !isOneLoad) ||
+      (instruction.isAtomic() && !isOneLoad)) {
+    return varying();
+  }
+  return {stepOfResult(instruction, [&](const Value* operand) { return of(operand).lanes; }),
+          stepOfResult(instruction, [&](const Value* operand) { return of(operand).rows; })};
+}
+
+Shape Shapes::varying() const { return {Step::varying(), extent_.hasRows ? Step::varying() : Step::uniform()}; }
+
+}  // namespace weft::compiler

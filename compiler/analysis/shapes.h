@@ -1,0 +1,69 @@
+#pragma once
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/step.h"
+#include "compiler/kernel.h"
+
+namespace weft::compiler {
+
+/// How a value differs between the work-items of a bundle.
+struct Shape {
+  Step lanes = Step::uniform();
+  Step rows = Step::uniform();
+
+  bool isUniform() const { return lanes.isUniform() && rows.isUniform(); }
+  bool operator==(const Shape&) const = default;
+};
+
+/// The work-items that are looked at together.
+struct Extent {
+  Axes axes;
+  unsigned span = 0;  ///< How many along the lanes' axis, or 0 for a whole block.
+  bool hasRows = false;
+  /// Whether a likely stride may be taken for exact, subject to a test, wherever a bundle can still start over.
+  bool mayGuess = false;
+
+  static Extent wholeBlock() { return {}; }
+};
+
+/// The shape of each value of a body or region, and where its work-items diverge.
+class Shapes {
+ public:
+  Shapes(const Flow& flow, const Extent& extent);
+
+  Shape of(const Value* value) const { return shapes_.lookup(value); }
+
+  /// Whether the shape of `instruction` holds only once it has been tested.
+  bool isGuess(const Instruction* instruction) const { return guesses_.contains(instruction); }
+  bool hasGuesses() const { return !guesses_.empty(); }
+
+  /// Whether any branch may go different ways in different rows.
+  bool rowsDiverge() const { return rowsDiverge_; }
+
+  const Flow& flow() const { return flow_; }
+  const Extent& extent() const { return extent_; }
+  const Divergence& divergence() const { return divergence_; }
+
+  /// Whether `value` follows a global or group id, and so crosses any one bound in few bundles.
+  bool rangesFar(const Value* value) const { return farRanging_.contains(value); }
+
+ private:
+  void seed(const Function& function);
+  bool sweep();
+  bool update(const Instruction& instruction, bool canStartOver);
+  Shape ofPhi(const llvm::PHINode& phi) const;
+  Shape ofOperation(const Instruction& instruction) const;
+  Shape varying() const;
+
+  const Flow& flow_;
+  Extent extent_;
+  Divergence divergence_;
+  bool rowsDiverge_ = false;
+  DenseMap<const Value*, Shape> shapes_;
+  DenseSet<const Instruction*> guesses_;
+  DenseSet<const Value*> farRanging_;
+  /// The blocks that may end after something was done that cannot be done twice.
+  DenseSet<const BasicBlock*> committed_;
+};
+
+}  // namespace weft::compiler

@@ -1,0 +1,184 @@
+#include "compiler/entry/block_function.h"
+
+#include <deque>
+
+#include "compiler/entry/item_loops.h"
+#include "compiler/jit/code_image.h"
+#include "compiler/prepare/inline_calls.h"
+#include "compiler/regions/choose_bundle.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// An array's length is an odd multiple of this. Each then starts aligned, and no two share their cache sets.
+constexpr uint64_t kItemCountUnit = 32;
+
+/// A region, with its place in the block function.
+struct Stage {
+  Stage(const Kernel& kernel, const Region& region)
+      : region(region), flow(*region.function), bundle(chooseBundle(kernel, flow)) {}
+
+  const Region& region;
+  Flow flow;
+  Bundle bundle;
+  BasicBlock* start = nullptr;
+  Value* isAwaited = nullptr;
+  SmallVector<Value*> cells;
+};
+
+class BlockFunctionBuilder {
+ public:
+  BlockFunctionBuilder(Kernel& kernel, const Regions& regions)
+      : kernel_(kernel), mayPart_(regions.mayPart), ir_(kernel.module.getContext()) {
+    for (const Region& region : regions.regions) {
+      stages_.emplace_back(kernel, region);
+    }
+  }
+
+  Function* build() {
+    Function* function = kernel_.newFunction(kBlockSymbol, {ir_.getPtrTy(), ir_.getPtrTy()});
+    ir_.SetInsertPoint(BasicBlock::Create(ir_.getContext(), "entry", function));
+    Value* block = function->getArg(1);
+    InputValues inputs(ir_, kernel_, function->getArg(0),
+                       loadField(ir_, ir_.getPtrTy(kLocal), block, offsetof(Block, localArena)));
+    setBlockInputs(inputs, block);
+    layOutPrivateArena(inputs, loadField(ir_, ir_.getPtrTy(), block, offsetof(Block, privateArena)));
+    for (Stage& stage : stages_) {
+      declare(stage);
+    }
+    ir_.CreateBr(stages_.front().start);
+
+    BasicBlock* earliest = mayPart_ ? newBlock(ir_, "earliest") : nullptr;
+    for (const Stage& stage : stages_) {
+      emit(stage, inputs);
+      if (earliest) {
+        ir_.CreateBr(earliest);
+      } else {
+        goToFirstAwaited(stage.region.successors);
+      }
+    }
+    if (earliest) {
+      ir_.SetInsertPoint(earliest);
+      goToFirstAwaited(to_vector(seq<unsigned>(1, stages_.size())));
+    }
+    inlineScalarRegions(*function);
+    return function;
+  }
+
+ private:
+  void setBlockInputs(InputValues& inputs, Value* block) {
+    Type* size = ir_.getInt64Ty();
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const std::optional<uint64_t> known = kernel_.blockSize(axis);
+      inputs.set(Input::BlockSize, axis,
+                 known ? ir_.getInt64(*known) : loadField(ir_, size, block, offsetof(Block, size), axis));
+      inputs.set(Input::GroupId, axis, loadField(ir_, size, block, offsetof(Block, groupId), axis));
+      inputs.set(Input::GlobalId, axis,
+                 ir_.CreateAdd(loadField(ir_, size, block, offsetof(Block, origin), axis),
+                               ir_.CreateZExt(inputs.get(Input::GlobalOffset, axis), size)));
+    }
+  }
+
+  /// The arrays of one bundle come first, then those of the block.
+  void layOutPrivateArena(InputValues& inputs, Value* arena) {
+    KernelNeeds& needs = kernel_.needs;
+    unsigned largestBundle = 1;
+    for (const Stage& stage : stages_) {
+      largestBundle = std::max(largestBundle, stage.bundle.items());
+      needs.blockStep[kernel_.axes.lanes] =
+          std::max<uint64_t>(needs.blockStep[kernel_.axes.lanes], stage.bundle.span());
+      needs.blockStep[kernel_.axes.rows] = std::max<uint64_t>(needs.blockStep[kernel_.axes.rows], stage.bundle.rows);
+    }
+    const uint64_t slotBytes = alignTo(kernel_.slotArrays.bytesPerItem() * largestBundle, kMaxAlignment);
+    const uint64_t bytesPerItem = kernel_.itemArrays.bytesPerItem();
+    Value* items = ir_.getInt64(1);
+    for (unsigned axis = 0; axis < 3 && bytesPerItem != 0; ++axis) {
+      items = ir_.CreateMul(items, hasFixedItemCount(kernel_)
+                                       ? ir_.getInt64(kernel_.largestBlockSize(axis))
+                                       : ir_.CreateZExt(inputs.get(Input::BlockSize, axis), items->getType()));
+    }
+    Value* count = ir_.CreateOr(ir_.CreateAnd(ir_.CreateAdd(items, ir_.getInt64(kItemCountUnit - 1)), -kItemCountUnit),
+                                kItemCountUnit);
+    const auto* fixedCount = dyn_cast<ConstantInt>(count);
+    needs.privateBytes = slotBytes + bytesPerItem * (fixedCount ? fixedCount->getZExtValue() : 2 * kItemCountUnit);
+    needs.privateBytesPerItem = fixedCount ? 0 : bytesPerItem;
+
+    Value* itemArena = ir_.CreatePtrAdd(arena, ir_.getInt64(slotBytes));
+    Value* end = ir_.CreatePtrAdd(itemArena, ir_.CreateMul(count, ir_.getInt64(bytesPerItem)));
+    inputs.set(Input::SlotArena, arena);
+    inputs.set(Input::ItemArena, itemArena);
+    inputs.set(Input::ItemCount, count);
+    inputs.set(Input::PrivateBegin, ir_.CreatePtrToInt(arena, ir_.getInt64Ty()));
+    inputs.set(Input::PrivateEnd, ir_.CreatePtrToInt(end, ir_.getInt64Ty()));
+  }
+
+  void declare(Stage& stage) {
+    stage.start = newBlock(ir_, stage.region.function->getName());
+    stage.isAwaited = newVariable(ir_, ir_.getInt8Ty(), "isAwaited");
+    ir_.CreateStore(ir_.getInt8(0), stage.isAwaited);
+    for (Type* type : stage.region.cells) {
+      stage.cells.push_back(newVariable(ir_, type, "cell"));
+    }
+  }
+
+  void emit(const Stage& stage, const InputValues& inputs) {
+    ir_.SetInsertPoint(stage.start);
+    ir_.CreateStore(ir_.getInt8(0), stage.isAwaited);
+    // The cells are read once, before any work-item writes them for the next round.
+    SmallVector<Value*> arguments;
+    for (const auto& [type, cell] : zip_equal(stage.region.cells, stage.cells)) {
+      arguments.push_back(ir_.CreateLoad(type, cell));
+    }
+    for (const unsigned number : stage.region.successors) {
+      const Stage& successor = stages_[number];
+      arguments.push_back(successor.isAwaited);
+      append_range(arguments, successor.cells);
+      if (!mayPart_) {
+        forget(successor);
+      }
+    }
+    emitItemLoops(ir_, kernel_, {*stage.region.function, stage.flow, stage.bundle, inputs, arguments});
+  }
+
+  /// Tells LLVM that no one waits for `stage`, so that its old values need no registers.
+  void forget(const Stage& stage) {
+    ir_.CreateStore(ir_.getInt8(0), stage.isAwaited);
+    for (const auto& [type, cell] : zip_equal(stage.region.cells, stage.cells)) {
+      ir_.CreateStore(UndefValue::get(type), cell);
+    }
+  }
+
+  void goToFirstAwaited(ArrayRef<unsigned> candidates) {
+    for (const unsigned number : candidates) {
+      BasicBlock* next = newBlock(ir_, "next");
+      ir_.CreateCondBr(ir_.CreateIsNotNull(ir_.CreateLoad(ir_.getInt8Ty(), stages_[number].isAwaited)),
+                       stages_[number].start, next);
+      ir_.SetInsertPoint(next);
+    }
+    ir_.CreateRetVoid();
+  }
+
+  void inlineScalarRegions(Function& function) {
+    for (CallInst* call : collect<CallInst>(function)) {
+      if (any_of(stages_, [&](const Stage& stage) { return stage.region.function == call->getCalledFunction(); })) {
+        inlineCall(*call);
+      }
+    }
+  }
+
+  Kernel& kernel_;
+  bool mayPart_;
+  Builder ir_;
+  std::deque<Stage> stages_;
+};
+
+}  // namespace
+
+Function* buildBlockFunction(Kernel& kernel, const Regions& regions) {
+  return BlockFunctionBuilder(kernel, regions).build();
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,62 @@
+#include "compiler/ir.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+AllocaInst* newVariable(Builder& builder, Type* type, const Twine& name) {
+  BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+  return Builder(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
+}
+
+void emitIf(Builder& builder, Value* condition, function_ref<void()> then, function_ref<void()> otherwise) {
+  if (auto* known = dyn_cast<ConstantInt>(condition)) {
+    if (const auto taken = known->isOne() ? then : otherwise) {
+      taken();
+    }
+    return;
+  }
+  BasicBlock* thenBlock = newBlock(builder, "then");
+  BasicBlock* elseBlock = otherwise ? newBlock(builder, "else") : nullptr;
+  BasicBlock* end = newBlock(builder, "endif");
+  builder.CreateCondBr(condition, thenBlock, otherwise ? elseBlock : end);
+  builder.SetInsertPoint(thenBlock);
+  then();
+  builder.CreateBr(end);
+  if (otherwise) {
+    builder.SetInsertPoint(elseBlock);
+    otherwise();
+    builder.CreateBr(end);
+  }
+  builder.SetInsertPoint(end);
+}
+
+void emitLoop(Builder& builder, Value* begin, Value* end, uint64_t step, function_ref<void(Value*)> body) {
+  auto* knownBegin = dyn_cast<ConstantInt>(begin);
+  auto* knownEnd = dyn_cast<ConstantInt>(end);
+  if (knownBegin && knownEnd && knownBegin->getZExtValue() + step >= knownEnd->getZExtValue()) {
+    body(begin);
+    return;
+  }
+  BasicBlock* before = builder.GetInsertBlock();
+  BasicBlock* header = newBlock(builder, "loop");
+  builder.CreateBr(header);
+  builder.SetInsertPoint(header);
+  PHINode* index = builder.CreatePHI(begin->getType(), 2, "index");
+  index->addIncoming(begin, before);
+  body(index);
+  Value* next = builder.CreateAdd(index, ConstantInt::get(begin->getType(), step), "", true, true);
+  index->addIncoming(next, builder.GetInsertBlock());
+  BasicBlock* after = newBlock(builder, "endloop");
+  builder.CreateCondBr(builder.CreateICmpULT(next, end), header, after);
+  builder.SetInsertPoint(after);
+}
+
+bool isPure(const Instruction& instruction) {
+  return !isa<PHINode>(instruction) && !instruction.mayReadOrWriteMemory() &&
+         isSafeToSpeculativelyExecute(&instruction);
+}
+
+}  // namespace weft::compiler

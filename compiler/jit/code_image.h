@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "compiler/native.h"
+
+namespace weft::compiler {
+
+inline constexpr const char* kItemSymbol = "weft.item";
+inline constexpr const char* kBlockSymbol = "weft.block";
+
+/// What `generateCode` returns: the kernel's needs, then its object file.
+struct CodeImage {
+  KernelNeeds needs;
+  std::string_view object;
+
+  std::string pack() const { return std::string(reinterpret_cast<const char*>(&needs), sizeof needs).append(object); }
+
+  static CodeImage unpack(std::string_view bytes) {
+    CodeImage image{.object = bytes.substr(sizeof needs)};
+    std::memcpy(&image.needs, bytes.data(), sizeof needs);
+    return image;
+  }
+};
+
+}  // namespace weft::compiler

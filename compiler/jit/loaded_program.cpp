@@ -1,0 +1,75 @@
+#include <mutex>
+
+#include "compiler/builtins/link_builtins.h"
+#include "compiler/isolation.h"
+#include "compiler/jit/code_image.h"
+#include "compiler/jit/loaded_object.h"
+#include "compiler/jit/machine.h"
+#include "compiler/native.h"
+#include "compiler/prepare/extract_kernel.h"
+#include "compiler/prepare/retarget.h"
+
+namespace weft::compiler {
+
+namespace {
+
+/// Enough for the C library's `printf` on the longest number.
+constexpr uint64_t kHostFunctionStack = 64 << 10;
+/// Enough for `memcpy` and the executor's barrier.
+constexpr uint64_t kSmallCallStack = 4 << 10;
+
+std::shared_ptr<const LoadedObject> loadVariables(const Program& program) {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = extractVariables(program, context);
+  const Target target = hostTarget({});
+  Machine machine(target);
+  retarget(*module, target, machine.dataLayout());
+  return std::make_shared<LoadedObject>(machine.emitObject(*module), findHostFunction);
+}
+
+struct Code {
+  std::shared_ptr<const LoadedObject> variables;
+  std::unique_ptr<const LoadedObject> object;
+};
+
+}  // namespace
+
+struct LoadedProgram::State {
+  std::shared_ptr<const Program> program;
+  std::once_flag loading;
+  std::shared_ptr<const LoadedObject> variables;
+};
+
+LoadedProgram::LoadedProgram(std::shared_ptr<const Program> program) : state_(std::make_unique<State>()) {
+  state_->program = std::move(program);
+}
+
+LoadedProgram::~LoadedProgram() = default;
+
+std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes) {
+  const CodeImage image = CodeImage::unpack(bytes);
+  auto code = std::make_shared<Code>();
+  bool callsHost = false;
+  runIsolated([&] {
+    if (image.object.find(kVariablePrefix) != std::string_view::npos) {
+      std::call_once(state_->loading, [&] { state_->variables = loadVariables(*state_->program); });
+      code->variables = state_->variables;
+    }
+    code->object = std::make_unique<LoadedObject>(image.object, [&](std::string_view name) -> void* {
+      if (void* function = findHostFunction(name)) {
+        callsHost = true;
+        return function;
+      }
+      return code->variables ? code->variables->find(name) : nullptr;
+    });
+  });
+
+  auto kernel = std::make_shared<NativeKernel>(image.needs);
+  kernel->stackBytes = code->object->frameBytes() + (callsHost ? kHostFunctionStack : kSmallCallStack);
+  kernel->runItem = reinterpret_cast<ItemFunction>(code->object->find(kItemSymbol));
+  kernel->runBlock = reinterpret_cast<BlockFunction>(code->object->find(kBlockSymbol));
+  kernel->code = std::move(code);
+  return kernel;
+}
+
+}  // namespace weft::compiler

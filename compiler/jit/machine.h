@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "compiler/ir.h"
+#include "compiler/target.h"
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace weft::compiler {
+
+/// LLVM's code generator for a target, on loan to one thread. Making one costs as much as a small kernel does.
+class Machine {
+ public:
+  explicit Machine(const Target& target);
+  ~Machine();
+
+  llvm::TargetMachine& generator() { return *generator_; }
+  llvm::DataLayout dataLayout() const;
+
+  std::string emitObject(llvm::Module& module);
+  std::string emitAssembly(llvm::Module& module);
+
+ private:
+  std::unique_ptr<llvm::TargetMachine> generator_;
+};
+
+}  // namespace weft::compiler

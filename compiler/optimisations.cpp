@@ -1,0 +1,36 @@
+#include "compiler/optimisations.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace weft::compiler {
+
+namespace {
+
+// In the order of `Optimisation`.
+constexpr auto kNames = std::to_array<std::string_view>({
+    "aliasing",       // Accesses to distinct buffers may be reordered and kept in registers.
+    "all-lanes",      // Code under a divergent branch has an unmasked copy for when every lane takes it.
+    "constants",      // Scalar arguments, samplers and image formats become constants.
+    "copies",         // A bundle holds several vectors.
+    "guesses",        // Bounds checks, clamps and divisions are assumed to treat a bundle alike, subject to a test.
+    "interleave",     // Private arrays are laid out with the work-items' elements side by side.
+    "lane-axis",      // Lanes run along the axis on which memory is adjacent, be it y or z.
+    "local-atomics",  // Atomics on local memory are plain operations.
+    "lock-step",      // A group steps through a loop together.
+    "merge-groups",   // Neighbouring groups run as one block.
+    "rows",           // A bundle spans several rows.
+    "skip-blocks",    // Code that no lane enters is jumped over.
+    "unroll",         // Short loops are unrolled, so that private arrays become values.
+});
+
+}  // namespace
+
+std::vector<std::string> optimisationNames() { return {kNames.begin(), kNames.end()}; }
+
+bool isEnabled(Optimisation optimisation, const CodeOptions& options) {
+  return std::ranges::find(options.disabled, kNames[static_cast<size_t>(optimisation)]) == options.disabled.end();
+}
+
+}  // namespace weft::compiler

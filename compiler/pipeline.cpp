@@ -1,0 +1,156 @@
+// The way from portable IR to native code, in running order.
+
+#include "compiler/pipeline.h"
+
+#include <llvm/IR/Verifier.h>
+
+#include "compiler/analysis/running_time.h"
+#include "compiler/builtins/link_builtins.h"
+#include "compiler/entry/block_function.h"
+#include "compiler/entry/item_function.h"
+#include "compiler/error.h"
+#include "compiler/jit/code_image.h"
+#include "compiler/jit/machine.h"
+#include "compiler/prepare/apply_facts.h"
+#include "compiler/prepare/bind_inputs.h"
+#include "compiler/prepare/exchange_through_memory.h"
+#include "compiler/prepare/extract_kernel.h"
+#include "compiler/prepare/inline_calls.h"
+#include "compiler/prepare/mark_distinct_objects.h"
+#include "compiler/prepare/place_local_memory.h"
+#include "compiler/prepare/plan_groups.h"
+#include "compiler/prepare/relax_memory.h"
+#include "compiler/prepare/retarget.h"
+#include "compiler/prepare/settle_arithmetic.h"
+#include "compiler/prepare/unroll_loops.h"
+#include "compiler/regions/choose_axes.h"
+#include "compiler/regions/normalise_flow.h"
+#include "compiler/regions/place_private_memory.h"
+#include "compiler/regions/share_counters.h"
+#include "compiler/regions/step_together.h"
+#include "compiler/simplifier.h"
+#include "compiler/vectorize/widen_masks.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// Unrolling an outer loop may give the loops in it a constant length.
+constexpr unsigned kUnrollingRounds = 3;
+
+class Pipeline {
+ public:
+  Pipeline(Kernel& kernel, const StageObserver& observer)
+      : kernel_(kernel), simplifier_(kernel.simplifier), observer_(observer) {}
+
+  void run() {
+    prepare();
+    simplify();
+    Function* entry = kernel_.isBlockForm() ? buildForBlocks() : buildItemFunction(kernel_);
+    finish(*entry);
+  }
+
+ private:
+  void prepare() {
+    inlineCalls(kernel_);
+    planGroups(kernel_);
+    bindInputs(kernel_);
+    applyFacts(kernel_);
+    settleArithmetic(kernel_);
+    show("prepared");
+  }
+
+  void simplify() {
+    if (kernel_.isVectorized()) {
+      simplifier_.splitVectors(body());
+    }
+    simplifier_.canonicalise(body());
+    for (unsigned round = 0; round < kUnrollingRounds && unrollLoops(kernel_); ++round) {
+      simplifier_.canonicalise(body());
+    }
+    if (kernel_.isVectorized()) {
+      simplifier_.splitVectors(body());
+    }
+    markDistinctObjects(kernel_);
+    if (kernel_.hasFullEffort()) {
+      simplifier_.optimise(body());
+    }
+    exchangeThroughMemory(kernel_);
+    placeLocalMemory(kernel_);
+    normaliseFlow(kernel_, body());
+    describeRunningTime(kernel_);
+    show("simplified");
+  }
+
+  Function* buildForBlocks() {
+    chooseAxes(kernel_);
+    stepTogether(kernel_);
+    placePrivateMemory(kernel_);
+    shareCounters(kernel_);
+    show("scheduled");
+    const Regions regions = splitAtBarriers(kernel_);
+    show("split");
+    return buildBlockFunction(kernel_, regions);
+  }
+
+  void finish(Function& entry) {
+    for (Function& function : kernel_.module) {
+      if (&function != &entry && !function.isDeclaration()) {
+        function.setLinkage(GlobalValue::InternalLinkage);
+      }
+    }
+    kernel_.body = &entry;
+    eraseUnreachable(kernel_.module);
+    if (kernel_.variant.runsGroupOnOneThread() && kernel_.may(Optimisation::LocalAtomics)) {
+      lowerLocalAtomics(entry);
+    }
+    show("emitted");
+    simplifier_.tidy(entry, kernel_.hasFullEffort());
+    allowUnalignedVectors(entry);
+    widenMasks(entry, kernel_.target);
+    verify();
+    show("final");
+  }
+
+  void verify() const {
+    std::string complaints;
+    raw_string_ostream stream(complaints);
+    if (verifyModule(kernel_.module, &stream)) {
+      throw Error(Error::Cause::Internal, "Weft made invalid code of the kernel " + kernel_.signature.name +
+                                              "; please report this with its source:\n" + complaints);
+    }
+  }
+
+  Function& body() const { return *kernel_.body; }
+
+  void show(StringRef stage) const {
+    if (observer_) {
+      observer_(stage, kernel_);
+    }
+  }
+
+  Kernel& kernel_;
+  Simplifier& simplifier_;
+  const StageObserver& observer_;
+};
+
+}  // namespace
+
+std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
+                        const Target& target, const StageObserver& observer) {
+  LLVMContext context;
+  context.setDiscardValueNames(!observer);
+  Machine machine(target);
+  const std::unique_ptr<Module> module = extractKernel(program, signature.name, context);
+  linkBuiltins(*module);
+  retarget(*module, target, machine.dataLayout());
+
+  Simplifier simplifier(machine.generator());
+  Kernel kernel{signature, variant, target, *module, simplifier, module->getFunction(signature.name)};
+  Pipeline(kernel, observer).run();
+  return CodeImage{kernel.needs, machine.emitObject(*module)}.pack();
+}
+
+}  // namespace weft::compiler

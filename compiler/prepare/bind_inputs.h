@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/kernel.h"
+
+namespace weft::compiler {
+
+/// Gives the body the arguments of inputs.h, and answers its queries from them or from the variant's facts.
+///
+///   k(a, n) { a[get_global_id(0)] = n; }    =>    body(..., globalId.x, ..., a, n) { a[globalId.x] = 7; }
+///
+/// Needs a flat body, and `mergesGroups` settled. Leaves no primitive but the collective ones.
+void bindInputs(Kernel& kernel);
+
+}  // namespace weft::compiler

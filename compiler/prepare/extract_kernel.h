@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "compiler/ir.h"
+#include "compiler/program.h"
+
+namespace weft::compiler {
+
+/// Reads from a program only the kernel `name` and what it reaches, so that a large program costs little per kernel.
+/// Program-scope variables become declarations, since all kernels share them.
+std::unique_ptr<llvm::Module> extractKernel(const Program& program, llvm::StringRef name, llvm::LLVMContext& context);
+
+/// Reads from a program only the program-scope variables that `extractKernel` leaves undefined.
+std::unique_ptr<llvm::Module> extractVariables(const Program& program, llvm::LLVMContext& context);
+
+/// Erases the functions and variables that no external definition reaches.
+void eraseUnreachable(llvm::Module& module);
+
+/// Begins the symbol of each program-scope variable.
+inline constexpr llvm::StringLiteral kVariablePrefix = "weft.variable.";
+
+}  // namespace weft::compiler

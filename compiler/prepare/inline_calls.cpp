@@ -1,0 +1,81 @@
+#include "compiler/prepare/inline_calls.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/error.h"
+#include "compiler/prepare/extract_kernel.h"
+#include "compiler/primitives.h"
+#include "compiler/simplifier.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr uint64_t kMaxInstructions = 4'000'000;
+
+class Inliner {
+ public:
+  explicit Inliner(Kernel& kernel) : kernel_(kernel) {}
+
+  /// Returns the size of `function` once it is flat.
+  uint64_t flatten(Function& function) {
+    if (const auto known = sizes_.find(&function); known != sizes_.end()) {
+      return known->second;
+    }
+    for (CallInst* call : callsTo(function, Primitive::HasFma)) {
+      replaceAndErase(call, ConstantInt::get(call->getType(), kernel_.target.hasFma));
+    }
+    uint64_t size = function.getInstructionCount();
+    // Last first: inlining splits the block, and moves all that follows the call.
+    for (CallInst* call : reverse(collect<CallInst>(function))) {
+      Function* callee = call->getCalledFunction();
+      if (!callee || callee->isDeclaration()) {
+        continue;
+      }
+      const uint64_t calleeSize = flatten(*callee);
+      if (!staysACall(*callee)) {
+        requireWithinLimit(size += calleeSize);
+        inlineCall(*call);
+      }
+    }
+    if (!collect<AllocaInst>(function).empty()) {
+      kernel_.simplifier.promoteVariables(function);
+    }
+    return sizes_[&function] = function.getInstructionCount();
+  }
+
+ private:
+  static bool staysACall(Function& function) {
+    return function.hasFnAttribute(Attribute::Cold) && function.hasFnAttribute(Attribute::NoInline) &&
+           none_of(instructions(function), [](const Instruction& each) { return primitiveOf(&each).has_value(); });
+  }
+
+  void requireWithinLimit(uint64_t size) const {
+    if (size > kMaxInstructions) {
+      throw Error(Error::Cause::Resources, "the kernel " + kernel_.signature.name + " has more than " +
+                                               std::to_string(kMaxInstructions) +
+                                               " operations once its calls are inlined");
+    }
+  }
+
+  Kernel& kernel_;
+  DenseMap<Function*, uint64_t> sizes_;
+};
+
+}  // namespace
+
+void inlineCall(CallInst& call) {
+  InlineFunctionInfo info;
+  if (const InlineResult result = InlineFunction(call, info, false, nullptr, false); !result.isSuccess()) {
+    throw Error(Error::Cause::Internal, std::string("a call cannot be inlined: ") + result.getFailureReason());
+  }
+}
+
+void inlineCalls(Kernel& kernel) {
+  Inliner(kernel).flatten(*kernel.body);
+  eraseUnreachable(kernel.module);
+}
+
+}  // namespace weft::compiler

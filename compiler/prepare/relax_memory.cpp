@@ -1,0 +1,38 @@
+#include "compiler/prepare/relax_memory.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+void allowUnalignedVectors(Function& function) {
+  // No instruction that insists on alignment is chosen for less than 16 bytes.
+  constexpr Align kHarmless = Align::Constant<8>();
+  for (Instruction& instruction : instructions(function)) {
+    if (isa<LoadInst, StoreInst>(instruction)) {
+      setLoadStoreAlignment(&instruction, std::min(getLoadStoreAlignment(&instruction), kHarmless));
+    } else if (auto* call = dyn_cast<MemIntrinsic>(&instruction)) {
+      call->setDestAlignment(std::min(call->getDestAlign().valueOrOne(), kHarmless));
+      if (auto* copy = dyn_cast<MemTransferInst>(call)) {
+        copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), kHarmless));
+      }
+    }
+  }
+}
+
+void lowerLocalAtomics(Function& function) {
+  for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
+    if (update->getPointerAddressSpace() == kLocal) {
+      lowerAtomicRMWInst(update);
+    }
+  }
+  for (AtomicCmpXchgInst* exchange : collect<AtomicCmpXchgInst>(function)) {
+    if (exchange->getPointerAddressSpace() == kLocal) {
+      lowerAtomicCmpXchgInst(exchange);
+    }
+  }
+}
+
+}  // namespace weft::compiler

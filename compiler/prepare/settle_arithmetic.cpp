@@ -1,0 +1,53 @@
+#include "compiler/prepare/settle_arithmetic.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+void settleMultiplyAdd(IntrinsicInst* call, bool hasFma) {
+  Builder builder(call);
+  builder.setFastMathFlags(call->getFastMathFlags());
+  const SmallVector<Value*> operands(call->args());
+  replaceAndErase(call, hasFma ? builder.CreateIntrinsic(call->getType(), Intrinsic::fma, operands)
+                               : builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]));
+}
+
+}  // namespace
+
+Value* divideSafely(Builder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+  Constant* one = ConstantInt::get(divisor->getType(), 1);
+  Value* traps = builder.CreateIsNull(divisor);
+  if (opcode == Instruction::UDiv || opcode == Instruction::URem) {
+    return builder.CreateBinOp(opcode, dividend, builder.CreateSelect(traps, one, divisor));
+  }
+  // Testing the divisor alone keeps it uniform where it was.
+  Value* negates = builder.CreateICmpEQ(divisor, Constant::getAllOnesValue(divisor->getType()));
+  Value* safeDivisor = builder.CreateSelect(builder.CreateOr(traps, negates), one, divisor);
+  if (opcode == Instruction::SDiv && !PatternMatch::match(negates, PatternMatch::m_Zero())) {
+    dividend = builder.CreateSelect(negates, builder.CreateNeg(dividend), dividend);
+  }
+  return builder.CreateBinOp(opcode, dividend, safeDivisor);
+}
+
+void settleArithmetic(Kernel& kernel) {
+  for (Function& function : kernel.module) {
+    for (Instruction* instruction : collect<Instruction>(function)) {
+      auto* call = dyn_cast<IntrinsicInst>(instruction);
+      if (call && call->getIntrinsicID() == Intrinsic::fmuladd) {
+        settleMultiplyAdd(call, kernel.target.hasFma);
+      } else if (instruction->isIntDivRem() && !isPure(*instruction)) {
+        Builder builder(instruction);
+        auto* division = cast<BinaryOperator>(instruction);
+        replaceAndErase(division,
+                        divideSafely(builder, division->getOpcode(), division->getOperand(0), division->getOperand(1)));
+      }
+    }
+  }
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,51 @@
+#include "compiler/primitives.h"
+
+#include <array>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral kPrefix = "__weft_";
+
+// In the order of `Primitive`.
+constexpr auto kNames = std::to_array<StringLiteral>(
+    {"global_id", "local_id", "group_id", "global_size", "global_offset", "local_size", "enqueued_local_size",
+     "group_count", "dimensions", "has_fma", "is_local", "is_private", "group_scratch", "max_sub_group_size", "barrier",
+     "sub_group_barrier", "sub_group_ballot", "sub_group_shuffle"});
+
+}  // namespace
+
+std::optional<Primitive> primitiveOf(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+  if (!name.consume_front(kPrefix)) {
+    return std::nullopt;
+  }
+  const auto* found = find(kNames, name);
+  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Primitive>(found - kNames.begin()));
+}
+
+SmallVector<CallInst*> callsTo(Function& function, Primitive primitive) {
+  SmallVector<CallInst*> calls = collect<CallInst>(function);
+  erase_if(calls, [&](const CallInst* call) { return primitiveOf(call) != primitive; });
+  return calls;
+}
+
+void insertBarrier(Builder& builder, Primitive kind) {
+  const std::string name = (kPrefix + kNames[static_cast<size_t>(kind)]).str();
+  CallInst* call =
+      builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, builder.getVoidTy()));
+  call->setConvergent();
+  call->setDoesNotThrow();
+}
+
+bool isCollective(const Instruction& instruction) { return primitiveOf(&instruction) >= Primitive::Barrier; }
+
+bool hasCollective(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, isCollective); });
+}
+
+}  // namespace weft::compiler

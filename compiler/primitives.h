@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "compiler/ir.h"
+
+namespace weft::compiler {
+
+/// The operations that built-ins are written on, as builtins/primitives.h declares them.
+enum class Primitive {
+  GlobalId,
+  LocalId,
+  GroupId,
+  GlobalSize,
+  GlobalOffset,
+  LocalSize,
+  EnqueuedLocalSize,
+  GroupCount,
+  Dimensions,
+  HasFma,
+  IsLocal,
+  IsPrivate,
+  GroupScratch,
+  MaxSubGroupSize,
+  Barrier,
+  SubGroupBarrier,
+  SubGroupBallot,
+  SubGroupShuffle,
+};
+
+std::optional<Primitive> primitiveOf(const Value* value);
+
+SmallVector<llvm::CallInst*> callsTo(Function& function, Primitive primitive);
+
+/// Inserts `Barrier` or `SubGroupBarrier`.
+void insertBarrier(Builder& builder, Primitive kind = Primitive::Barrier);
+
+/// Whether work-items wait for each other at `instruction`, or anywhere in `loop`.
+bool isCollective(const Instruction& instruction);
+bool hasCollective(const Loop& loop);
+
+}  // namespace weft::compiler

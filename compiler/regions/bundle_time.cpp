@@ -1,0 +1,163 @@
+#include "compiler/regions/bundle_time.h"
+
+#include <numeric>
+
+#include "compiler/analysis/costs.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// How many operations a core looks ahead to find some that are ready.
+constexpr double kLookAhead = 64;
+
+/// What each bundle pays to be started.
+constexpr double kStartCycles = 2;
+
+/// For each doubling of the bundle, this much more of divergent code runs for lanes that do not need it.
+constexpr double kWastePerDoubling = 0.08;
+
+class Estimator {
+ public:
+  Estimator(const Shapes& shapes, const Bundle& bundle, const Target& target)
+      : shapes_(shapes), flow_(shapes.flow()), bundle_(bundle), target_(target) {
+    for (const BasicBlock* block : flow_.blocks()) {
+      for (const Instruction& instruction : *block) {
+        const unsigned number = numbers_.size();
+        numbers_[&instruction] = number;
+      }
+    }
+    countLiveRegisters();
+  }
+
+  double cycles() {
+    // The blocks of one loop, or of none, run as one stretch of code.
+    MapVector<const Loop*, Stretch> stretches;
+    for (const BasicBlock* block : flow_.blocks()) {
+      add(*block, stretches[flow_.loopOf(block)]);
+    }
+    double total = kStartCycles;
+    for (const auto& [loop, stretch] : stretches) {
+      const double overlapped = stretch.longestChain * std::min(1.0, stretch.operations / kLookAhead);
+      const double cycles =
+          std::max({stretch.operations / kOperationsPerCycle, overlapped, loop ? recurrence(*loop) : 0});
+      total += cycles * (loop ? frequencyOf(loop->getHeader(), flow_) : 1);
+    }
+    return total;
+  }
+
+ private:
+  struct Stretch {
+    double operations = 0;
+    double longestChain = 0;
+  };
+
+  Cost costOf(const Instruction& instruction) const {
+    return compiler::costOf(instruction, shapes_, bundle_.lanes, target_);
+  }
+
+  unsigned copiesOf(const Instruction& instruction) const {
+    const bool rowsDiffer =
+        instruction.getType()->isVoidTy()
+            ? any_of(instruction.operands(), [&](Value* each) { return !shapes_.of(each).rows.isUniform(); })
+            : !shapes_.of(&instruction).rows.isUniform();
+    return (rowsDiffer ? bundle_.rows : 1) * (staysScalar(instruction, shapes_) ? 1 : bundle_.columns);
+  }
+
+  void countLiveRegisters() {
+    SmallVector<int> changes(numbers_.size() + 1);
+    for (const auto& [value, number] : numbers_) {
+      if (value->getType()->isVoidTy() || staysScalar(*value, shapes_)) {
+        continue;
+      }
+      unsigned last = number;
+      for (const Use& use : value->uses()) {
+        const auto* phi = dyn_cast<PHINode>(use.getUser());
+        last = std::max(
+            last, numbers_.at(phi ? phi->getIncomingBlock(use)->getTerminator() : cast<Instruction>(use.getUser())));
+      }
+      const int registers = registersFor(value->getType(), bundle_.lanes, target_) * copiesOf(*value);
+      changes[number] += registers;
+      changes[last] -= registers;
+    }
+    live_.resize(changes.size());
+    std::partial_sum(changes.begin(), changes.end(), live_.begin());
+  }
+
+  /// The extra operations for each of an instruction's own, where there are more values than registers.
+  double spillFactor(const Instruction& instruction) const {
+    const double available = target_.vectorRegisters - 2;
+    const double live = live_[numbers_.at(&instruction)];
+    return live > available ? 1 + (live - available) / live : 1;
+  }
+
+  void add(const BasicBlock& block, Stretch& stretch) {
+    const Divergence& divergence = shapes_.divergence();
+    const double waste = divergence.isPartial(&block) ? 1 + kWastePerDoubling * Log2_32(bundle_.items()) : 1;
+    const unsigned vectors = bundle_.columns * bundle_.rows;
+    for (const Instruction& instruction : block) {
+      const Cost cost = costOf(instruction);
+      stretch.operations += cost.operations * copiesOf(instruction) * spillFactor(instruction) * waste;
+      double ready = 0;
+      for (const Value* operand : instruction.operands()) {
+        const auto* source = dyn_cast<Instruction>(operand);
+        if (source && flow_.loopOf(source->getParent()) == flow_.loopOf(&block)) {
+          ready = std::max(ready, finish_.lookup(source));
+        }
+      }
+      finish_[&instruction] = ready + (staysScalar(instruction, shapes_) ? 0 : cost.latency);
+      stretch.longestChain = std::max(stretch.longestChain, finish_[&instruction]);
+      if (isa<PHINode>(instruction) && divergence.isJoin(&block)) {
+        stretch.operations += copiesOf(instruction);
+      }
+    }
+    if (divergence.branches(&block)) {
+      stretch.operations += 3 + 2 * (shapes_.rowsDiverge() ? vectors : bundle_.columns);
+    }
+  }
+
+  /// The longest chain from what one iteration is handed to what it hands on.
+  double recurrence(const Loop& loop) const {
+    DenseMap<const Value*, double> sinceHeader;
+    for (const BasicBlock* block : flow_.blocks().slice(flow_.position(loop.getHeader()), loop.getNumBlocks())) {
+      for (const Instruction& instruction : *block) {
+        if (staysScalar(instruction, shapes_)) {
+          continue;
+        }
+        if (isa<PHINode>(instruction) && block == loop.getHeader()) {
+          sinceHeader[&instruction] = 0;
+          continue;
+        }
+        for (const Value* operand : instruction.operands()) {
+          if (const auto found = sinceHeader.find(operand); found != sinceHeader.end()) {
+            const double finish = found->second + costOf(instruction).latency;
+            sinceHeader[&instruction] = std::max(sinceHeader.lookup(&instruction), finish);
+          }
+        }
+      }
+    }
+    double longest = 0;
+    for (const PHINode& phi : loop.getHeader()->phis()) {
+      longest = std::max(longest, sinceHeader.lookup(phi.getIncomingValueForBlock(loop.getLoopLatch())));
+    }
+    return longest;
+  }
+
+  const Shapes& shapes_;
+  const Flow& flow_;
+  const Bundle& bundle_;
+  const Target& target_;
+  DenseMap<const Instruction*, unsigned> numbers_;
+  SmallVector<int> live_;
+  DenseMap<const Instruction*, double> finish_;
+};
+
+}  // namespace
+
+double estimateCycles(const Shapes& shapes, const Bundle& bundle, const Target& target) {
+  return Estimator(shapes, bundle, target).cycles();
+}
+
+}  // namespace weft::compiler

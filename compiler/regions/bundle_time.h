@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/vectorize/bundle.h"
+
+namespace weft::compiler {
+
+/// Roughly the cycles that one bundle takes to run the region that `shapes` describe. Each block takes as long as the
+/// worse of its operations, spills included, and of its longest dependency chain.
+double estimateCycles(const Shapes& shapes, const Bundle& bundle, const Target& target);
+
+}  // namespace weft::compiler

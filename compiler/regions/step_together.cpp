@@ -1,0 +1,156 @@
+#include "compiler/regions/step_together.h"
+
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compiler/analysis/accesses.h"
+#include "compiler/analysis/waiting.h"
+#include "compiler/primitives.h"
+#include "compiler/regions/normalise_flow.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+/// From this distance on, a prefetcher no longer follows and each iteration needs a cache line of its own.
+constexpr uint64_t kFarBytes = 256;
+
+// Iterations between barriers. Each is a stream for the prefetcher to follow, and each barrier costs a load and a
+// store of all that the loop carries, which tells most where rows share their loads and the loop is quick.
+constexpr unsigned kStreamingStrip = 8;
+constexpr unsigned kSharedStrip = 32;
+
+/// The arrays that hold a block's values between strips should stay in the nearer caches.
+constexpr uint64_t kLongestRow = 4096;
+constexpr Size3 kSharedBlock = {256, 32, 1};
+
+/// How an address changes from one iteration to the next: a step, with iterations in the place of work-items.
+class IterationSteps {
+ public:
+  explicit IterationSteps(const Loop& loop) : loop_(loop) {}
+
+  Step of(const Value* value) {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || !loop_.contains(instruction)) {
+      return Step::uniform();
+    }
+    if (const auto [known, isNew] = steps_.try_emplace(value, Step::uniform()); !isNew) {
+      return known->second;
+    }
+    const auto* phi = dyn_cast<PHINode>(value);
+    const Step step = phi ? ofPhi(*phi) : stepOfResult(*instruction, [&](const Value* each) { return of(each); });
+    return steps_[value] = step;
+  }
+
+ private:
+  Step ofPhi(const PHINode& phi) {
+    if (phi.getParent() != loop_.getHeader()) {
+      return of(phi.getIncomingValue(0));
+    }
+    const Value* next = phi.getIncomingValueForBlock(loop_.getLoopLatch());
+    int64_t offset = 0;
+    const APInt* increment = nullptr;
+    if (match(next, m_Add(m_Specific(&phi), m_APInt(increment)))) {
+      return Step::exact(increment->getSExtValue());
+    }
+    if (phi.getType()->isPointerTy() && GetPointerBaseWithConstantOffset(next, offset, phi.getDataLayout()) == &phi) {
+      return Step::exact(offset);
+    }
+    return Step::varying();
+  }
+
+  const Loop& loop_;
+  DenseMap<const Value*, Step> steps_;
+};
+
+bool walksAcrossRows(const Instruction& access, const Shapes& shapes, IterationSteps& iterations) {
+  const Value* pointer = getLoadStorePointerOperand(&access);
+  if (!pointer || pointer->getType()->getPointerAddressSpace() != kGlobal) {
+    return false;
+  }
+  const Pattern pattern = patternOf(access, shapes);
+  const bool isAdjacent = pattern != Pattern::Uniform && pattern != Pattern::Scattered &&
+                          AbsoluteValue(*shapes.of(pointer).lanes.stride) < kFarBytes / 4;
+  return isAdjacent && AbsoluteValue(iterations.of(pointer).stride.value_or(kFarBytes)) >= kFarBytes;
+}
+
+/// The iterations to run between barriers, or 0 if `loop` is better left alone.
+unsigned chooseStrip(const Loop& loop, const Shapes& shapes) {
+  IterationSteps iterations(loop);
+  unsigned strip = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& access : *block) {
+      if (walksAcrossRows(access, shapes, iterations)) {
+        const bool isShared =
+            shapes.extent().hasRows && shapes.of(getLoadStorePointerOperand(&access)).rows.isUniform();
+        strip = std::max(strip, isShared ? kSharedStrip : kStreamingStrip);
+      }
+    }
+  }
+  return shapes.flow().mostTrips(&loop).value_or(UINT_MAX) > 2 * strip ? strip : 0;
+}
+
+void addBarrierEvery(unsigned strip, const Loop& loop) {
+  BasicBlock* header = loop.getHeader();
+  BasicBlock* preheader = loop.getLoopPreheader();
+  BasicBlock* backEdge = SplitBlockPredecessors(header, {loop.getLoopLatch()}, ".strip");
+  Builder builder(header, header->begin());
+  PHINode* count = builder.CreatePHI(builder.getInt32Ty(), 2, "strip");
+
+  builder.SetInsertPoint(backEdge->getTerminator());
+  Value* next = builder.CreateAdd(count, builder.getInt32(1));
+  Instruction* pause =
+      SplitBlockAndInsertIfThen(builder.CreateICmpEQ(next, builder.getInt32(strip)), backEdge->getTerminator(), false);
+  builder.SetInsertPoint(pause);
+  insertBarrier(builder);
+
+  BasicBlock* latch = pause->getSuccessor(0);
+  builder.SetInsertPoint(latch, latch->begin());
+  PHINode* carried = builder.CreatePHI(builder.getInt32Ty(), 2);
+  carried->addIncoming(next, backEdge);
+  carried->addIncoming(builder.getInt32(0), pause->getParent());
+  count->addIncoming(builder.getInt32(0), preheader);
+  count->addIncoming(carried, latch);
+}
+
+void limitMergedBlock(Kernel& kernel, bool rowsShare) {
+  const Size3 limit = rowsShare ? kSharedBlock : Size3{kLongestRow, 1, 1};
+  kernel.needs.blockLimit[kernel.axes.lanes] = limit[0];
+  kernel.needs.blockLimit[kernel.axes.rows] = limit[1];
+  kernel.needs.blockLimit[kernel.axes.planes] = limit[2];
+}
+
+}  // namespace
+
+void stepTogether(Kernel& kernel) {
+  if (!kernel.isVectorized() || !kernel.hasFullEffort() || !kernel.may(Optimisation::LockStep) ||
+      !collect<AllocaInst>(*kernel.body).empty() || kernel.largestBlockSize(kernel.axes.lanes) < kFarBytes / 4) {
+    return;
+  }
+  const Flow flow(*kernel.body);
+  if (waitsForOthers(flow)) {
+    return;
+  }
+  const bool hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1;
+  const Shapes shapes(flow, {.axes = kernel.axes, .span = kernel.target.vectorBits / 32, .hasRows = hasRows});
+  SmallVector<std::pair<const Loop*, unsigned>> strips;
+  for (const Loop* loop : reverse(flow.loops().getLoopsInPreorder())) {
+    const bool holdsOne = any_of(strips, [&](const auto& inner) { return loop->contains(inner.first); });
+    if (const unsigned strip = holdsOne || hasCollective(*loop) ? 0 : chooseStrip(*loop, shapes)) {
+      strips.emplace_back(loop, strip);
+    }
+  }
+  if (strips.empty()) {
+    return;
+  }
+  for (const auto& [loop, strip] : strips) {
+    addBarrierEvery(strip, *loop);
+  }
+  limitMergedBlock(kernel, any_of(strips, [](const auto& each) { return each.second == kSharedStrip; }));
+  normaliseFlow(kernel, *kernel.body);
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "compiler/ir.h"
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace weft::compiler {
+
+/// The short lists of LLVM's own passes that run between Weft's. LLVM's stock pipelines take several times as long.
+class Simplifier {
+ public:
+  explicit Simplifier(llvm::TargetMachine& machine);
+  ~Simplifier();
+
+  /// Makes variables into values, and drops what is plainly dead or repeated.
+  void promoteVariables(Function& function);
+
+  /// Splits operations on OpenCL vectors into their components. Loads and stores stay whole.
+  void splitVectors(Function& function);
+
+  void foldArithmetic(Function& function);
+
+  /// Folds arithmetic and branches, and gives loops the form in which their length can be told.
+  void canonicalise(Function& function);
+
+  /// Moves what it can out of loops, memory accesses included, and drops repeated loads.
+  void optimise(Function& function);
+
+  /// Lowers switches, and leaves only reducible loops, each with a preheader, one latch, exits of its own and a phi
+  /// for every value that leaves it.
+  void normaliseLoops(Function& function);
+
+  /// Cleans up what the vectorizer emitted, without second-guessing its choice of instructions.
+  void tidy(Function& function, bool isThorough);
+
+ private:
+  struct Managers;
+  std::unique_ptr<Managers> managers_;
+};
+
+}  // namespace weft::compiler

@@ -1,0 +1,119 @@
+#include "compiler/target.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <set>
+
+#include "compiler/native.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+using Features = std::set<std::string>;
+
+/// An instruction set, by what it adds to the level before it.
+struct Level {
+  const char* name;
+  Features added;
+};
+
+#if defined(__x86_64__)
+
+constexpr const char* kBaseCpu = "x86-64";
+
+std::vector<Level> levels() {
+  return {
+      {"x86-64", {"sse", "sse2"}},
+      {"x86-64-v2", {"cx16", "popcnt", "sahf", "sse3", "ssse3", "sse4.1", "sse4.2"}},
+      {"x86-64-v3", {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"}},
+      {"x86-64-v4", {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}},
+  };
+}
+
+void describeVectors(Features& features, Target& target) {
+  target.hasFma = features.contains("fma");
+  if (features.contains("avx2")) {
+    target.vectorBits = 256;
+    target.hasGather = true;
+    target.narrowestMaskedAccess = 32;
+    features.insert("fast-gather");  // The vectorizer decides when to gather; LLVM is not to undo it.
+  }
+  if (features.contains("avx512bw") && features.contains("avx512vl")) {
+    target.vectorBits = 512;
+    target.vectorRegisters = 32;
+    target.hasMaskRegisters = true;
+    target.narrowestMaskedAccess = 8;
+  }
+}
+
+#elif defined(__aarch64__)
+
+constexpr const char* kBaseCpu = "generic";
+
+std::vector<Level> levels() { return {{"armv8-a", {"fp-armv8", "neon"}}}; }
+
+void describeVectors(Features& /*features*/, Target& target) {
+  target.hasFma = true;
+  target.vectorRegisters = 32;
+}
+
+#else
+#error "Weft has no description of this architecture"
+#endif
+
+Features featuresUpTo(const std::string& name) {
+  Features features;
+  for (Level& level : levels()) {
+    features.merge(level.added);
+    if (name == level.name) {
+      break;
+    }
+  }
+  return features;
+}
+
+Target describe(Features features, std::string tuneCpu) {
+  Target target{.triple = sys::getProcessTriple(), .baseCpu = kBaseCpu, .tuneCpu = std::move(tuneCpu)};
+  describeVectors(features, target);
+  target.features = join(map_range(features, [](const std::string& name) { return "+" + name; }), ",");
+  return target;
+}
+
+}  // namespace
+
+Target hostTarget(const CodeOptions& options) {
+  const Features allowed = featuresUpTo(options.cpu);
+  Features features;
+  for (const auto& [name, isPresent] : sys::getHostCPUFeatures()) {
+    if (isPresent && (options.cpu.empty() || allowed.contains(name.str()))) {
+      features.insert(name.str());
+    }
+  }
+  return describe(std::move(features), sys::getHostCPUName().str());
+}
+
+Target targetOfLevel(const std::string& level) { return describe(featuresUpTo(level), "generic"); }
+
+std::vector<std::string> cpuLevels() {
+  std::vector<std::string> names;
+  for (const Level& level : levels()) {
+    names.emplace_back(level.name);
+  }
+  return names;
+}
+
+std::string targetDescription(const CodeOptions& options) {
+  const Target target = hostTarget(options);
+  return target.triple + " " + target.tuneCpu + " " + target.features;
+}
+
+unsigned vectorBytes(const CodeOptions& options) { return hostTarget(options).vectorBits / 8; }
+
+bool hasFusedMultiplyAdd(const CodeOptions& options) { return hostTarget(options).hasFma; }
+
+}  // namespace weft::compiler

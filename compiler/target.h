@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "compiler/variant.h"
+
+namespace weft::compiler {
+
+/// All that the compiler knows of the CPU. No other file names an architecture.
+struct Target {
+  std::string triple;
+  std::string baseCpu;   ///< The oldest of its architecture: instructions come from `features`, never from a name.
+  std::string tuneCpu;   ///< Affects only the order and choice of instructions.
+  std::string features;  ///< In LLVM's form, such as "+avx2,+fma".
+  unsigned vectorBits = 128;
+  unsigned vectorRegisters = 16;
+  bool hasFma = false;
+  bool hasMaskRegisters = false;  ///< Otherwise a mask is an ordinary vector.
+  bool hasGather = false;
+  unsigned narrowestMaskedAccess = 0;  ///< In bits of one element, or 0 if loads and stores cannot be masked.
+
+  bool canMaskAccess(unsigned elementBits) const {
+    return narrowestMaskedAccess != 0 && elementBits >= narrowestMaskedAccess;
+  }
+};
+
+/// This machine's CPU, capped at `options.cpu`.
+Target hostTarget(const CodeOptions& options);
+
+/// A CPU of one of `cpuLevels()`, whatever this machine has.
+Target targetOfLevel(const std::string& level);
+
+}  // namespace weft::compiler

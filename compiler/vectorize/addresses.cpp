@@ -1,0 +1,114 @@
+#include "compiler/vectorize/addresses.h"
+
+#include "compiler/analysis/accesses.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+Addresses::Addresses(BundleBuilder& builder, Value* pointer, const Mask& mask)
+    : builder_(builder), ir_(builder.ir), pointer_(pointer), mask_(mask), shape_(builder.shapes.of(pointer)) {
+  if (Value* anchor = shape_.lanes.isExact() ? nullptr : anchorOf(pointer)) {
+    anchor_ = ir_.CreatePointerBitCastOrAddrSpaceCast(builder.lead(anchor, 0), pointer->getType());
+  }
+}
+
+Value* Addresses::offsetFromAnchor(Value* address) {
+  auto asInteger = [&](Value* pointer) { return ir_.CreatePtrToInt(pointer, ir_.getInt32Ty()); };
+  return ir_.CreateSub(asInteger(address), asInteger(anchor_));
+}
+
+Value* Addresses::anchorPlus(Value* offset) {
+  return ir_.CreatePtrAdd(anchor_, ir_.CreateSExt(offset, offset->getType()->getWithNewBitWidth(64)));
+}
+
+Value* Addresses::startOfRow(unsigned row) {
+  if (row > 0 && (mask_.isFull() ? keepsStride(pointer_, shape_.rows) : shape_.rows.isExact())) {
+    return ir_.CreatePtrAdd(startOfRow(0), ir_.getInt64(*shape_.rows.stride * row));
+  }
+  Value* lead = builder_.lead(pointer_, row);
+  // The index of an inactive first lane may have wrapped, as `i - 1` does for an unsigned 0.
+  return mask_.isFull() || shape_.lanes.isExact() ? lead : anchorPlus(offsetFromAnchor(lead));
+}
+
+Value* Addresses::start(Part part) {
+  const int64_t offset = *shape_.lanes.stride * part.column * builder_.bundle.lanes;
+  return offset == 0 ? startOfRow(part.row) : ir_.CreatePtrAdd(startOfRow(part.row), ir_.getInt64(offset));
+}
+
+Value* Addresses::low32Bits(Value* original, Part part, unsigned depth) {
+  constexpr unsigned kDeepest = 6;
+  Type* words = builder_.wideType(ir_.getInt32Ty());
+  const bool isPointer = original->getType()->isPointerTy();
+  if (!isPointer && original->getType()->getIntegerBitWidth() <= 32) {
+    return ir_.CreateSExt(builder_.vector(original, part), words);
+  }
+  if (const Step step = builder_.shapes.of(original).lanes; step.holdsInLow32Bits()) {
+    Value* lead = builder_.lead(original, part.row);
+    Value* first = builder_.broadcast(isPointer ? offsetFromAnchor(lead) : ir_.CreateTrunc(lead, ir_.getInt32Ty()));
+    const uint64_t skipped = static_cast<uint64_t>(*step.stride) * part.column * builder_.bundle.lanes;
+    return step.stride == 0 ? first : ir_.CreateAdd(first, builder_.ramp(ir_.getInt32Ty(), skipped, *step.stride));
+  }
+  auto* instruction = cast<Instruction>(original);
+  auto operand = [&](Value* each) { return low32Bits(each, part, depth + 1); };
+  auto word = [&](const APInt& value) { return ConstantInt::get(words, value.trunc(32)); };
+  SmallMapVector<Value*, APInt, 4> terms;
+  APInt constant(64, 0);
+  if (auto* address = dyn_cast<GetElementPtrInst>(instruction);
+      address && address->collectOffset(address->getDataLayout(), 64, terms, constant)) {
+    Value* sum = ir_.CreateAdd(operand(address->getPointerOperand()), word(constant));
+    for (const auto& [index, scale] : terms) {
+      sum = ir_.CreateAdd(sum, ir_.CreateMul(operand(index), word(scale)));
+    }
+    return sum;
+  }
+  if (isa<ZExtInst, SExtInst>(instruction)) {
+    return ir_.CreateIntCast(builder_.vector(instruction->getOperand(0), part), words, isa<SExtInst>(instruction));
+  }
+  const unsigned opcode = instruction->getOpcode();
+  const auto* amount = opcode == Instruction::Shl ? dyn_cast<ConstantInt>(instruction->getOperand(1)) : nullptr;
+  if (depth < kDeepest && (instruction->isBitwiseLogicOp() || (amount && amount->getZExtValue() < 32) ||
+                           opcode == Instruction::Add || opcode == Instruction::Sub || opcode == Instruction::Mul)) {
+    return ir_.CreateBinOp(cast<BinaryOperator>(instruction)->getOpcode(), operand(instruction->getOperand(0)),
+                           operand(instruction->getOperand(1)));
+  }
+  Value* whole = builder_.vector(original, part);
+  if (!isPointer) {
+    return ir_.CreateTrunc(whole, words);
+  }
+  return ir_.CreateSub(ir_.CreatePtrToInt(whole, words),
+                       builder_.broadcast(ir_.CreatePtrToInt(anchor_, ir_.getInt32Ty())));
+}
+
+Value* Addresses::vector(Part part) {
+  if (keepsStride(pointer_, shape_.lanes)) {
+    return ir_.CreatePtrAdd(start(part), builder_.ramp(ir_.getInt64Ty(), 0, *shape_.lanes.stride));
+  }
+  return anchor_ ? anchorPlus(low32Bits(pointer_, part)) : builder_.vector(pointer_, part);
+}
+
+SmallVector<Value*> Addresses::lanes(Part part) {
+  const bool isStrided = keepsStride(pointer_, shape_.lanes);
+  Value* source = isStrided ? start(part) : anchor_ ? low32Bits(pointer_, part) : builder_.vector(pointer_, part);
+  Value* active = mask_.isFull() ? nullptr : bitsOf(ir_, mask_.of(part));
+  return map_to_vector(seq(builder_.bundle.lanes), [&](unsigned lane) {
+    Value* address = isStrided ? ir_.CreatePtrAdd(source, ir_.getInt64(*shape_.lanes.stride * lane))
+                     : anchor_ ? anchorPlus(ir_.CreateExtractElement(source, lane))
+                               : ir_.CreateExtractElement(source, lane);
+    return active ? builder_.addressOrScratch(ir_.CreateIsNotNull(ir_.CreateAnd(active, uint64_t{1} << lane)), address)
+                  : address;
+  });
+}
+
+Addresses::Run Addresses::testRun(Part part, int64_t stride) {
+  Value* places = anchor_ ? low32Bits(pointer_, part)
+                          : ir_.CreatePtrToInt(builder_.vector(pointer_, part), builder_.wideType(ir_.getInt64Ty()));
+  places = ir_.CreateFreeze(places);
+  Value* first = ir_.CreateExtractElement(places, uint64_t{0});
+  Value* expected = ir_.CreateAdd(builder_.broadcast(first), builder_.ramp(first->getType(), 0, stride));
+  Value* strays = ir_.CreateICmpNE(places, expected);
+  return {.start = anchor_ ? anchorPlus(first) : ir_.CreateIntToPtr(first, pointer_->getType()),
+          .holds = ir_.CreateNot(anyOf(ir_, {mask_.isFull() ? strays : ir_.CreateAnd(strays, mask_.of(part))}))};
+}
+
+}  // namespace weft::compiler

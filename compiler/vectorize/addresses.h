@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compiler/vectorize/bundle_builder.h"
+
+namespace weft::compiler {
+
+/// The addresses of one load, store or atomic operation in a bundle, in whichever form is cheapest to use.
+class Addresses {
+ public:
+  Addresses(BundleBuilder& builder, Value* pointer, const Mask& mask);
+
+  /// Of a pointer that keeps its stride: where the part's first lane is, or would be if it were active.
+  Value* start(Part part);
+
+  /// A vector of pointers.
+  Value* vector(Part part);
+
+  /// A pointer for each lane. Those of inactive lanes point to scratch memory.
+  SmallVector<Value*> lanes(Part part);
+
+  struct Run {
+    Value* start;
+    Value* holds;
+  };
+  /// Tests whether the active lanes are `stride` bytes apart.
+  Run testRun(Part part, int64_t stride);
+
+ private:
+  Value* startOfRow(unsigned row);
+  /// The low 32 bits of an integer, or of a pointer's offset from the anchor, without wider arithmetic on the way.
+  Value* low32Bits(Value* original, Part part, unsigned depth = 0);
+  Value* offsetFromAnchor(Value* address);
+  Value* anchorPlus(Value* offset);
+
+  BundleBuilder& builder_;
+  Builder& ir_;
+  Value* pointer_;
+  const Mask& mask_;
+  Shape shape_;
+  Value* anchor_ = nullptr;
+};
+
+}  // namespace weft::compiler

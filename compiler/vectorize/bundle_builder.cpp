@@ -1,0 +1,155 @@
+#include "compiler/vectorize/bundle_builder.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+unsigned componentsOf(const Type* type) {
+  const auto* vector = dyn_cast<FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 1;
+}
+
+Widened BundleBuilder::widen(const Value* original, LeadMaker lead, VectorMaker vector) const {
+  const Step step = shapes.of(original).lanes;
+  Widened widened;
+  if (step.holdsInLow32Bits()) {
+    widened.leads = map_to_vector(seq(rowsOf(original)), lead);
+  }
+  if (!step.isExact()) {
+    widened.vectors = map_to_vector(parts(rowsOf(original)), vector);
+  }
+  return widened;
+}
+
+SmallVector<Part> BundleBuilder::parts(unsigned rows) const {
+  return map_to_vector(seq(rows * bundle.columns),
+                       [&](unsigned index) { return Part{index / bundle.columns, index % bundle.columns}; });
+}
+
+Value* BundleBuilder::lead(Value* original, unsigned row) {
+  const auto found = values_.find(original);
+  if (found == values_.end()) {
+    return original;
+  }
+  const ArrayRef<Value*> leads = found->second.leads;
+  return leads.empty() ? lane(original, {row, 0}, 0U) : leads[leads.size() == 1 ? 0 : row];
+}
+
+Value* BundleBuilder::vector(Value* original, Part part) {
+  const Step step = shapes.of(original).lanes;
+  if (!step.isExact()) {
+    const ArrayRef<Value*> vectors = values_.at(original).vectors;
+    return vectors[(vectors.size() == bundle.columns ? 0 : part.row) * bundle.columns + part.column];
+  }
+  Value* first = lead(original, part.row);
+  if (step.isUniform()) {
+    return broadcast(first);
+  }
+  const bool isPointer = first->getType()->isPointerTy();
+  Constant* offsets = ramp(isPointer ? ir.getInt64Ty() : first->getType(),
+                           static_cast<uint64_t>(*step.stride) * part.column * bundle.lanes, *step.stride);
+  return isPointer ? ir.CreatePtrAdd(first, offsets) : ir.CreateAdd(broadcast(first), offsets);
+}
+
+Value* BundleBuilder::lane(Value* original, Part part, Value* number) {
+  const Step step = shapes.of(original).lanes;
+  Type* type = original->getType();
+  if (step.isUniform()) {
+    return lead(original, part.row);
+  }
+  if (step.isExact()) {
+    Value* index = ir.CreateAdd(ir.CreateZExt(number, ir.getInt64Ty()), ir.getInt64(part.column * bundle.lanes));
+    Value* offset = ir.CreateMul(index, ir.getInt64(*step.stride));
+    Value* first = lead(original, part.row);
+    return type->isPointerTy() ? ir.CreatePtrAdd(first, offset) : ir.CreateAdd(first, ir.CreateTrunc(offset, type));
+  }
+  Value* wide = vector(original, part);
+  if (!type->isVectorTy()) {
+    return ir.CreateExtractElement(wide, number);
+  }
+  const unsigned components = componentsOf(type);
+  if (const auto* known = dyn_cast<ConstantInt>(number)) {
+    return ir.CreateShuffleVector(wide, createSequentialMask(known->getZExtValue() * components, components, 0));
+  }
+  Value* result = PoisonValue::get(type);
+  for (unsigned component = 0; component < components; ++component) {
+    Value* index = ir.CreateAdd(ir.CreateMul(number, ir.getInt32(components)), ir.getInt32(component));
+    result = ir.CreateInsertElement(result, ir.CreateExtractElement(wide, index), component);
+  }
+  return result;
+}
+
+Type* BundleBuilder::wideType(Type* type) const {
+  if (const auto* structure = dyn_cast<StructType>(type)) {
+    return StructType::get(type->getContext(),
+                           map_to_vector(structure->elements(), [&](Type* field) { return wideType(field); }));
+  }
+  return FixedVectorType::get(type->getScalarType(), componentsOf(type) * bundle.lanes);
+}
+
+Value* BundleBuilder::broadcast(Value* value) {
+  if (!value->getType()->isVectorTy()) {
+    return ir.CreateVectorSplat(bundle.lanes, value);
+  }
+  const int components = componentsOf(value->getType());
+  return ir.CreateShuffleVector(
+      value, map_to_vector(seq<int>(components * bundle.lanes), [&](int index) { return index % components; }));
+}
+
+Constant* BundleBuilder::ramp(Type* type, int64_t first, int64_t stride) const {
+  return ConstantVector::get(map_to_vector(seq<uint64_t>(bundle.lanes), [&](uint64_t lane) {
+    return ConstantInt::get(type, APInt(64, first + lane * stride).trunc(type->getIntegerBitWidth()));
+  }));
+}
+
+Value* BundleBuilder::join(ArrayRef<Value*> values) {
+  Type* type = values.front()->getType();
+  if (type->isVectorTy()) {
+    return concatenateVectors(ir, values);
+  }
+  Value* wide = PoisonValue::get(wideType(type));
+  for (const auto& [number, value] : enumerate(values)) {
+    wide = ir.CreateInsertElement(wide, value, number);
+  }
+  return wide;
+}
+
+Value* BundleBuilder::spread(Value* lanes, Type* wide) {
+  const unsigned repeats = componentsOf(wide) / componentsOf(lanes->getType());
+  return repeats == 1 ? lanes : ir.CreateShuffleVector(lanes, createReplicatedMask(repeats, bundle.lanes));
+}
+
+Value* BundleBuilder::blend(Value* lanes, Value* ifActive, Value* otherwise) {
+  return lanes ? ir.CreateSelect(spread(lanes, ifActive->getType()), ifActive, otherwise) : ifActive;
+}
+
+Value* BundleBuilder::choose(Value* condition, function_ref<Value*()> then, function_ref<Value*()> otherwise) {
+  if (const auto* known = dyn_cast<ConstantInt>(condition)) {
+    return known->isOne() ? then() : otherwise();
+  }
+  SmallVector<std::pair<Value*, BasicBlock*>, 2> sides;
+  auto emitSide = [&](function_ref<Value*()> side) {
+    Value* value = side();
+    sides.emplace_back(value, ir.GetInsertBlock());
+  };
+  emitIf(ir, condition, [&] { emitSide(then); }, [&] { emitSide(otherwise); });
+  PHINode* chosen = ir.CreatePHI(sides.front().first->getType(), 2);
+  for (const auto& [value, block] : sides) {
+    chosen->addIncoming(value, block);
+  }
+  return chosen;
+}
+
+Value* BundleBuilder::addressOrScratch(Value* isActive, Value* address) {
+  if (isActive == ir.getTrue()) {
+    return address;
+  }
+  if (!scratch_) {
+    scratch_ = newVariable(ir, FixedVectorType::get(ir.getInt64Ty(), 16), "scratch");
+  }
+  return ir.CreateSelect(isActive, address, ir.CreatePointerBitCastOrAddrSpaceCast(scratch_, address->getType()));
+}
+
+}  // namespace weft::compiler

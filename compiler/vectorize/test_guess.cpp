@@ -1,0 +1,140 @@
+#include "compiler/vectorize/test_guess.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/analysis/guesses.h"
+#include "compiler/prepare/settle_arithmetic.h"
+#include "compiler/vectorize/widen.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// The order in which `instruction` is monotonic, as the predicate for "at most"; none if wrapping does no harm.
+std::optional<CmpInst::Predicate> orderOf(const Instruction& instruction) {
+  if (isa<CastInst, SelectInst>(instruction) || instruction.getOpcode() == Instruction::And) {
+    return std::nullopt;
+  }
+  const auto* comparison = dyn_cast<ICmpInst>(&instruction);
+  const auto* extreme = dyn_cast<MinMaxIntrinsic>(&instruction);
+  const bool isSigned =
+      (comparison && comparison->isSigned()) || (extreme && extreme->isSigned()) ||
+      is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, instruction.getOpcode());
+  return isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
+}
+
+Value* emitGuessedOperation(Builder& ir, const Instruction& instruction, function_ref<Value*(Value*)> operandFor) {
+  if (instruction.isIntDivRem()) {
+    return divideSafely(ir, cast<BinaryOperator>(instruction).getOpcode(), operandFor(instruction.getOperand(0)),
+                        operandFor(instruction.getOperand(1)));
+  }
+  return cloneOnto(ir, instruction, operandFor);
+}
+
+/// Tests one row.
+class RowTest {
+ public:
+  RowTest(BundleBuilder& builder, Instruction& instruction, unsigned row)
+      : builder_(builder), ir_(builder.ir), instruction_(instruction), row_(row) {}
+
+  Value* holds() {
+    if (all_of(instruction_.operands(), [&](const Value* operand) { return builder_.isSameInLanes(operand); })) {
+      return ir_.getTrue();
+    }
+    if (ICmpInst::isEquality(predicate())) {
+      return neverMeet();
+    }
+    Value* holds = keepsToLine();
+    if (const std::optional<CmpInst::Predicate> order = orderOf(instruction_)) {
+      for (Value* operand : instruction_.operands()) {
+        if (const int64_t stride = strideOf(operand)) {
+          holds = ir_.CreateAnd(holds, ir_.CreateICmp(stride > 0 ? *order : CmpInst::getSwappedPredicate(*order),
+                                                      first(operand), last(operand)));
+        }
+      }
+    }
+    return holds;
+  }
+
+ private:
+  CmpInst::Predicate predicate() const {
+    const auto* comparison = dyn_cast<ICmpInst>(&instruction_);
+    return comparison ? comparison->getPredicate() : CmpInst::BAD_ICMP_PREDICATE;
+  }
+
+  int64_t strideOf(const Value* value) const { return *builder_.shapes.of(value).lanes.stride; }
+  Value* first(Value* operand) const { return builder_.lead(operand, row_); }
+  Value* last(Value* operand) const {
+    return builder_.lane(operand, {row_, builder_.bundle.columns - 1}, builder_.bundle.lanes - 1);
+  }
+
+  Value* keepsToLine() {
+    if (instruction_.getOpcode() == Instruction::And && builder_.isSameInLanes(&instruction_)) {
+      // The mask may have holes, so all the bits from its lowest up must agree.
+      Value* operand = instruction_.getOperand(0);
+      const unsigned lowest = cast<ConstantInt>(instruction_.getOperand(1))->getValue().countr_zero();
+      return ir_.CreateIsNull(ir_.CreateLShr(ir_.CreateXor(first(operand), last(operand)), lowest));
+    }
+    return ir_.CreateICmpEQ(emitGuessedOperation(ir_, instruction_, [&](Value* each) { return last(each); }),
+                            last(&instruction_));
+  }
+
+  /// Two lines are unequal all along if the difference between them does not pass through zero.
+  Value* neverMeet() {
+    Value* left = instruction_.getOperand(0);
+    Value* right = instruction_.getOperand(1);
+    if (strideOf(left) < strideOf(right)) {
+      std::swap(left, right);
+    }
+    const uint64_t closing = (strideOf(left) - strideOf(right)) * (builder_.bundle.span() - 1);
+    if (closing == 0) {
+      return ir_.getTrue();
+    }
+    return ir_.CreateICmpUGT(ir_.CreateSub(first(right), first(left)), ConstantInt::get(left->getType(), closing));
+  }
+
+  BundleBuilder& builder_;
+  Builder& ir_;
+  Instruction& instruction_;
+  unsigned row_;
+};
+
+/// A comparison of values without a stride has to be made in every lane.
+Value* defineAndTestEveryLane(BundleBuilder& builder, ICmpInst& comparison) {
+  Builder& ir = builder.ir;
+  const auto outcomes = map_to_vector(builder.parts(builder.bundle.rows), [&](Part part) {
+    return ir.CreateICmp(comparison.getPredicate(), builder.vector(comparison.getOperand(0), part),
+                         builder.vector(comparison.getOperand(1), part));
+  });
+  Value* all = allOf(ir, outcomes);
+  builder.define(&comparison, {.leads = {all}});
+  return ir.CreateOr(all, ir.CreateNot(anyOf(ir, outcomes)));
+}
+
+}  // namespace
+
+Value* defineAndTestGuess(BundleBuilder& builder, Instruction& instruction) {
+  if (instruction.hasMetadata(kMostlyUniform)) {
+    return defineAndTestEveryLane(builder, cast<ICmpInst>(instruction));
+  }
+  Builder& ir = builder.ir;
+  const bool rowsDiffer =
+      any_of(instruction.operands(), [&](const Value* operand) { return builder.rowsOf(operand) > 1; });
+  const auto leads = map_to_vector(seq(rowsDiffer ? builder.bundle.rows : 1), [&](unsigned row) {
+    return emitGuessedOperation(ir, instruction, [&](Value* operand) { return builder.lead(operand, row); });
+  });
+  builder.define(&instruction, {.leads = SmallVector<Value*, 2>(leads.begin(), leads.end())});
+
+  Value* holds = ir.getTrue();
+  for (const auto& [row, lead] : enumerate(leads)) {
+    holds = ir.CreateAnd(RowTest(builder, instruction, row).holds(), holds);
+    if (row > 0 && builder.rowsOf(&instruction) == 1) {
+      holds = ir.CreateAnd(ir.CreateICmpEQ(lead, leads.front()), holds);
+    }
+  }
+  return holds;
+}
+
+}  // namespace weft::compiler

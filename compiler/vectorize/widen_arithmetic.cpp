@@ -1,0 +1,226 @@
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/prepare/settle_arithmetic.h"
+#include "compiler/vectorize/widen.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// An `or` that the analysis took for a sum must be one in inactive lanes too.
+bool isSum(const Instruction& instruction) {
+  const auto* bitwise = dyn_cast<PossiblyDisjointInst>(&instruction);
+  return bitwise && bitwise->isDisjoint();
+}
+
+/// The optimiser may have dropped a division's guard because of a branch, which inactive lanes did not take.
+bool mayTrap(const Instruction& instruction, const Mask& mask) {
+  return instruction.isIntDivRem() && !mask.isFull() && !isPure(instruction);
+}
+
+Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, const Mask& mask) {
+  auto leadOf = [&](Value* operand) { return builder.lead(operand, row); };
+  if (mayTrap(instruction, mask)) {
+    return divideSafely(builder.ir, cast<BinaryOperator>(instruction).getOpcode(), leadOf(instruction.getOperand(0)),
+                        leadOf(instruction.getOperand(1)));
+  }
+  Value* lead = cloneOnto(builder.ir, instruction, leadOf);
+  // With every lane active the first is a real work-item, and the flags help to simplify addresses in loops.
+  if (auto* clone = dyn_cast<Instruction>(lead);
+      clone && mask.isFull() && clone->getOpcode() == instruction.getOpcode()) {
+    clone->copyIRFlags(&instruction);
+  }
+  return lead;
+}
+
+/// No CPU divides vectors of integers, but a `double` holds the quotient of 32-bit ones exactly enough, and no
+/// divisor makes it trap.
+Value* divideAsDoubles(Builder& ir, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+  const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  Type* doubles = dividend->getType()->getWithNewType(ir.getDoubleTy());
+  const auto toDouble = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
+  Value* exact = ir.CreateFDiv(ir.CreateCast(toDouble, dividend, doubles), ir.CreateCast(toDouble, divisor, doubles));
+  Value* quotient =
+      ir.CreateFreeze(ir.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType()));
+  const bool isRemainder = opcode == Instruction::SRem || opcode == Instruction::URem;
+  return isRemainder ? ir.CreateSub(dividend, ir.CreateMul(quotient, divisor)) : quotient;
+}
+
+/// Emits one vector of an instruction that only computes.
+class VectorEmitter {
+ public:
+  VectorEmitter(BundleBuilder& builder, Instruction& instruction, Part part)
+      : builder_(builder), ir_(builder.ir), instruction_(instruction), part_(part) {}
+
+  Value* emit(const Mask& mask) {
+    const Builder::FastMathFlagGuard restoreFlags(ir_);
+    if (isa<FPMathOperator>(instruction_)) {
+      ir_.setFastMathFlags(instruction_.getFastMathFlags());
+    }
+    if (const auto* binary = dyn_cast<BinaryOperator>(&instruction_)) {
+      return emitBinary(binary->getOpcode(), mask);
+    }
+    if (const auto* cast = dyn_cast<CastInst>(&instruction_)) {
+      return ir_.CreateCast(cast->getOpcode(), operand(0), wideType());
+    }
+    if (const auto* comparison = dyn_cast<CmpInst>(&instruction_)) {
+      return ir_.CreateCmp(comparison->getPredicate(), operand(0), operand(1));
+    }
+    switch (instruction_.getOpcode()) {
+      case Instruction::FNeg:
+        return ir_.CreateFNeg(operand(0));
+      case Instruction::Freeze:
+        return ir_.CreateFreeze(operand(0));
+      case Instruction::Select:
+        return builder_.blend(operand(0), operand(1), operand(2));
+      case Instruction::GetElementPtr:
+        return emitAddress();
+      case Instruction::ExtractValue:
+        return ir_.CreateExtractValue(operand(0), cast<ExtractValueInst>(instruction_).getIndices());
+      case Instruction::ExtractElement:
+        return ir_.CreateShuffleVector(operand(0), createStrideMask(index(1), components(0), builder_.bundle.lanes));
+      case Instruction::InsertElement:
+        return emitInsertion();
+      case Instruction::ShuffleVector:
+        return emitShuffle();
+      default:
+        return emitIntrinsic();
+    }
+  }
+
+ private:
+  Value* operand(unsigned number) const { return builder_.vector(instruction_.getOperand(number), part_); }
+  unsigned index(unsigned number) const { return cast<ConstantInt>(instruction_.getOperand(number))->getZExtValue(); }
+  unsigned components(unsigned number) const { return componentsOf(instruction_.getOperand(number)->getType()); }
+  Type* wideType() const { return builder_.wideType(instruction_.getType()); }
+
+  Value* emitBinary(Instruction::BinaryOps opcode, const Mask& mask) {
+    if (instruction_.isIntDivRem() && !isa<Constant>(instruction_.getOperand(1)) &&
+        instruction_.getType()->getScalarSizeInBits() <= 32) {
+      return divideAsDoubles(ir_, opcode, operand(0), operand(1));
+    }
+    if (mayTrap(instruction_, mask)) {
+      return divideSafely(ir_, opcode, operand(0), operand(1));
+    }
+    const bool addsUp = isSum(instruction_) && builder_.shapes.of(&instruction_).lanes.stride;
+    return ir_.CreateBinOp(addsUp ? Instruction::Add : opcode, operand(0), operand(1));
+  }
+
+  Value* emitAddress() {
+    auto scalarOrVector = [&](Value* each) {
+      return builder_.isSameInLanes(each) ? builder_.lead(each, part_.row) : builder_.vector(each, part_);
+    };
+    auto& address = cast<GetElementPtrInst>(instruction_);
+    Value* result = ir_.CreateGEP(address.getSourceElementType(), scalarOrVector(address.getPointerOperand()),
+                                  map_to_vector(address.indices(), scalarOrVector));
+    return result->getType()->isVectorTy() ? result : builder_.broadcast(result);
+  }
+
+  /// A run of insertions is one interleaving of its components.
+  Value* emitInsertion() {
+    SmallVector<Value*> columns(components(0), nullptr);
+    Value* rest = &instruction_;
+    for (const InsertElementInst* insertion = nullptr;
+         (insertion = dyn_cast<InsertElementInst>(rest)) && isa<ConstantInt>(insertion->getOperand(2));
+         rest = insertion->getOperand(0)) {
+      Value*& column = columns[cast<ConstantInt>(insertion->getOperand(2))->getZExtValue()];
+      column = column ? column : builder_.vector(insertion->getOperand(1), part_);
+    }
+    for (const auto& [component, column] : enumerate(columns)) {
+      column = column ? column
+                      : ir_.CreateShuffleVector(builder_.vector(rest, part_),
+                                                createStrideMask(component, columns.size(), builder_.bundle.lanes));
+    }
+    return columns.size() == 1 ? columns.front()
+                               : ir_.CreateShuffleVector(concatenateVectors(ir_, columns),
+                                                         createInterleaveMask(builder_.bundle.lanes, columns.size()));
+  }
+
+  Value* emitShuffle() {
+    const int size = components(0);
+    const int lanes = builder_.bundle.lanes;
+    SmallVector<int> sources;
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (const int source : cast<ShuffleVectorInst>(instruction_).getShuffleMask()) {
+        sources.push_back(source < 0 ? source : (source / size * lanes + lane) * size + source % size);
+      }
+    }
+    return ir_.CreateShuffleVector(operand(0), operand(1), sources);
+  }
+
+  Value* emitIntrinsic() {
+    const auto& call = cast<IntrinsicInst>(instruction_);
+    const auto arguments = map_to_vector(seq(call.arg_size()), [&](unsigned number) {
+      return isVectorIntrinsicWithScalarOpAtArg(call.getIntrinsicID(), number, nullptr)
+                 ? builder_.lead(call.getArgOperand(number), part_.row)
+                 : operand(number);
+    });
+    return ir_.CreateIntrinsic(wideType(), call.getIntrinsicID(), arguments);
+  }
+
+  BundleBuilder& builder_;
+  Builder& ir_;
+  Instruction& instruction_;
+  Part part_;
+};
+
+bool hasVectorForm(const IntrinsicInst& call, const BundleBuilder& builder) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  return (isTriviallyVectorizable(id) || isa<WithOverflowInst>(call) || id == Intrinsic::frexp) &&
+         all_of(seq(call.arg_size()), [&](unsigned number) {
+           return !isVectorIntrinsicWithScalarOpAtArg(id, number, nullptr) ||
+                  builder.isSameInLanes(call.getArgOperand(number));
+         });
+}
+
+bool hasVectorForm(const Instruction& instruction, const BundleBuilder& builder) {
+  if (const auto* call = dyn_cast<IntrinsicInst>(&instruction)) {
+    return hasVectorForm(*call, builder);
+  }
+  if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
+    const auto* index = dyn_cast<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
+    return index && index->getValue().ult(componentsOf(instruction.getOperand(0)->getType()));
+  }
+  return !isa<CallInst>(instruction) && !(isa<GetElementPtrInst>(instruction) && instruction.getType()->isVectorTy());
+}
+
+}  // namespace
+
+Value* cloneOnto(Builder& builder, const Instruction& instruction, function_ref<Value*(Value*)> operandFor) {
+  if (isSum(instruction)) {
+    return builder.CreateAdd(operandFor(instruction.getOperand(0)), operandFor(instruction.getOperand(1)));
+  }
+  Instruction* clone = instruction.clone();
+  for (Use& operand : clone->operands()) {
+    operand.set(operandFor(operand));
+  }
+  if (!isa<FPMathOperator>(clone)) {
+    clone->dropPoisonGeneratingAnnotations();
+  }
+  clone->dropUBImplyingAttrsAndMetadata();
+  return builder.Insert(clone, instruction.getName());
+}
+
+void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Mask& mask) {
+  if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+    widenLoad(builder, *load, mask);
+  } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
+    widenStore(builder, *store, mask);
+  } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+    widenAtomic(builder, instruction, mask);
+  } else if (isa<FenceInst>(instruction)) {
+    builder.ir.Insert(instruction.clone());
+  } else if (instruction.mayReadOrWriteMemory() || instruction.getType()->isVoidTy() ||
+             (!builder.shapes.of(&instruction).lanes.isExact() && !hasVectorForm(instruction, builder))) {
+    runLaneByLane(builder, instruction, mask);
+  } else {
+    builder.define(
+        &instruction, [&](unsigned row) { return emitLead(builder, instruction, row, mask); },
+        [&](Part part) { return VectorEmitter(builder, instruction, part).emit(mask); });
+  }
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compiler/kernel.h"
+
+namespace weft::compiler {
+
+/// On a CPU without mask registers, carries masks from block to block as full vectors.
+///
+/// LLVM would otherwise pack each into the narrowest vector that holds it, and unpack it again at every use.
+/// Must come last, since LLVM's simplifications undo it.
+void widenMasks(Function& function, const Target& target);
+
+}  // namespace weft::compiler

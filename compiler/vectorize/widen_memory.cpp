@@ -1,0 +1,277 @@
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "compiler/analysis/accesses.h"
+#include "compiler/vectorize/addresses.h"
+#include "compiler/vectorize/widen.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// No CPU that Weft runs on has smaller pages.
+constexpr uint64_t kPageBytes = 4096;
+
+/// Up to this stride in elements, loading all that lies between the lanes beats loading each.
+constexpr int64_t kWidestInterleaving = 4;
+
+/// What widening a load and widening a store have in common.
+class AccessWidener {
+ protected:
+  AccessWidener(BundleBuilder& builder, Instruction& access, const Mask& mask)
+      : builder_(builder),
+        ir_(builder.ir),
+        access_(access),
+        mask_(mask),
+        addresses_(builder, getLoadStorePointerOperand(&access), mask),
+        pattern_(patternOf(access, builder.shapes)),
+        type_(getLoadStoreType(&access)),
+        wideType_(type_->isAggregateType() ? nullptr : builder.wideType(type_)),
+        bytes_(access.getDataLayout().getTypeStoreSize(type_)),
+        elementBits_(access.getDataLayout().getTypeSizeInBits(type_->getScalarType())),
+        alignment_(commonAlignment(getLoadStoreAlignment(&access), bytes_)) {}
+
+  const Target& target() const { return builder_.kernel.target; }
+  unsigned lanes() const { return builder_.bundle.lanes; }
+  bool canMask() const { return target().canMaskAccess(elementBits_); }
+  bool canGather() const {
+    return target().hasGather && elementBits_ >= 32 && !type_->isVectorTy() && !access_.isAtomic();
+  }
+
+  /// Gives a new access what the original says of aliasing.
+  Instruction* describe(Instruction* wide) const {
+    wide->copyMetadata(access_, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias, LLVMContext::MD_tbaa});
+    return wide;
+  }
+
+  /// The lowest address of a part whose lanes run backwards.
+  Value* startOfReversed(Part part) {
+    return ir_.CreatePtrAdd(addresses_.start(part), ir_.getInt64(-bytes_ * (lanes() - 1)));
+  }
+  Value* reversed(Value* vector) {
+    return vector ? ir_.CreateShuffleVector(vector, map_to_vector(reverse(seq<int>(lanes())), identity())) : nullptr;
+  }
+
+  /// The addresses of a contiguous part, for a CPU that cannot mask it.
+  SmallVector<Value*> lanesOfRun(Value* start, Value* active) {
+    return map_to_vector(seq(lanes()), [&](unsigned lane) {
+      return builder_.addressOrScratch(ir_.CreateExtractElement(active, lane),
+                                       ir_.CreatePtrAdd(start, ir_.getInt64(lane * bytes_)));
+    });
+  }
+
+  BundleBuilder& builder_;
+  Builder& ir_;
+  Instruction& access_;
+  const Mask& mask_;
+  Addresses addresses_;
+  const Pattern pattern_;
+  Type* const type_;
+  Type* const wideType_;
+  const int64_t bytes_;
+  const unsigned elementBits_;
+  const Align alignment_;
+};
+
+class LoadWidener : AccessWidener {
+ public:
+  LoadWidener(BundleBuilder& builder, LoadInst& load, const Mask& mask) : AccessWidener(builder, load, mask) {}
+
+  Value* emitLead(unsigned row) {
+    return loadOne(builder_.addressOrScratch(mask_.anyInRow(ir_, row), addresses_.start({row, 0})));
+  }
+
+  Value* emitVector(Part part) {
+    switch (pattern_) {
+      case Pattern::Contiguous:
+        return loadRun(addresses_.start(part), mask_.of(part));
+      case Pattern::Reversed:
+        return reversed(loadRun(startOfReversed(part), reversed(mask_.of(part))));
+      case Pattern::LikelyContiguous: {
+        const Addresses::Run run = addresses_.testRun(part, bytes_);
+        return builder_.choose(
+            run.holds, [&] { return loadRun(run.start, mask_.of(part)); }, [&] { return gather(part); });
+      }
+      case Pattern::Strided:
+        return mask_.isFull() ? loadStrided(part) : gather(part);
+      default:
+        return gather(part);
+    }
+  }
+
+ private:
+  Value* loadOne(Value* address) {
+    Instruction* clone = access_.clone();
+    clone->setOperand(0, address);
+    clone->dropUnknownNonDebugMetadata();
+    return describe(ir_.Insert(clone, access_.getName()));
+  }
+
+  Value* loadEach(ArrayRef<Value*> addresses) {
+    return builder_.join(map_to_vector(addresses, [&](Value* address) { return loadOne(address); }));
+  }
+
+  Value* loadWhole(Value* start) {
+    return describe(ir_.CreateAlignedLoad(wideType_, start, alignment_, access_.isVolatile()));
+  }
+
+  Value* loadRun(Value* start, Value* active) {
+    if (!active) {
+      return loadWhole(start);
+    }
+    if (canMask()) {
+      return describe(ir_.CreateMaskedLoad(wideType_, start, alignment_, builder_.spread(active, wideType_),
+                                           Constant::getNullValue(wideType_)));
+    }
+    // A page that holds one active lane can be read all over.
+    Value* inPage = ir_.CreateAnd(ir_.CreatePtrToInt(start, ir_.getInt32Ty()), kPageBytes - 1);
+    Value* fits = ir_.CreateICmpSLE(inPage, ir_.getInt32(kPageBytes - bytes_ * lanes()));
+    return builder_.choose(
+        ir_.CreateAnd(fits, anyOf(ir_, {active})), [&] { return ir_.CreateFreeze(loadWhole(start)); },
+        [&] { return loadEach(lanesOfRun(start, active)); });
+  }
+
+  Value* loadStrided(Part part) {
+    const int64_t stride = *builder_.shapes.of(access_.getOperand(0)).lanes.stride;
+    const int factor = stride / bytes_;
+    if (type_->isVectorTy() || elementBits_ % 8 != 0 || access_.isAtomic() || stride % bytes_ != 0 || factor < 2 ||
+        factor > kWidestInterleaving) {
+      return loadEach(addresses_.lanes(part));
+    }
+    // The last vector is moved back to end at the last lane, since what lies beyond may not be there.
+    const int overlap = factor - 1;
+    const int lastStart = (factor - 1) * lanes();
+    const auto pieces = map_to_vector(seq(factor), [&](int piece) {
+      const int first = piece * lanes() - (piece == factor - 1 ? overlap : 0);
+      return loadWhole(ir_.CreatePtrAdd(addresses_.start(part), ir_.getInt64(first * bytes_)));
+    });
+    return ir_.CreateShuffleVector(concatenateVectors(ir_, pieces), map_to_vector(seq<int>(lanes()), [&](int lane) {
+                                     return lane * factor + (lane * factor >= lastStart ? overlap : 0);
+                                   }));
+  }
+
+  Value* gather(Part part) {
+    if (!canGather()) {
+      return loadEach(addresses_.lanes(part));
+    }
+    return describe(ir_.CreateMaskedGather(wideType_, addresses_.vector(part), alignment_, mask_.of(part),
+                                           Constant::getNullValue(wideType_)));
+  }
+};
+
+class StoreWidener : AccessWidener {
+ public:
+  StoreWidener(BundleBuilder& builder, StoreInst& store, const Mask& mask)
+      : AccessWidener(builder, store, mask), value_(store.getValueOperand()) {}
+
+  void emit(Part part) {
+    switch (pattern_) {
+      case Pattern::Uniform:
+        storeAnyOne(part);
+        break;
+      case Pattern::Contiguous:
+        storeRun(builder_.vector(value_, part), addresses_.start(part), mask_.of(part));
+        break;
+      case Pattern::Reversed:
+        storeRun(reversed(builder_.vector(value_, part)), startOfReversed(part), reversed(mask_.of(part)));
+        break;
+      case Pattern::LikelyContiguous: {
+        const Addresses::Run run = addresses_.testRun(part, bytes_);
+        emitIf(
+            ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
+            [&] { scatter(part); });
+        break;
+      }
+      default:
+        scatter(part);
+    }
+  }
+
+ private:
+  void storeOne(Value* value, Value* address) {
+    Instruction* clone = access_.clone();
+    clone->setOperand(0, value);
+    clone->setOperand(1, address);
+    ir_.Insert(clone);
+  }
+
+  /// Lanes that store to one place either agree or race, so any active one will do.
+  void storeAnyOne(Part part) {
+    if (builder_.isSameInLanes(value_)) {
+      if (part.column == 0) {
+        emitIf(ir_, mask_.anyInRow(ir_, part.row),
+               [&] { storeOne(builder_.lead(value_, part.row), addresses_.start(part)); });
+      }
+    } else if (mask_.isFull()) {
+      storeOne(builder_.lane(value_, part, lanes() - 1), addresses_.start(part));
+    } else {
+      Value* active = ir_.CreateZExt(bitsOf(ir_, mask_.of(part)), ir_.getInt64Ty());
+      emitIf(ir_, ir_.CreateIsNotNull(active), [&] {
+        Value* first =
+            ir_.CreateTrunc(ir_.CreateBinaryIntrinsic(Intrinsic::cttz, active, ir_.getTrue()), ir_.getInt32Ty());
+        storeOne(builder_.lane(value_, part, first), addresses_.start(part));
+      });
+    }
+  }
+
+  void storeRun(Value* wide, Value* start, Value* active) {
+    auto storeWhole = [&] { describe(ir_.CreateAlignedStore(wide, start, alignment_, access_.isVolatile())); };
+    auto storeActive = [&] {
+      if (canMask()) {
+        describe(ir_.CreateMaskedStore(wide, start, alignment_, builder_.spread(active, wideType_)));
+        return;
+      }
+      const unsigned components = componentsOf(type_);
+      for (const auto& [lane, address] : enumerate(lanesOfRun(start, active))) {
+        storeOne(type_->isVectorTy()
+                     ? ir_.CreateShuffleVector(wide, createSequentialMask(lane * components, components, 0))
+                     : ir_.CreateExtractElement(wide, lane),
+                 address);
+      }
+    };
+    if (!active) {
+      storeWhole();
+    } else if (target().hasMaskRegisters) {
+      storeActive();
+    } else {
+      // Without mask registers a masked store is slow, whatever its mask.
+      emitIf(ir_, allOf(ir_, {active}), storeWhole, [&] { emitIf(ir_, anyOf(ir_, {active}), storeActive); });
+    }
+  }
+
+  void scatter(Part part) {
+    if (target().hasMaskRegisters && canGather() && !mask_.isFull()) {
+      describe(
+          ir_.CreateMaskedScatter(builder_.vector(value_, part), addresses_.vector(part), alignment_, mask_.of(part)));
+      return;
+    }
+    emitIf(ir_, mask_.isFull() ? ir_.getTrue() : anyOf(ir_, {mask_.of(part)}), [&] {
+      for (const auto& [lane, address] : enumerate(addresses_.lanes(part))) {
+        storeOne(builder_.lane(value_, part, lane), address);
+      }
+    });
+  }
+
+  Value* value_;
+};
+
+}  // namespace
+
+void widenLoad(BundleBuilder& builder, LoadInst& load, const Mask& mask) {
+  const Mask users = builder.rowsOf(&load) == 1 ? mask.acrossRows(builder.ir) : mask;
+  LoadWidener widener(builder, load, users);
+  builder.define(
+      &load, [&](unsigned row) { return widener.emitLead(row); }, [&](Part part) { return widener.emitVector(part); });
+}
+
+void widenStore(BundleBuilder& builder, StoreInst& store, const Mask& mask) {
+  const unsigned rows = std::max(builder.rowsOf(store.getPointerOperand()), builder.rowsOf(store.getValueOperand()));
+  const Mask writers = rows == 1 ? mask.acrossRows(builder.ir) : mask;
+  StoreWidener widener(builder, store, writers);
+  for (const Part part : builder.parts(rows)) {
+    widener.emit(part);
+  }
+}
+
+}  // namespace weft::compiler
