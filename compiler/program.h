@@ -64,10 +64,22 @@ struct Header {
   std::string text;
 };
 
+/// A path that `#include` or `__has_include` tried.
+struct ConsultedFile {
+  std::string path;    ///< It may be relative to the working folder.
+  std::string digest;  ///< What `digestOfFile` gave at the time.
+};
+
 struct BuildResult {
   Program program;
   std::string log;  ///< Warnings. The log of a failed build is the message of its `Error`.
+  /// The same source and options give the same result for as long as each of these keeps its digest...
+  std::vector<ConsultedFile> consultedFiles;
+  bool readsClock = false;  ///< ...unless the source uses `__DATE__`, `__TIME__` or `__TIMESTAMP__`.
 };
+
+/// A short word that changes when the file at `path` changes, appears or goes away.
+std::string digestOfFile(const std::string& path);
 
 /// `clBuildProgram`, `clCompileProgram` and `clLinkProgram`.
 BuildResult build(std::string_view source, std::string_view options);

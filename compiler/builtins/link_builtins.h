@@ -3,8 +3,9 @@
 #include <string_view>
 
 namespace llvm {
+class Function;
 class Module;
-}
+}  // namespace llvm
 
 namespace weft::compiler {
 
@@ -15,6 +16,9 @@ namespace weft::compiler {
 /// knows. A built-in's rare and long path stays a call if it is marked both `cold` and `noinline`; such a function uses
 /// no primitive but `__weft_has_fma`, and takes and returns only scalars.
 void linkBuiltins(llvm::Module& module);
+
+/// Whether `linkBuiltins` can define this function.
+bool isBuiltin(const llvm::Function& declaration);
 
 /// The address of a function of the driver that built-ins call, such as the one behind `printf`, or null.
 void* findHostFunction(std::string_view name);

@@ -1,0 +1,52 @@
+#pragma once
+
+// A built-in is either a function of the library, or is expanded in place. Expanding suits those that depend on an
+// address space or a literal argument, or have thousands of overloads that differ by a few instructions.
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <functional>
+
+#include "compiler/builtins/library.h"
+#include "compiler/builtins/prototype.h"
+
+namespace weft::compiler {
+
+/// One call, with a builder that inserts in front of it.
+struct BuiltinCall {
+  const Prototype& prototype;
+  llvm::CallInst& instruction;
+  llvm::IRBuilder<>& builder;
+  Library& library;
+
+  llvm::Value* argument(unsigned index) const { return instruction.getArgOperand(index); }
+  llvm::Type* resultType() const { return instruction.getType(); }
+
+  /// A pointer argument as it was before Clang made it generic for the call.
+  llvm::Value* pointer(unsigned index) const;
+
+  /// A variable in the caller's private memory.
+  llvm::AllocaInst* temporary(llvm::Type* type) const;
+
+  llvm::CallInst* callLibrary(std::string_view key, llvm::ArrayRef<llvm::Value*> arguments) const;
+};
+
+/// Emits what replaces a call, with no control flow, and returns its result. Empty if a family has no such built-in.
+using Expansion = std::function<llvm::Value*(const BuiltinCall&)>;
+
+Expansion findAtomic(const Prototype& prototype);
+Expansion findConversion(const Prototype& prototype);
+Expansion findMemoryAccess(const Prototype& prototype);
+Expansion findPrintf(const Prototype& prototype);
+Expansion findSelection(const Prototype& prototype);
+Expansion findInLibrary(const Prototype& prototype);
+
+enum class Rounding { Default, ToNearest, TowardZero, Up, Down };
+
+/// Takes a suffix such as "_rtz" off the end of `name`.
+Rounding consumeRounding(llvm::StringRef& name);
+
+/// Converts between floating-point types, or vectors of them.
+llvm::Value* convertFloat(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type, Rounding rounding);
+
+}  // namespace weft::compiler

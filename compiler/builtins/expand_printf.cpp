@@ -1,0 +1,46 @@
+// Packs the arguments of `printf` for the driver's own function in host_printf.h.
+
+#include "compiler/builtins/builtin_call.h"
+#include "compiler/builtins/host_printf.h"
+
+namespace weft::compiler {
+namespace {
+
+using namespace llvm;
+
+Value* toWord(IRBuilder<>& builder, Value* value) {
+  Type* word = builder.getInt64Ty();
+  if (value->getType()->isFloatingPointTy()) {
+    return builder.CreateBitCast(builder.CreateFPExt(value, builder.getDoubleTy()), word);
+  }
+  return value->getType()->isPointerTy() ? builder.CreatePtrToInt(value, word) : builder.CreateZExtOrTrunc(value, word);
+}
+
+Value* expandPrintf(const BuiltinCall& call) {
+  IRBuilder<>& builder = call.builder;
+  SmallVector<Value*> words;
+  for (Value* argument : drop_begin(call.instruction.args())) {
+    const auto* vector = dyn_cast<FixedVectorType>(argument->getType());
+    const unsigned width = vector ? vector->getNumElements() : 1;
+    words.push_back(builder.getInt64(width));
+    for (unsigned component = 0; component < width; ++component) {
+      words.push_back(toWord(builder, vector ? builder.CreateExtractElement(argument, component) : argument));
+    }
+  }
+  Value* buffer = call.temporary(ArrayType::get(builder.getInt64Ty(), words.size() + 1));
+  for (const auto [index, word] : enumerate(words)) {
+    builder.CreateStore(word, builder.CreateConstInBoundsGEP1_64(builder.getInt64Ty(), buffer, index));
+  }
+  FunctionCallee host = call.instruction.getModule()->getOrInsertFunction(
+      kHostPrintfName, builder.getInt32Ty(), call.argument(0)->getType(), buffer->getType(), builder.getInt64Ty());
+  cast<Function>(host.getCallee())->setDoesNotThrow();
+  return builder.CreateCall(host, {call.argument(0), buffer, builder.getInt64(words.size())});
+}
+
+}  // namespace
+
+Expansion findPrintf(const Prototype& prototype) {
+  return prototype.name == "printf" && prototype.parameters.empty() ? expandPrintf : Expansion();
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,136 @@
+#include "compiler/builtins/host_printf.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <bit>
+#include <clocale>
+#include <cstdio>
+
+#include "compiler/builtins/link_builtins.h"
+
+namespace weft::compiler {
+namespace {
+
+using llvm::StringRef;
+
+/// A larger width or precision is refused. The C library would take that much stack, which a work-item lacks.
+constexpr unsigned kMaxField = 2048;
+
+/// %[flags][width][.precision][v<components>][length]<letter>
+struct Specification {
+  std::string layout;  ///< All that comes before the `v`, as C takes it.
+  unsigned components = 1;
+  unsigned bits = 32;
+  char letter = 0;
+};
+
+bool consumeField(StringRef& text) {
+  unsigned number = 0;
+  return text.empty() || !llvm::isDigit(text.front()) || (!text.consumeInteger(10, number) && number <= kMaxField);
+}
+
+/// `text` starts after the percent sign.
+std::optional<Specification> consumeSpecification(StringRef& text) {
+  const StringRef start = text;
+  text = text.ltrim("-+ #0");
+  if (!consumeField(text) || (text.consume_front(".") && !consumeField(text))) {
+    return std::nullopt;
+  }
+  Specification specification{"%" + start.drop_back(text.size()).str()};
+  if (text.consume_front("v") && text.consumeInteger(10, specification.components)) {
+    return std::nullopt;
+  }
+  constexpr std::pair<const char*, unsigned> kLengths[] = {{"hh", 8},  {"hl", 32}, {"h", 16},
+                                                           {"ll", 64}, {"l", 64},  {"z", 64}};
+  for (const auto& [length, bits] : kLengths) {
+    if (text.consume_front(length)) {
+      specification.bits = bits;
+      break;
+    }
+  }
+  if (text.empty() || !StringRef("diouxXfFeEgGaAcsp").contains(text.front())) {
+    return std::nullopt;
+  }
+  specification.letter = text.front();
+  text = text.drop_front();
+  return specification;
+}
+
+void appendFormatted(std::string& output, const std::string& format, auto value) {
+  const size_t start = output.size();
+  const size_t length = std::max(0, std::snprintf(nullptr, 0, format.c_str(), value));
+  output.resize(start + length);
+  std::snprintf(output.data() + start, length + 1, format.c_str(), value);
+}
+
+void appendComponent(std::string& output, const Specification& specification, uint64_t word) {
+  const char letter = specification.letter;
+  const std::string plain = specification.layout + letter;
+  const std::string wide = specification.layout + "ll" + letter;
+  if (letter == 'd' || letter == 'i') {
+    appendFormatted(output, wide, static_cast<long long>(llvm::SignExtend64(word, specification.bits)));
+  } else if (StringRef("ouxX").contains(letter)) {
+    appendFormatted(output, wide, static_cast<unsigned long long>(word & llvm::maxUIntN(specification.bits)));
+  } else if (letter == 'c') {
+    appendFormatted(output, plain, static_cast<int>(word));
+  } else if (letter == 's' || letter == 'p') {
+    appendFormatted(output, plain, reinterpret_cast<const char*>(word));
+  } else {
+    appendFormatted(output, plain, std::bit_cast<double>(word));
+  }
+}
+
+/// A kernel prints a decimal point whatever the host's locale is.
+class PlainLocale {
+ public:
+  PlainLocale() {
+    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+    previous_ = uselocale(kPlain);
+  }
+  ~PlainLocale() { uselocale(previous_); }
+
+ private:
+  locale_t previous_;
+};
+
+}  // namespace
+
+std::optional<std::string> formatPrintf(std::string_view format, std::span<const uint64_t> words) {
+  const PlainLocale locale;
+  std::string output;
+  for (StringRef rest = format; !rest.empty();) {
+    if (rest.consume_front("%%")) {
+      output += '%';
+    } else if (!rest.consume_front("%")) {
+      output += rest.front();
+      rest = rest.drop_front();
+    } else {
+      const std::optional<Specification> specification = consumeSpecification(rest);
+      if (!specification || words.empty() || words[0] < specification->components) {
+        return std::nullopt;
+      }
+      for (unsigned component = 0; component < specification->components; ++component) {
+        output += component > 0 ? "," : "";
+        appendComponent(output, *specification, words[1 + component]);
+      }
+      words = words.subspan(1 + words[0]);
+    }
+  }
+  return output;
+}
+
+int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount) {
+  try {
+    // One write, so that the output of two work-items never mixes.
+    const std::optional<std::string> text = formatPrintf(format, {words, wordCount});
+    return text && std::fwrite(text->data(), 1, text->size(), stdout) == text->size() ? 0 : -1;
+  } catch (const std::bad_alloc&) {
+    return -1;
+  }
+}
+
+void* findHostFunction(std::string_view name) {
+  return name == kHostPrintfName ? reinterpret_cast<void*>(hostPrintf) : nullptr;
+}
+
+}  // namespace weft::compiler

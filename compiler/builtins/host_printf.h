@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace weft::compiler {
+
+/// The name under which kernels call `hostPrintf`.
+inline constexpr const char* kHostPrintfName = "__weft_printf";
+
+/// Each argument of `printf` is a word with its number of components, then a word for each: an integer with zeros
+/// above it, an address, or a double.
+int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount);
+
+/// The text that `hostPrintf` prints, unless the format is not valid or does not fit the arguments.
+std::optional<std::string> formatPrintf(std::string_view format, std::span<const uint64_t> words);
+
+}  // namespace weft::compiler

@@ -1,0 +1,82 @@
+#include "compiler/builtins/link_builtins.h"
+
+#include <llvm/IR/Operator.h>
+
+#include "compiler/builtins/builtin_call.h"
+
+namespace weft::compiler {
+namespace {
+
+using namespace llvm;
+
+Expansion findExpansion(const Prototype& prototype) {
+  if (!prototype.scope.empty()) {
+    return {};
+  }
+  for (const auto find : {findInLibrary, findConversion, findMemoryAccess, findAtomic, findSelection, findPrintf}) {
+    if (Expansion expansion = find(prototype)) {
+      return expansion;
+    }
+  }
+  return {};
+}
+
+void expandCalls(Function& declaration, Library& library) {
+  const Prototype prototype = Prototype::of(declaration.getName());
+  const Expansion expand = findExpansion(prototype);
+  if (!expand) {
+    return;
+  }
+  for (User* user : make_early_inc_range(declaration.users())) {
+    auto& call = *cast<CallInst>(user);
+    IRBuilder<> builder(&call);
+    Value* result = expand({prototype, call, builder, library});
+    if (!call.getType()->isVoidTy()) {
+      call.replaceAllUsesWith(result);
+    }
+    call.eraseFromParent();
+  }
+  declaration.eraseFromParent();
+}
+
+}  // namespace
+
+Value* BuiltinCall::pointer(unsigned index) const {
+  auto* cast = dyn_cast<AddrSpaceCastOperator>(argument(index));
+  return cast ? cast->getPointerOperand() : argument(index);
+}
+
+AllocaInst* BuiltinCall::temporary(Type* type) const {
+  BasicBlock& entry = instruction.getFunction()->getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+CallInst* BuiltinCall::callLibrary(std::string_view key, ArrayRef<Value*> arguments) const {
+  Function& function = library.declare(key);
+  CallInst* call = builder.CreateCall(&function, arguments);
+  call->setCallingConv(function.getCallingConv());
+  return call;
+}
+
+bool isBuiltin(const Function& declaration) { return bool(findExpansion(Prototype::of(declaration.getName()))); }
+
+void linkBuiltins(Module& module) {
+  std::vector<Function*> declarations;
+  for (Function& function : module) {
+    if (function.isDeclaration() && !function.isIntrinsic()) {
+      declarations.push_back(&function);
+    }
+  }
+  Library library(module);
+  for (Function* declaration : declarations) {
+    expandCalls(*declaration, library);
+  }
+  library.link();
+  for (GlobalObject& object : module.global_objects()) {
+    if (object.hasLinkOnceODRLinkage() && !object.hasComdat()) {
+      object.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+}
+
+}  // namespace weft::compiler

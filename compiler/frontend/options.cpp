@@ -1,0 +1,144 @@
+#include "compiler/frontend/options.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+
+#include "compiler/error.h"
+#include "compiler/frontend/limits.h"
+
+namespace weft::compiler {
+namespace {
+
+using llvm::StringLiteral;
+using llvm::StringRef;
+
+struct Standard {
+  StringLiteral name;
+  unsigned version;
+  bool isCxx = false;
+};
+
+constexpr Standard kStandards[] = {
+    {"CL1.0", 100}, {"CL1.1", 110},       {"CL1.2", 120},          {"CL2.0", 200},
+    {"CL3.0", 300}, {"CLC++", 200, true}, {"CLC++1.0", 200, true}, {"CLC++2021", 300, true},
+};
+
+/// Clang knows these by the same name. `clLinkProgram` takes them too, and has nothing left to do for them.
+constexpr StringLiteral kMathsOptions[] = {
+    "-cl-mad-enable",       "-cl-no-signed-zeros",   "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only", "-cl-fast-relaxed-math",
+};
+
+constexpr StringLiteral kOtherClangOptions[] = {"-cl-single-precision-constant", "-cl-uniform-work-group-size", "-w"};
+
+/// Permissions that Weft has no use for, and requests for what it always does.
+constexpr StringLiteral kPermissions[] = {"-cl-denorms-are-zero", "-cl-no-subgroup-ifp"};
+constexpr StringLiteral kIgnoredOptions[] = {
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-opt-disable",
+    "-cl-strict-aliasing",
+    // AMD's.
+    "-O",
+    "-O0",
+    "-O1",
+    "-O2",
+    "-O3",
+    "-O4",
+    "-O5",
+    "-legacy",
+    "-fno-alias",
+    "-frontend=edg",
+    "-frontend=clang",
+};
+
+/// Families of tuning options for NVIDIA's, AMD's and Intel's compilers.
+constexpr StringLiteral kIgnoredPrefixes[] = {"-cl-nv-", "-nv-", "-fbin-", "-fno-bin-", "-save-temps", "-cl-intel-"};
+
+[[noreturn]] void refuse(const llvm::Twine& message) {
+  throw Error(Error::Cause::Options, ("error: " + message).str());
+}
+
+std::vector<std::string> splitWords(std::string_view text) {
+  if (text.size() > kMaxOptionBytes) {
+    refuse("the options are longer than the limit of " + llvm::Twine(kMaxOptionBytes) + " bytes");
+  }
+  llvm::BumpPtrAllocator storage;
+  llvm::StringSaver saver(storage);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+bool isIgnored(StringRef word) {
+  return llvm::is_contained(kPermissions, word) || llvm::is_contained(kIgnoredOptions, word) ||
+         llvm::any_of(kIgnoredPrefixes, [&](StringRef prefix) { return word.starts_with(prefix); });
+}
+
+const Standard& findStandard(StringRef name) {
+  for (const Standard& standard : kStandards) {
+    if (standard.name.equals_insensitive(name)) {
+      return standard;
+    }
+  }
+  refuse("'-cl-std=" + name + "' is none of " +
+         llvm::join(llvm::map_range(kStandards, [](const Standard& known) { return known.name; }), ", "));
+}
+
+}  // namespace
+
+CompileOptions parseCompileOptions(std::string_view text) {
+  CompileOptions options;
+  std::vector<std::string>& arguments = options.clangArguments;
+  const Standard* standard = &findStandard("CL1.2");
+  const std::vector<std::string> words = splitWords(text);
+  for (size_t index = 0; index < words.size(); ++index) {
+    StringRef word = words[index];
+    const StringRef flag = word.take_front(2);
+    if (flag == "-D" || flag == "-U" || flag == "-I") {
+      if (word == flag && ++index == words.size()) {
+        refuse("'" + flag + "' needs a value");
+      }
+      arguments.push_back(flag.str());
+      arguments.push_back(word == flag ? words[index] : word.drop_front(2).str());
+    } else if (word.consume_front("-cl-std=")) {
+      standard = &findStandard(word);
+    } else if (word == "-g") {
+      arguments.insert(arguments.end(), {"-debug-info-kind=limited", "-dwarf-version=5", "-gembed-source"});
+    } else if (word == "-gline-tables-only") {
+      arguments.insert(arguments.end(), {"-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source"});
+    } else if (llvm::is_contained(kMathsOptions, word) || llvm::is_contained(kOtherClangOptions, word) ||
+               (flag == "-W" && word != flag && !word.contains(','))) {
+      arguments.push_back(word.str());
+    } else if (!word.empty() && !isIgnored(word)) {
+      refuse("unknown build option '" + word + "'");
+    }
+  }
+  options.version = standard->version;
+  options.isCxx = standard->isCxx;
+  arguments.push_back("-cl-std=" + standard->name.str());
+  return options;
+}
+
+LinkOptions parseLinkOptions(std::string_view text) {
+  LinkOptions options;
+  bool enablesLinkOptions = false;
+  for (const std::string& word : splitWords(text)) {
+    if (word == "-create-library") {
+      options.createsLibrary = true;
+    } else if (word == "-enable-link-options") {
+      enablesLinkOptions = true;
+    } else if (!llvm::is_contained(kMathsOptions, word) && word != "-cl-no-signed-zeroes" && word != "-g" &&
+               !isIgnored(word)) {
+      refuse("unknown link option '" + word + "'");
+    }
+  }
+  if (enablesLinkOptions && !options.createsLibrary) {
+    refuse("'-enable-link-options' needs '-create-library'");
+  }
+  return options;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::compiler {
+
+struct CompileOptions {
+  /// 120 for OpenCL C 1.2. C++ for OpenCL has the version of OpenCL C that it extends.
+  unsigned version = 120;
+  bool isCxx = false;
+  std::vector<std::string> clangArguments;
+};
+
+struct LinkOptions {
+  bool createsLibrary = false;
+};
+
+/// These throw an `Error` that names the first option that is unknown or malformed. Words are split and quoted as in a
+/// shell.
+CompileOptions parseCompileOptions(std::string_view text);
+LinkOptions parseLinkOptions(std::string_view text);
+
+}  // namespace weft::compiler

@@ -1,0 +1,251 @@
+// The one file that includes Clang's headers, which are slow to compile.
+
+#include "compiler/frontend/run_clang.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclGroup.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+#include "compiler/error.h"
+#include "compiler/frontend/limits.h"
+#include "compiler/frontend/source_files.h"
+
+namespace weft::compiler {
+namespace {
+
+constexpr const char* kSourceName = "program.cl";
+
+constexpr const char* kFixedArguments[] = {
+    "-triple",
+    "spir64-unknown-unknown",
+    "-finclude-default-header",
+    "-fdeclare-opencl-builtins",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-D__OPENCL_VERSION__=300",
+    "-cl-kernel-arg-info",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-ferror-limit",
+    "50",
+    "-fno-builtin",
+    // No pass is run, but without this Clang leaves out inline functions and marks the rest as not to be optimised.
+    "-O2",
+    // GPU code reads memory through whatever type suits it.
+    "-relaxed-aliasing",
+    // Older compilers only warned about these.
+    "-Wno-error=implicit-int",
+    "-Wno-error=incompatible-function-pointer-types",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=return-mismatch",
+    // A string's length may count its final NUL.
+    "-Wno-null-character",
+    "-Wno-unknown-warning-option",
+};
+
+std::vector<std::string> makeArguments(const CompileOptions& options) {
+  std::vector<std::string> arguments(std::begin(kFixedArguments), std::end(kFixedArguments));
+  arguments.insert(arguments.end(), {"-x", options.isCxx ? "clcpp" : "cl", "-internal-isystem", kSystemFolder, "-I",
+                                     kHeaderFolder, "-fbracket-depth", std::to_string(kMaxBracketDepth)});
+  std::string enabled = "-cl-ext=-all";
+  for (const auto& names : {languageExtensions(), languageFeatures()}) {
+    for (const std::string_view name : names) {
+      enabled.append(",+").append(name);
+    }
+  }
+  arguments.push_back(enabled);
+  if (options.version == 200) {
+    // Clang ties sub-groups in 2.0 to `cl_khr_subgroups`, which promises more than Weft does.
+    arguments.emplace_back("-D__opencl_c_subgroups=1");
+  }
+  llvm::append_range(arguments, options.clangArguments);
+  return arguments;
+}
+
+uintptr_t stackPosition() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
+
+/// Sees each token, and ends the compilation once the source passes one of limits.h.
+class TokenLimits {
+ public:
+  explicit TokenLimits(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor), stackStart_(stackPosition()) {}
+
+  void operator()(const clang::Token& token) {
+    if (!isExceeded_) {
+      check(token);
+    }
+    if (isExceeded_) {
+      // Clang has no way to be stopped, but unwinds cleanly from the end of a file.
+      const_cast<clang::Token&>(token).setKind(token.is(clang::tok::eod) ? clang::tok::eod : clang::tok::eof);
+    }
+  }
+
+ private:
+  void check(const clang::Token& token) {
+    if (preprocessor_.getTokenCount() != parsedTokens_) {
+      parsedTokens_ = preprocessor_.getTokenCount();
+      measureExpression(token.getKind());
+    }
+    if (++tokens_ > kMaxTokens) {
+      refuse(token, "the source expands to more than " + std::to_string(kMaxTokens) + " tokens");
+    } else if (expressionTokens_ > kMaxExpressionTokens) {
+      refuse(token, "this expression has more than " + std::to_string(kMaxExpressionTokens) + " tokens");
+    } else if (stackPosition() + kMaxParserStackBytes < stackStart_) {
+      refuse(token, "the source is nested too deeply");
+    }
+  }
+
+  void measureExpression(clang::tok::TokenKind kind) {
+    using namespace clang::tok;
+    if (kind == l_brace && (initializerDepth_ > 0 || previous_ == equal)) {
+      ++initializerDepth_;
+    } else if (kind == r_brace && initializerDepth_ > 0) {
+      --initializerDepth_;
+    }
+    const bool endsExpression = kind == semi || (kind == comma && initializerDepth_ > 0);
+    expressionTokens_ = endsExpression ? 0 : expressionTokens_ + 1;
+    previous_ = kind;
+  }
+
+  void refuse(const clang::Token& token, const std::string& reason) {
+    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+    diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0"))
+        << reason;
+    isExceeded_ = true;
+  }
+
+  clang::Preprocessor& preprocessor_;
+  uintptr_t stackStart_;
+  size_t tokens_ = 0;
+  size_t parsedTokens_ = 0;
+  size_t expressionTokens_ = 0;
+  size_t initializerDepth_ = 0;
+  clang::tok::TokenKind previous_ = clang::tok::unknown;
+  bool isExceeded_ = false;
+};
+
+class ClockWatcher : public clang::PPCallbacks {
+ public:
+  explicit ClockWatcher(bool& readsClock) : readsClock_(readsClock) {}
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*unused*/, clang::SourceRange /*unused*/,
+                    const clang::MacroArgs* /*unused*/) override {
+    const llvm::StringRef text = name.getIdentifierInfo()->getName();
+    readsClock_ |= text == "__DATE__" || text == "__TIME__" || text == "__TIMESTAMP__";
+  }
+
+ private:
+  bool& readsClock_;
+};
+
+/// C99 gives a plain `inline` function no definition of its own. GPU compilers inline everything, so programs expect
+/// one.
+class InlineDefiner : public clang::ASTConsumer {
+ public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group) {
+      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function && function->doesThisDeclarationHaveABody() && function->isInlined()) {
+        define(*function);
+      }
+    }
+    return true;
+  }
+
+ private:
+  static void define(clang::FunctionDecl& function) {
+    if (function.hasAttr<clang::DeviceKernelAttr>()) {
+      for (clang::FunctionDecl* declaration : function.redecls()) {
+        declaration->setInlineSpecified(false);
+      }
+    }
+    // Clang would not emit the body, and Weft inlines regardless.
+    function.dropAttr<clang::NoInlineAttr>();
+  }
+};
+
+/// Unlike Clang's own action for this, it leaves the back end and LLVM's process-wide options alone.
+class GenerateIr : public clang::ASTFrontendAction {
+ public:
+  GenerateIr(llvm::LLVMContext& context, BuildResult& result) : context_(context), result_(result) {}
+
+  std::unique_ptr<llvm::Module> takeModule() { return generator_->ReleaseModule(); }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef name) override {
+    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    preprocessor.setTokenWatcher(TokenLimits(preprocessor));
+    preprocessor.setPreprocessToken(true);
+    preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(result_.readsClock));
+
+    std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(compiler, name, context_);
+    generator_ = generator.get();
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<InlineDefiner>());
+    consumers.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  llvm::LLVMContext& context_;
+  BuildResult& result_;
+  clang::CodeGenerator* generator_ = nullptr;
+};
+
+std::shared_ptr<clang::CompilerInvocation> makeInvocation(const CompileOptions& options) {
+  const std::vector<std::string> arguments = makeArguments(options);
+  const auto words = llvm::map_to_vector(arguments, [](const std::string& word) { return word.c_str(); });
+  std::string complaints;
+  llvm::raw_string_ostream stream(complaints);
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::TextDiagnosticPrinter printer(stream, diagnosticOptions);
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), diagnosticOptions, &printer, false);
+  auto invocation = std::make_shared<clang::CompilerInvocation>();
+  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, words, diagnostics)) {
+    throw Error(Error::Cause::Options, complaints);
+  }
+  return invocation;
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> runClang(std::string_view source, const CompileOptions& options,
+                                       std::span<const Header> headers, llvm::LLVMContext& context,
+                                       BuildResult& result) {
+  if (source.size() > kMaxSourceBytes) {
+    throw Error(Error::Cause::Program,
+                "error: the source is larger than the limit of " + std::to_string(kMaxSourceBytes) + " bytes");
+  }
+  const auto text = llvm::MemoryBuffer::getMemBufferCopy(source, kSourceName);
+  llvm::raw_string_ostream log(result.log);
+
+  clang::CompilerInstance compiler(makeInvocation(options));
+  // The debugging pragmas crash the compiler on purpose.
+  compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+  compiler.getCodeGenOpts().MainFileName = kSourceName;
+  compiler.setVirtualFileSystem(makeSourceFiles(headers, result.consultedFiles));
+  compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
+
+  // `ExecuteAction` would print a summary, and move deep recursion to stacks smaller than the isolated one.
+  std::unique_ptr<llvm::Module> module;
+  GenerateIr action(context, result);
+  const clang::FrontendInputFile input(*text, compiler.getFrontendOpts().DashX);
+  if (compiler.createTarget() && action.BeginSourceFile(compiler, input)) {
+    llvm::consumeError(action.Execute());
+    module = action.takeModule();
+    action.EndSourceFile();
+  }
+  if (!module || compiler.getDiagnostics().hasErrorOccurred()) {
+    throw Error(Error::Cause::Program, result.log);
+  }
+  return module;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,90 @@
+#include "compiler/frontend/source_files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/BLAKE3.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/frontend/limits.h"
+
+namespace weft::compiler {
+
+std::string_view baseHeaderText();
+
+namespace {
+
+namespace vfs = llvm::vfs;
+
+/// Reading a pipe or a device might never end.
+std::error_code checkReadable(const llvm::ErrorOr<vfs::Status>& status) {
+  if (!status) {
+    return status.getError();
+  }
+  if (!status->isRegularFile()) {
+    return std::make_error_code(status->isDirectory() ? std::errc::is_a_directory : std::errc::not_supported);
+  }
+  return status->getSize() > kMaxSourceBytes ? std::make_error_code(std::errc::file_too_large) : std::error_code();
+}
+
+std::string digestOfText(llvm::StringRef text) {
+  return llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(text)));
+}
+
+/// The disk, with a note of each path that is tried.
+class RecordingFiles : public vfs::ProxyFileSystem {
+ public:
+  explicit RecordingFiles(std::vector<ConsultedFile>& consulted)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem()), consulted_(consulted) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
+    record(path.str());
+    return ProxyFileSystem::status(path);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    if (const std::error_code refusal = checkReadable(status(path))) {
+      return refusal;
+    }
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+ private:
+  /// The digest is taken before Clang reads, so that a file that changes in between looks stale afterwards.
+  void record(const std::string& path) {
+    if (!path.starts_with("/<") && seen_.insert({path, true}).second) {
+      consulted_.push_back({path, digestOfFile(path)});
+    }
+  }
+
+  std::vector<ConsultedFile>& consulted_;
+  llvm::StringMap<bool> seen_;
+};
+
+}  // namespace
+
+std::string digestOfFile(const std::string& path) {
+  const auto disk = vfs::createPhysicalFileSystem();
+  const llvm::ErrorOr<vfs::Status> status = disk->status(path);
+  if (checkReadable(status)) {
+    return status && status->isDirectory() ? "folder" : "none";
+  }
+  const auto text = disk->getBufferForFile(path, -1, /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
+  return text ? digestOfText((*text)->getBuffer()) : "none";
+}
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(std::span<const Header> headers,
+                                                          std::vector<ConsultedFile>& consulted) {
+  auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordingFiles>(consulted));
+  files->pushOverlay(memory);
+  memory->addFile(llvm::Twine(kSystemFolder) + "/opencl-c-base.h", 0,
+                  llvm::MemoryBuffer::getMemBuffer(baseHeaderText()));
+  // Of two headers with one name the first is kept, as the specification asks.
+  for (const Header& header : headers) {
+    const std::string path = header.name.starts_with('/') ? header.name : kHeaderFolder + ("/" + header.name);
+    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(header.text));
+  }
+  return files;
+}
+
+}  // namespace weft::compiler
