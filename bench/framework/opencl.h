@@ -1,0 +1,23 @@
+#pragma once
+
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+
+#include <memory>
+#include <string_view>
+
+#include "bench/framework/device.h"
+
+namespace weft::bench {
+
+/// The first device of the first platform that has one. The harness shows each process a single driver.
+cl::Device firstDevice();
+
+/// Throws the build log if `source` does not compile.
+cl::Program buildProgram(const cl::Context& context, std::string_view source);
+
+std::unique_ptr<Device> openFirstDevice();
+
+}  // namespace weft::bench

@@ -1,0 +1,104 @@
+#include "bench/report/speedup.h"
+
+#include <fmt/core.h>
+
+#include "bench/report/units.h"
+
+namespace weft::bench {
+namespace {
+
+/// Against the fastest of the columns `rivals` in each row.
+Speedup compare(const std::vector<const Row*>& rows, size_t baseline, const std::vector<size_t>& rivals,
+                std::string_view name, Role role) {
+  Speedup speedup{.rival = std::string(name), .role = role};
+  for (const Row* row : rows) {
+    const double own = row->cells[baseline].median();
+    double fastest = 0;
+    for (const size_t rival : rivals) {
+      const double seconds = row->cells[rival].median();
+      if (seconds > 0 && (fastest == 0 || seconds < fastest)) {
+        fastest = seconds;
+      }
+    }
+    speedup.ratios.push_back(own > 0 ? fastest / own : 0);
+    speedup.mean.add(speedup.ratios.back());
+  }
+  return speedup;
+}
+
+std::string describe(const Speedup& speedup, const std::string& baseline, std::string_view noun) {
+  const double mean = speedup.mean.value();
+  const size_t count = speedup.mean.count();
+  const std::string rival = speedup.rival == kBestPeer        ? "the best peer on each"
+                            : speedup.role == Role::Yardstick ? "hand-written SIMD"
+                                                              : speedup.rival;
+  const auto losses = std::ranges::count_if(speedup.ratios, [](double ratio) { return ratio > 0 && ratio < 1; });
+  return fmt::format("{} is {} as fast as {}, by geometric mean over {} {}{}; it is slower on {}.", baseline,
+                     formatRatio(mean), rival, count, noun, count == 1 ? "" : "s",
+                     losses == 0 ? "none" : std::to_string(losses));
+}
+
+void describeFaults(const Results& results, std::vector<std::string>& sentences) {
+  for (size_t column = 0; column < results.columns.size(); ++column) {
+    std::string names;
+    for (const Row& row : results.rows) {
+      if (row.cells[column].isFault()) {
+        names += (names.empty() ? "" : ", ") + row.label();
+      }
+    }
+    if (!names.empty()) {
+      sentences.push_back(fmt::format("{} failed or was wrong on: {}.", results.columns[column].name, names));
+    }
+  }
+}
+
+}  // namespace
+
+void GeometricMean::add(double value) {
+  if (value > 0) {
+    logSum_ += std::log(value);
+    ++count_;
+  }
+}
+
+double GeometricMean::value() const { return count_ == 0 ? 0 : std::exp(logSum_ / count_); }
+
+std::vector<Speedup> speedups(const Results& results, const std::vector<const Row*>& rows) {
+  const size_t baseline = results.baseline();
+  std::vector<Speedup> all;
+  std::vector<size_t> peers;
+  for (size_t index = 0; index < results.columns.size(); ++index) {
+    const Column& column = results.columns[index];
+    if (index == baseline) {
+      continue;
+    }
+    all.push_back(compare(rows, baseline, {index}, column.name, column.role));
+    if (column.role == Role::Peer) {
+      peers.push_back(index);
+    }
+  }
+  if (peers.size() > 1) {
+    all.push_back(compare(rows, baseline, peers, kBestPeer, Role::Peer));
+  }
+  return all;
+}
+
+std::vector<std::string> verdict(const Results& results) {
+  std::vector<std::string> sentences;
+  for (const Section section : {Section::Workload, Section::Kernel}) {
+    std::vector<Speedup> all = speedups(results, results.rowsOf(section));
+    std::ranges::sort(all, {}, [](const Speedup& speedup) {
+      return std::tuple(speedup.rival != kBestPeer, speedup.role != Role::Peer, speedup.role, speedup.mean.value());
+    });
+    for (const Speedup& speedup : all) {
+      if (speedup.mean.count() > 0) {
+        const std::string& baseline = results.columns[results.baseline()].name;
+        sentences.push_back(describe(speedup, baseline, section == Section::Kernel ? "kernel" : "workload"));
+      }
+    }
+  }
+  describeFaults(results, sentences);
+  return sentences;
+}
+
+}  // namespace weft::bench

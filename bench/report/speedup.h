@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/report/results.h"
+
+namespace weft::bench {
+
+/// The geometric mean of the positive values added. Zero stands for a missing figure and is left out.
+class GeometricMean {
+ public:
+  void add(double value);
+  double value() const;
+  size_t count() const { return count_; }
+
+ private:
+  double logSum_ = 0;
+  size_t count_ = 0;
+};
+
+/// How many times faster the baseline column is than one rival.
+struct Speedup {
+  std::string rival;
+  Role role = Role::Executor;
+  /// For each row, or zero unless both gave the right result in time.
+  std::vector<double> ratios;
+  GeometricMean mean;
+};
+
+inline constexpr std::string_view kBestPeer = "best peer";
+
+/// Against every other column, and against the fastest peer of each row if there are several peers.
+std::vector<Speedup> speedups(const Results& results, const std::vector<const Row*>& rows);
+
+/// The findings in a few sentences, the most important first.
+std::vector<std::string> verdict(const Results& results);
+
+}  // namespace weft::bench

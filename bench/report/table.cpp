@@ -1,0 +1,83 @@
+#include "bench/report/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace weft::bench {
+namespace {
+
+/// fmt pads by what a terminal shows, so "µs" is two wide. The padding it adds to a known width tells that width.
+size_t shownWidth(const std::string& text) {
+  const size_t padding = fmt::format("{:{}}", text, text.size() + 1).size() - text.size();
+  return text.size() + 1 - padding;
+}
+
+std::vector<size_t> columnWidths(const Table& table) {
+  std::vector<size_t> widths(table.header.size(), 1);
+  const auto widen = [&](const Table::Line& line) {
+    for (size_t index = 0; index < line.size(); ++index) {
+      widths[index] = std::max(widths[index], shownWidth(line[index]));
+    }
+  };
+  widen(table.header);
+  std::ranges::for_each(table.body, widen);
+  std::ranges::for_each(table.footer, widen);
+  return widths;
+}
+
+std::string textLines(const std::vector<Table::Line>& lines, const std::vector<size_t>& widths) {
+  std::string text;
+  for (const Table::Line& line : lines) {
+    text += fmt::format("{:<{}}", line[0], widths[0]);
+    for (size_t index = 1; index < line.size(); ++index) {
+      text += fmt::format("  {:>{}}", line[index], widths[index]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string escapeMarkdown(const std::string& text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("\\`*_[]<|&").find(letter) != std::string_view::npos) {
+      escaped += '\\';
+    }
+    escaped += letter == '\n' ? ' ' : letter;
+  }
+  return escaped;
+}
+
+std::string markdownLines(const std::vector<Table::Line>& lines, std::string_view emphasis) {
+  std::string text;
+  for (const Table::Line& line : lines) {
+    for (const std::string& entry : line) {
+      text += entry.empty() ? "| " : fmt::format("| {0}{1}{0} ", emphasis, escapeMarkdown(entry));
+    }
+    text += "|\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string toText(const Table& table) {
+  const std::vector<size_t> widths = columnWidths(table);
+  const std::string rule = std::string(std::reduce(widths.begin(), widths.end()) + 2 * (widths.size() - 1), '-') + '\n';
+  return table.title + '\n' + textLines({table.header}, widths) + rule + textLines(table.body, widths) +
+         (table.footer.empty() ? "" : rule + textLines(table.footer, widths));
+}
+
+std::string toMarkdown(const Table& table) {
+  std::string alignment = "|---";
+  for (size_t index = 1; index < table.header.size(); ++index) {
+    alignment += "|--:";
+  }
+  return escapeMarkdown(table.title) + ":\n\n" + markdownLines({table.header}, "") + alignment + "|\n" +
+         markdownLines(table.body, "") + markdownLines(table.footer, "**");
+}
+
+}  // namespace weft::bench

@@ -1,0 +1,223 @@
+#include "bench/report/tables.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "bench/report/speedup.h"
+#include "bench/report/units.h"
+
+namespace weft::bench {
+namespace {
+
+using Rows = std::vector<const Row*>;
+constexpr const char* kMissing = "-";
+
+/// A figure that every cell of a workload has beside its time.
+struct Detail {
+  const char* name;
+  const char* title;
+  double Cell::* figure;
+  std::string (*format)(double);
+};
+
+constexpr std::array kDetails{
+    Detail{"first build", "First build: source to first result at the small size, caches off", &Cell::firstBuildSeconds,
+           formatSeconds},
+    Detail{"cached build", "Cached build: the same in a second process, caches on", &Cell::cachedBuildSeconds,
+           formatSeconds},
+    Detail{"peak memory", "Peak memory of the process, data included", &Cell::peakBytes, formatBytes},
+    Detail{"context switches", "Context switches per run", &Cell::contextSwitches, formatCount},
+};
+
+using CellText = std::function<std::string(const Cell&)>;
+
+Table tabulate(const Results& results, const Rows& rows, std::string title, const CellText& text) {
+  Table table{.title = std::move(title), .header = {""}};
+  for (const Column& column : results.columns) {
+    table.header.push_back(column.name);
+  }
+  for (const Row* row : rows) {
+    Table::Line& line = table.body.emplace_back(1, row->label());
+    std::ranges::transform(row->cells, std::back_inserter(line), text);
+  }
+  return table;
+}
+
+/// A mean that leaves rows out says so, since it cannot be set against the others.
+std::string describeMean(const GeometricMean& mean, size_t rowCount, std::string (*format)(double)) {
+  if (mean.count() == 0) {
+    return kMissing;
+  }
+  return format(mean.value()) + (mean.count() < rowCount ? fmt::format(" (of {})", mean.count()) : "");
+}
+
+Table::Line meanTimes(const Results& results, const Rows& rows) {
+  Table::Line line{"geometric mean"};
+  for (size_t column = 0; column < results.columns.size(); ++column) {
+    GeometricMean mean;
+    for (const Row* row : rows) {
+      mean.add(row->cells[column].median());
+    }
+    line.push_back(describeMean(mean, rows.size(), formatSeconds));
+  }
+  return line;
+}
+
+bool isMeasured(const Rows& rows, double Cell::* figure) {
+  return std::ranges::any_of(rows, [&](const Row* row) {
+    return std::ranges::any_of(row->cells, [&](const Cell& cell) { return cell.*figure > 0; });
+  });
+}
+
+Table::Line medianDetails(const Results& results, const Rows& rows, const Detail& detail) {
+  Table::Line line{fmt::format("median {}", detail.name)};
+  for (size_t column = 0; column < results.columns.size(); ++column) {
+    std::vector<double> figures;
+    for (const Row* row : rows) {
+      if (row->cells[column].ok() && results.columns[column].role != Role::Yardstick) {
+        figures.push_back(row->cells[column].*detail.figure);
+      }
+    }
+    line.push_back(figures.empty() ? kMissing : detail.format(median(figures)));
+  }
+  return line;
+}
+
+Table workloadTimes(const Results& results, const Rows& rows) {
+  Table table = tabulate(results, rows, "Median time of one run", describeTime);
+  table.footer.push_back(meanTimes(results, rows));
+  for (const Detail& detail : kDetails) {
+    if (isMeasured(rows, detail.figure)) {
+      table.footer.push_back(medianDetails(results, rows, detail));
+    }
+  }
+  return table;
+}
+
+Table kernelTimes(const Results& results, const Rows& rows) {
+  return tabulate(results, rows, "Total time (launches)", [](const Cell& cell) {
+    return describeTime(cell) + (cell.launches > 0 ? fmt::format(" ({:.0f})", cell.launches) : "");
+  });
+}
+
+void addSpeedups(const Results& results, const Rows& rows, std::vector<Table>& tables) {
+  Table table{.title = fmt::format("Speed of {} relative to", results.columns[results.baseline()].name),
+              .header = {""},
+              .footer = {{"geometric mean"}}};
+  for (const Row* row : rows) {
+    table.body.push_back({row->label()});
+  }
+  for (const Speedup& speedup : speedups(results, rows)) {
+    table.header.push_back(speedup.rival);
+    for (size_t index = 0; index < rows.size(); ++index) {
+      table.body[index].push_back(speedup.ratios[index] > 0 ? formatRatio(speedup.ratios[index]) : kMissing);
+    }
+    table.footer[0].push_back(describeMean(speedup.mean, rows.size(), formatRatio));
+  }
+  if (table.header.size() > 1) {
+    tables.push_back(std::move(table));
+  }
+}
+
+void addRoofline(const Results& results, const Rows& rows, std::vector<Table>& tables) {
+  const auto [peakFlops, peakBytes] = results.roofline;
+  if (peakFlops == 0 || peakBytes == 0) {
+    return;
+  }
+  Table table{.title = fmt::format("{} against the roofline of {:.0f} GFLOP/s and {:.1f} GB/s (data that stays in "
+                                   "cache can pass 100%)",
+                                   results.columns[results.baseline()].name, peakFlops / 1e9, peakBytes / 1e9),
+              .header = {"", "GFLOP/s", "GB/s", "bound by", "share of roof"}};
+  for (const Row* row : rows) {
+    const Cell& cell = row->cells[results.baseline()];
+    const double computeSeconds = cell.work.flops / peakFlops;
+    const double memorySeconds = cell.work.bytes / peakBytes;
+    const auto rate = [&](double amount) { return fmt::format("{:.1f}", amount / cell.median() / 1e9); };
+    if (cell.ok() && computeSeconds + memorySeconds > 0) {
+      table.body.push_back({row->label(), rate(cell.work.flops), rate(cell.work.bytes),
+                            computeSeconds > memorySeconds ? "arithmetic" : "memory",
+                            fmt::format("{:.0f}%", 100 * std::max(computeSeconds, memorySeconds) / cell.median())});
+    }
+  }
+  if (!table.body.empty()) {
+    tables.push_back(std::move(table));
+  }
+}
+
+}  // namespace
+
+std::string describeTime(const Cell& cell) {
+  switch (cell.outcome) {
+    case Outcome::Ok:
+      return formatSeconds(cell.median()) +
+             (cell.seconds.size() > 1 ? fmt::format(" ±{:.0f}%", 100 * cell.spread()) : "");
+    case Outcome::Wrong:
+      return "WRONG";
+    case Outcome::Failed:
+      return "FAILED";
+    case Outcome::Skipped:
+      return "skipped";
+    case Outcome::TimedOut:
+      return "time limit";
+    default:
+      return kMissing;
+  }
+}
+
+std::vector<Table> mainTables(const Results& results) {
+  std::vector<Table> tables;
+  if (const Rows rows = results.rowsOf(Section::Workload); !rows.empty()) {
+    tables.push_back(workloadTimes(results, rows));
+    addSpeedups(results, rows, tables);
+    addRoofline(results, rows, tables);
+  }
+  if (const Rows rows = results.rowsOf(Section::Kernel); !rows.empty()) {
+    tables.push_back(kernelTimes(results, rows));
+    addSpeedups(results, rows, tables);
+  }
+  if (const Rows rows = results.rowsOf(Section::Sweep); !rows.empty()) {
+    tables.push_back(tabulate(results, rows, "Sweeps", describeTime));
+  }
+  if (const Rows rows = results.rowsOf(Section::Overhead); !rows.empty()) {
+    tables.push_back(tabulate(results, rows, "Overheads", describeTime));
+  }
+  return tables;
+}
+
+std::vector<Table> detailTables(const Results& results) {
+  const Rows rows = results.rowsOf(Section::Workload);
+  std::vector<Table> tables;
+  for (const Detail& detail : kDetails) {
+    if (isMeasured(rows, detail.figure)) {
+      tables.push_back(tabulate(results, rows, detail.title, [&](const Cell& cell) {
+        const bool known = cell.ok() && (cell.*detail.figure > 0 || detail.figure == &Cell::contextSwitches);
+        return known ? detail.format(cell.*detail.figure) : kMissing;
+      }));
+    }
+  }
+  return tables;
+}
+
+std::vector<std::string> notes(const Results& results) {
+  std::vector<std::string> lines;
+  for (size_t column = 0; column < results.columns.size(); ++column) {
+    // Rows with the same reason share a line, in the order of their first.
+    std::vector<std::pair<std::string, std::string>> namesByReason;
+    for (const Row& row : results.rows) {
+      const std::string& reason = row.cells[column].message;
+      const auto known = std::ranges::find(namesByReason, reason, [](const auto& entry) { return entry.first; });
+      if (known != namesByReason.end()) {
+        known->second += ", " + row.label();
+      } else if (!reason.empty()) {
+        namesByReason.emplace_back(reason, row.label());
+      }
+    }
+    for (const auto& [reason, names] : namesByReason) {
+      lines.push_back(fmt::format("{} on {}: {}", names, results.columns[column].name, reason));
+    }
+  }
+  return lines;
+}
+
+}  // namespace weft::bench

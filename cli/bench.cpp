@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "bench/harness/comparison.h"
+#include "cli/commands.h"
+#include "cli/installation.h"
+
+namespace weft::cli {
+namespace {
+
+/// One line on a terminal, rewritten in place and erased at the end.
+class ProgressLine {
+ public:
+  ~ProgressLine() { show(""); }
+
+  void show(const std::string& text) const {
+    if (onTerminal_) {
+      fmt::print(stderr, "\r\x1b[K{}", text);
+    }
+  }
+
+ private:
+  bool onTerminal_ = isatty(STDERR_FILENO) != 0;
+};
+
+bench::Results measure(const bench::ComparisonOptions& comparison) {
+  const ProgressLine progress;
+  return bench::runComparison(comparison, [&](const std::string& row, size_t done, size_t total) {
+    progress.show(fmt::format("[{}/{}] {}", done + 1, total, row));
+  });
+}
+
+bench::ComparisonOptions withoutDrivers(const BenchOptions& options) {
+  bench::ComparisonOptions comparison{.filter = options.filter,
+                                      .sections = {bench::Section::Workload},
+                                      .size = options.size == "small" ? bench::Size::Small : bench::Size::Full,
+                                      .limits = options.limits,
+                                      .cachedBuilds = options.overheads,
+                                      .limitSeconds = options.timeLimit,
+                                      .seconds = options.seconds,
+                                      .kernelFolder = options.kernels,
+                                      .inProcess = options.inProcess};
+  if (options.sweep) {
+    comparison.sections.push_back(bench::Section::Sweep);
+  }
+  if (options.overheads) {
+    comparison.sections.push_back(bench::Section::Overhead);
+  }
+  return comparison;
+}
+
+}  // namespace
+
+int runBench(const BenchOptions& options) {
+  bench::ComparisonOptions comparison = withoutDrivers(options);
+  if (options.list) {
+    for (const bench::Row& row : bench::selectRows(comparison)) {
+      fmt::print("{}\n", row.label());
+    }
+    return 0;
+  }
+  comparison.drivers = executorDrivers(options.executors);
+  std::ranges::move(bench::peerDrivers(options.platforms), std::back_inserter(comparison.drivers));
+  const bench::Results results = measure(comparison);
+  present(results, options.output);
+  return results.hasFault() ? 1 : 0;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,56 @@
+#include "cli/installation.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+namespace weft::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+}  // namespace
+
+fs::path driverLibrary() {
+  fs::path library = prefix() / "lib/libweft.so";
+  if (!fs::exists(library)) {
+    throw std::runtime_error(fmt::format("the driver is missing: there is no {}", library.string()));
+  }
+  return library;
+}
+
+std::string driverVendors() {
+  const fs::path library = driverLibrary();
+  const fs::path vendors = prefix() / "etc/OpenCL/vendors";
+  const std::vector<fs::path> files = bench::icdFiles(vendors);
+  std::error_code absent;
+  // Every loader takes a folder. If the installation has moved or shares that folder, ocl-icd also takes a library.
+  return files.size() == 1 && fs::equivalent(bench::icdLibrary(files.front()), library, absent) ? vendors : library;
+}
+
+std::vector<bench::Driver> executorDrivers(const std::vector<std::string>& executors) {
+  std::vector<bench::Driver> drivers;
+  for (const std::string& executor : bench::kExecutors) {
+    if (std::ranges::count(executors, executor) > 0) {
+      drivers.push_back(bench::executorDriver(executor, driverVendors()));
+    }
+  }
+  return drivers;
+}
+
+const control::Control& driverControl() {
+  const fs::path path = driverLibrary();
+  void* library = dlopen(path.c_str(), RTLD_NOW);
+  if (library == nullptr) {
+    throw std::runtime_error(fmt::format("cannot load the driver: {}", dlerror()));
+  }
+  const auto lookUp = reinterpret_cast<void* (*)(const char*)>(dlsym(library, "clGetExtensionFunctionAddress"));
+  const auto getControl = reinterpret_cast<control::Function>(lookUp ? lookUp(control::kFunctionName) : nullptr);
+  if (getControl == nullptr || std::string_view(getControl()->version) != WEFT_VERSION) {
+    throw std::runtime_error(fmt::format("{} is not the driver of Weft {}", path.string(), WEFT_VERSION));
+  }
+  return *getControl();
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "bench/harness/drivers.h"
+#include "icd/control.h"
+
+namespace weft::cli {
+
+/// The driver that belongs to this program: ../lib/libweft.so. Throws if it is not there.
+std::filesystem::path driverLibrary();
+
+/// A value of OCL_ICD_VENDORS with which the loader finds that driver and no other.
+std::string driverVendors();
+
+/// The columns of that driver that are among `executors`, slowest first.
+std::vector<bench::Driver> executorDrivers(const std::vector<std::string>& executors);
+
+/// Loads the driver, without the OpenCL loader.
+const control::Control& driverControl();
+
+}  // namespace weft::cli
