@@ -26,8 +26,8 @@ target_precompile_headers(weft_compiler PRIVATE
   <llvm/IR/PatternMatch.h> <llvm/Transforms/Utils/BasicBlockUtils.h> <llvm/Transforms/Utils/Cloning.h>
   <llvm/Transforms/Utils/Local.h>)
 
-foreach(folder frontend builtins)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(frontend)
+add_subdirectory(builtins)
+if(WEFT_TESTS)
+  add_subdirectory(tests)
+endif()

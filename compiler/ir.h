@@ -42,6 +42,12 @@ SmallVector<Class*> collect(Function& function) {
   return found;
 }
 
+/// Every loop, each after the loops in it.
+inline SmallVector<Loop*> innermostFirst(const llvm::LoopInfo& loops) {
+  const auto outermostFirst = loops.getLoopsInPreorder();
+  return {outermostFirst.rbegin(), outermostFirst.rend()};
+}
+
 inline void replaceAndErase(Instruction* old, Value* replacement) {
   old->replaceAllUsesWith(replacement);
   old->eraseFromParent();

@@ -33,12 +33,17 @@ struct LaunchFacts {
   bool operator==(const LaunchFacts&) const = default;
 };
 
+/// Lanes in a vector, vectors in a row, and rows.
+using BundleSize = std::array<unsigned, 3>;
+
 /// How code is generated, for the whole process.
 struct CodeOptions {
   bool vectorize = true;
   std::string cpu;                    ///< Empty for all that the host has, or one of `cpuLevels()`.
   std::vector<std::string> disabled;  ///< Some of `optimisationNames()`.
   std::string dumpFolder;             ///< If not empty, each stage's IR is written there.
+  /// Overrides the estimate for hot kernels. Powers of two: 2 to 64 lanes, at most 64 in a row, and at most 16 rows.
+  std::optional<BundleSize> bundle;
 
   bool operator==(const CodeOptions&) const = default;
 };

@@ -29,7 +29,8 @@ class Inliner {
     }
     uint64_t size = function.getInstructionCount();
     // Last first: inlining splits the block, and moves all that follows the call.
-    for (CallInst* call : reverse(collect<CallInst>(function))) {
+    const SmallVector<CallInst*> calls = collect<CallInst>(function);
+    for (CallInst* call : reverse(calls)) {
       Function* callee = call->getCalledFunction();
       if (!callee || callee->isDeclaration()) {
         continue;

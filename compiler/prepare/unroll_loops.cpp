@@ -73,7 +73,7 @@ bool unrollLoops(Kernel& kernel) {
   const TargetTransformInfo costs(kernel.module.getDataLayout());
   bool hasUnrolled = false;
   // Inner loops come first, so a loop is never erased before its turn.
-  for (Loop* loop : reverse(facts.loops.getLoopsInPreorder())) {
+  for (Loop* loop : innermostFirst(facts.loops)) {
     const unsigned trips = facts.evolution.getSmallConstantTripCount(loop);
     if (trips == 0 || !shouldUnroll(kernel, *loop, trips)) {
       continue;

@@ -85,6 +85,10 @@ Bundle chooseBundle(const Kernel& kernel, const Flow& flow) {
     return natural;
   }
 
+  if (const std::optional<BundleSize>& forced = kernel.variant.options.bundle) {
+    return {(*forced)[0], (*forced)[1], (*forced)[2]};
+  }
+
   std::map<std::pair<unsigned, bool>, Shapes> shapesByExtent;
   Bundle best = natural;
   double bestTime = std::numeric_limits<double>::infinity();

@@ -31,7 +31,7 @@ bool canOvertake(const Loop& loop, const Shapes& shapes) {
 void addLatchBarriers(Function& body) {
   const Flow flow(body);
   const Shapes shapes(flow, Extent::wholeBlock());
-  for (const Loop* loop : reverse(flow.loops().getLoopsInPreorder())) {
+  for (const Loop* loop : innermostFirst(flow.loops())) {
     if (canOvertake(*loop, shapes)) {
       Builder builder(loop->getLoopLatch()->getTerminator());
       insertBarrier(builder);

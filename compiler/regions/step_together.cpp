@@ -137,7 +137,7 @@ void stepTogether(Kernel& kernel) {
   const bool hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1;
   const Shapes shapes(flow, {.axes = kernel.axes, .span = kernel.target.vectorBits / 32, .hasRows = hasRows});
   SmallVector<std::pair<const Loop*, unsigned>> strips;
-  for (const Loop* loop : reverse(flow.loops().getLoopsInPreorder())) {
+  for (const Loop* loop : innermostFirst(flow.loops())) {
     const bool holdsOne = any_of(strips, [&](const auto& inner) { return loop->contains(inner.first); });
     if (const unsigned strip = holdsOne || hasCollective(*loop) ? 0 : chooseStrip(*loop, shapes)) {
       strips.emplace_back(loop, strip);

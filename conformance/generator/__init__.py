@@ -1,0 +1,1 @@
+"""A seeded generator of race-free kernels, with a judge of its own."""
