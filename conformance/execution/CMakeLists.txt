@@ -1,0 +1,2 @@
+weft_sources(sources)
+weft_conformance_test(execution_tests SOURCES ${sources})

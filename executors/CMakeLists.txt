@@ -1,0 +1,12 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_library(WEFT_BOOST_CONTEXT libboost_context.a REQUIRED)
+
+add_library(weft_executors STATIC)
+weft_sources(sources)
+target_sources(weft_executors PRIVATE ${sources})
+target_link_libraries(weft_executors PUBLIC Boost::headers Threads::Threads PRIVATE ${WEFT_BOOST_CONTEXT})
+target_precompile_headers(weft_executors PRIVATE <algorithm> <atomic> <chrono> <functional> <memory> <mutex> <vector>)
+
+# Sanitizers lose track of code that switches stacks.
+set_source_files_properties(fiber/fiber_executor.cpp system/stack.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "compiler/native.h"
+#include "executors/job.h"
+
+namespace weft::executors {
+
+/// A launch, divided into parts.
+struct Plan {
+  Division division;
+  /// If `mergesGroups`, each part is a box of work-items of this size. Otherwise it is `groupsPerPart` groups.
+  Size3 tile{};
+  uint64_t groupsPerPart = 1;
+  bool mergesGroups = false;
+  uint32_t subGroupSize = kDefaultSubGroupSize;  ///< For the caller to set, from the kernel's signature.
+
+  /// Whether another variant of the kernel can take over the parts that remain.
+  bool suits(const compiler::KernelNeeds& needs) const {
+    return (needs.mergesGroups || !mergesGroups) && (needs.stackBytes <= kHostStackBytes || !division.suitsHostThread);
+  }
+};
+
+/// A way to run the work-items of a compiled kernel. It has no state of its own.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  virtual compiler::Variant::Form form() const = 0;
+
+  /// `isBrief` says that the kernel's earlier launches promise one of a few microseconds.
+  virtual Plan plan(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) const = 0;
+
+  /// Throws `std::system_error` if the system refuses memory or threads.
+  virtual void run(const Launch& launch, const compiler::NativeKernel& kernel, const Plan& plan, Parts parts,
+                   Workspace& workspace) const = 0;
+};
+
+const Executor& threadExecutor();
+const Executor& fiberExecutor();
+const Executor& loopExecutor();
+
+}  // namespace weft::executors

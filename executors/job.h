@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+
+#include "executors/system/waiting.h"
+#include "executors/workspace.h"
+
+namespace weft::executors {
+
+/// The parts from `first` up to `end`.
+struct Parts {
+  uint64_t first;
+  uint64_t end;
+};
+
+/// How a task is divided among threads.
+struct Division {
+  uint64_t parts = 1;
+  /// The most threads that may work on it. Each that joins begins with a part of its own.
+  unsigned width = 1;
+  /// It will probably be over before another thread could join, so one is asked for only if it turns out longer.
+  bool isBrief = false;
+  /// It stays on the calling thread's stack, and needs at most `kHostStackBytes` of it.
+  bool suitsHostThread = true;
+};
+
+/// Work made of parts that may run at once, and in any order.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  virtual void run(Parts parts, Workspace& workspace) = 0;
+  /// Told how long each call of `run` took, by the thread that made it.
+  virtual void account(Clock::duration /*time*/) {}
+};
+
+/// Some positions in one sequence of jobs, such as a queue.
+struct JobSpan {
+  const void* sequence = nullptr;
+  uint64_t first = 0;
+  uint64_t last = 0;
+
+  bool contains(const JobSpan& other) const {
+    return sequence == other.sequence && first <= other.first && other.last <= last;
+  }
+};
+
+/// One run of a task on a `WorkerPool`.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  /// Called by the first thread to arrive.
+  virtual void begin() = 0;
+  /// Called by the last to leave, with what a part threw, if any did. The pool never touches the job again.
+  virtual void end(const std::exception_ptr& failure) = 0;
+
+ private:
+  friend class WorkerPool;
+  struct Team;
+
+  Task* task_ = nullptr;
+  Division division_;
+  JobSpan place_;
+  Team* team_ = nullptr;  ///< Null while the job is one thread's alone.
+};
+
+}  // namespace weft::executors

@@ -1,0 +1,80 @@
+// The kernel itself loops over the work-items of a block, so all that is left is to hand out blocks.
+
+#include "executors/groups.h"
+#include "executors/loop/tiling.h"
+
+namespace weft::executors {
+namespace {
+
+using compiler::KernelNeeds;
+using compiler::NativeKernel;
+
+/// Runs a box of any size as blocks within the kernel's limit.
+void runMerged(const Launch& launch, const NativeKernel& kernel, const Block& box) {
+  const Size3& limit = kernel.blockLimit;
+  Block block = box;
+  const auto cut = [&](size_t axis, uint64_t done) {
+    block.origin[axis] = box.origin[axis] + done;
+    block.size[axis] = std::min(limit[axis], box.size[axis] - done);
+    return block.size[axis] > 0;
+  };
+  for (uint64_t z = 0; cut(2, z); z += block.size[2]) {
+    for (uint64_t y = 0; cut(1, y); y += block.size[1]) {
+      for (uint64_t x = 0; cut(0, x); x += block.size[0]) {
+        kernel.runBlock(&launch, &block);
+      }
+    }
+  }
+}
+
+class LoopExecutor final : public Executor {
+ public:
+  compiler::Variant::Form form() const override { return compiler::Variant::Form::Block; }
+
+  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
+    Plan plan = planByGroup(launch, needs, workers, isBrief);
+    if (needs.mergesGroups && !needsAllGroupsAtOnce(launch, needs, workers)) {
+      plan.mergesGroups = true;
+      plan.tile = chooseTile(launch.globalSize, needs, workers, isBrief);
+      plan.division.parts = volume(tileCounts(launch.globalSize, plan.tile));
+    }
+    return plan;
+  }
+
+  void run(const Launch& launch, const NativeKernel& kernel, const Plan& plan, Parts parts,
+           Workspace& workspace) const override {
+    const Size3& tile = plan.mergesGroups ? plan.tile : launch.localSize;
+    const Size3 counts = plan.mergesGroups ? tileCounts(launch.globalSize, tile) : launch.groupCount;
+    Size3 largest = tile;
+    for (size_t axis = 0; kernel.mergesGroups && axis < 3; ++axis) {
+      largest[axis] = std::min(tile[axis], kernel.blockLimit[axis]);
+    }
+    Block block{.groupId = positionOf(parts.first, counts),
+                .localArena = workspace.localArena.reserve(launch.localArenaBytes),
+                .privateArena = workspace.privateArena.reserve(kernel.privateArenaBytes(largest))};
+
+    workspace.withStack(kernel.stackBytes, [&] {
+      for (uint64_t part = parts.first; part < parts.end; ++part) {
+        for (size_t axis = 0; axis < 3; ++axis) {
+          block.origin[axis] = block.groupId[axis] * tile[axis];
+          block.size[axis] = std::min(tile[axis], launch.globalSize[axis] - block.origin[axis]);
+        }
+        if (kernel.mergesGroups) {
+          runMerged(launch, kernel, block);
+        } else {
+          kernel.runBlock(&launch, &block);
+        }
+        advance(block.groupId, counts);
+      }
+    });
+  }
+};
+
+}  // namespace
+
+const Executor& loopExecutor() {
+  static const LoopExecutor executor;
+  return executor;
+}
+
+}  // namespace weft::executors

@@ -1,0 +1,29 @@
+#include "executors/loop/tiling.h"
+
+#include <algorithm>
+
+namespace weft::executors {
+namespace {
+
+constexpr uint64_t kTilesPerWorker = 16;
+constexpr uint64_t kBriefTilesPerWorker = 2;
+
+}  // namespace
+
+Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) {
+  const Size3& step = needs.blockStep;
+  const uint64_t wanted = workers * (isBrief ? kBriefTilesPerWorker : kTilesPerWorker);
+  // In steps, which are the smallest boxes worth running.
+  uint64_t room = std::max<uint64_t>(1, volume(tileCounts(globalSize, step)) / wanted);
+  Size3 tile;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const uint64_t whole = divideUp(globalSize[axis], step[axis]);
+    const uint64_t most = std::clamp<uint64_t>(needs.blockLimit[axis] / step[axis], 1, room);
+    const uint64_t even = divideUp(whole, divideUp(whole, most));
+    tile[axis] = even * step[axis];
+    room /= even;
+  }
+  return tile;
+}
+
+}  // namespace weft::executors

@@ -1,0 +1,81 @@
+#include "executors/system/threads.h"
+
+#include <sched.h>
+
+#include <array>
+#include <csignal>
+#include <string>
+#include <system_error>
+
+namespace weft::executors {
+namespace {
+
+/// Room for 8,192 processors, the most that Linux can be built for.
+using CpuMask = std::array<cpu_set_t, 8>;
+
+/// The C library takes every library's thread-local variables out of a thread's stack.
+constexpr size_t kStackOverhead = size_t{512} << 10;
+
+void confineTo(const CpuList& cpus) {
+  CpuMask mask{};
+  for (const unsigned cpu : cpus) {
+    CPU_SET_S(cpu, sizeof mask, mask.data());
+  }
+  // This fails if the processors have since been taken from the process. The inherited mask then serves.
+  sched_setaffinity(0, sizeof mask, mask.data());
+}
+
+sigset_t asynchronousSignals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  // A fault in a kernel should reach the host's crash handler, as one in its own code would.
+  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS}) {
+    sigdelset(&signals, fault);
+  }
+  return signals;
+}
+
+}  // namespace
+
+CpuList allowedCpus() {
+  CpuMask mask{};
+  CpuList cpus;
+  if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) {
+    return {0};
+  }
+  for (unsigned cpu = 0; cpu < sizeof mask * 8; ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof mask, mask.data())) {
+      cpus.push_back(cpu);
+    }
+  }
+  return cpus;
+}
+
+Thread::Thread(const Options& options, std::function<void()> body)
+    : name_(options.name), cpus_(options.cpus.begin(), options.cpus.end()), body_(std::move(body)) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, options.stackBytes + kStackOverhead);
+  const sigset_t blocked = asynchronousSignals();
+  pthread_attr_setsigmask_np(&attributes, &blocked);
+  const int error = pthread_create(&thread_, &attributes, enter, this);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), std::string("cannot start a thread for ") + name_);
+  }
+}
+
+Thread::~Thread() { pthread_join(thread_, nullptr); }
+
+void* Thread::enter(void* self) {
+  const Thread& thread = *static_cast<Thread*>(self);
+  pthread_setname_np(pthread_self(), thread.name_);
+  if (!thread.cpus_.empty()) {
+    confineTo(thread.cpus_);
+  }
+  std::fesetenv(FE_DFL_ENV);
+  thread.body_();
+  return nullptr;
+}
+
+}  // namespace weft::executors

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <cfenv>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace weft::executors {
+
+/// The system's numbers for some logical processors.
+using CpuList = std::vector<unsigned>;
+
+/// Those in the calling thread's affinity mask.
+CpuList allowedCpus();
+
+/// A thread that takes none of the host's signals and is in the default floating-point mode. Destruction joins it.
+class Thread {
+ public:
+  struct Options {
+    const char* name;
+    size_t stackBytes;               ///< That `body` may use.
+    std::span<const unsigned> cpus;  ///< If empty, those of the thread that starts it.
+  };
+
+  /// Throws `std::system_error` if the system refuses.
+  Thread(const Options& options, std::function<void()> body);
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread();
+
+ private:
+  static void* enter(void* self);
+
+  const char* name_;
+  CpuList cpus_;
+  std::function<void()> body_;
+  pthread_t thread_{};
+};
+
+/// While it lives, the calling thread rounds to nearest, keeps denormals and traps nothing.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
+
+}  // namespace weft::executors

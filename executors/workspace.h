@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+
+#include "executors/system/arena.h"
+#include "executors/system/stack.h"
+
+namespace weft::executors {
+
+/// The stack that a job may use on a worker, and on a host thread, whose stack is not Weft's to choose.
+inline constexpr size_t kWorkerStackBytes = size_t{8} << 20;
+inline constexpr size_t kHostStackBytes = size_t{96} << 10;
+
+/// What one thread keeps from launch to launch.
+class Workspace {
+ public:
+  /// The base of what an executor keeps here.
+  struct Belongings {
+    virtual ~Belongings() = default;
+  };
+
+  Arena localArena;
+  Arena privateArena;
+
+  /// A process uses one executor, so `T` is always the same type.
+  template <typename T>
+  T& belongings() {
+    if (!belongings_) {
+      belongings_ = std::make_unique<T>();
+    }
+    return static_cast<T&>(*belongings_);
+  }
+
+  /// Calls `work`, which must not throw, on a larger stack if a worker's own is too small.
+  template <typename Work>
+  void withStack(size_t bytes, const Work& work) {
+    if (bytes <= kWorkerStackBytes) {
+      work();
+    } else {
+      callOnStack(stack_, bytes + kHostStackBytes, work);
+    }
+  }
+
+  void trim() {
+    privateArena.trim();
+    stack_.trim();
+  }
+
+ private:
+  Arena stack_;
+  std::unique_ptr<Belongings> belongings_;
+};
+
+}  // namespace weft::executors

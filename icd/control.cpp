@@ -1,0 +1,42 @@
+#include "icd/control.h"
+
+#include "icd/boundary.h"
+#include "platform/code/disk_cache.h"
+#include "platform/settings.h"
+#include "platform/version.h"
+
+namespace weft::icd {
+namespace {
+
+control::CacheStatus cacheStatus() {
+  const CacheUsage usage = guarded(nullptr, cacheUsage);
+  return {settings().cacheFolder.c_str(), isCacheEnabled(), usage.entries, usage.bytes, kCacheLimitBytes};
+}
+
+std::vector<control::Setting> describeSettings() {
+  std::vector<control::Setting> rows;
+  for (const SettingDescription& row : settingDescriptions()) {
+    rows.push_back({row.name.c_str(), row.value ? row.value->c_str() : nullptr, row.choices.c_str(),
+                    row.byDefault.c_str(), row.meaning.c_str()});
+  }
+  return rows;
+}
+
+}  // namespace
+
+const control::Control* getControl() {
+  return guarded(nullptr, [] {
+    static const std::vector<control::Setting> rows = describeSettings();
+    static const control::Control control{
+        .version = releaseVersion(),
+        .driverVersion = driverVersion().c_str(),
+        .settings = rows.data(),
+        .settingCount = rows.size(),
+        .settingsError = settings().error.empty() ? nullptr : settings().error.c_str(),
+        .cacheStatus = cacheStatus,
+        .clearCache = [] { return guarded(nullptr, clearCache); }};
+    return &control;
+  });
+}
+
+}  // namespace weft::icd

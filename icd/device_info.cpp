@@ -1,0 +1,291 @@
+// Each function answers the queries on one topic, and passes the others on to the next.
+
+#include "compiler/native.h"
+#include "icd/device.h"
+#include "icd/dispatch.h"
+#include "icd/extensions.h"
+#include "icd/reply.h"
+#include "platform/limits.h"
+#include "platform/machine.h"
+#include "platform/settings.h"
+#include "platform/version.h"
+
+namespace weft::icd {
+namespace {
+
+/// `bits`, if the language has `feature`.
+cl_bitfield given(std::string_view feature, cl_bitfield bits) { return languageHas(feature) ? bits : 0; }
+
+/// What Weft lacks: pipes, device-side enqueue, intermediate languages and built-in kernels.
+void describeAbsences(cl_device_info query, const Reply& reply) {
+  switch (query) {
+    case CL_DEVICE_PIPE_SUPPORT:
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
+      return reply.flag(false);
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
+      return reply.as<cl_uint>(0);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+      return reply.as<cl_bitfield>(0);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS:
+      return reply.text("");
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
+      return reply.nothing();
+    default:
+      Reply::unknown();
+  }
+}
+
+void describeImages(cl_device_info query, const Reply& reply) {
+  switch (query) {
+    case CL_DEVICE_IMAGE_SUPPORT:
+      return reply.flag(true);
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_SAMPLERS:
+      return reply.as<cl_uint>(128);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+      return reply.as<size_t>(kMaxImageSide);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+      return reply.as<size_t>(kMaxVolumeSide);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+      return reply.as<size_t>(kMaxImageBufferPixels);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+      return reply.as<size_t>(kMaxImageLayers);
+    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+      return reply.as<cl_uint>(1);
+    default:
+      return describeAbsences(query, reply);
+  }
+}
+
+void describeArithmetic(cl_device_info query, const Reply& reply) {
+  constexpr cl_device_fp_config kIeee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
+  constexpr cl_device_fp_config kDirected = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+  const auto lanes = [&](unsigned bytes) { return std::min(compiler::vectorBytes(settings().code) / bytes, 16U); };
+  switch (query) {
+    // Work-items become the lanes, so a kernel does best to use scalars.
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
+      return reply.as<cl_uint>(1);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+      return reply.as<cl_uint>(given("cl_khr_fp16", 1));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
+      return reply.as<cl_uint>(lanes(1));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+      return reply.as<cl_uint>(lanes(2));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+      return reply.as<cl_uint>(lanes(4));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+      return reply.as<cl_uint>(lanes(8));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
+      return reply.as<cl_uint>(given("cl_khr_fp16", lanes(4)));
+    case CL_DEVICE_HALF_FP_CONFIG:
+      return reply.as<cl_device_fp_config>(given("cl_khr_fp16", kIeee));
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+      return reply.as<cl_device_fp_config>(kIeee | kDirected | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+      return reply.as<cl_device_fp_config>(kIeee | kDirected);
+    default:
+      return describeImages(query, reply);
+  }
+}
+
+void describeLanguage(cl_device_info query, const Reply& reply) {
+  constexpr cl_bitfield kAtomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+  const auto optionalAtomics = [] {
+    return given("__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
+           given("__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
+           given("__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE) |
+           given("__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+  };
+  const auto version = [](unsigned major, unsigned minor) {
+    return nameVersion("OpenCL C", CL_MAKE_VERSION(major, minor, 0));
+  };
+  switch (query) {
+    case CL_DEVICE_OPENCL_C_VERSION:
+      return reply.text("OpenCL C 1.2 Weft");
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+      return reply.list(std::vector{version(1, 0), version(1, 1), version(1, 2), version(3, 0)});
+    case CL_DEVICE_OPENCL_C_FEATURES:
+      return reply.list(languageFeatures());
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+      return reply.as<cl_version>(CL_MAKE_VERSION(1, 0, 0));
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+      return reply.as<cl_bitfield>(kAtomics | optionalAtomics());
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+      return reply.as<cl_bitfield>(kAtomics | optionalAtomics() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                   CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+      return reply.flag(true);
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+      return reply.flag(languageHas("__opencl_c_work_group_collective_functions"));
+    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
+      return reply.flag(languageHas("__opencl_c_generic_address_space"));
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return reply.as<cl_uint>(given("__opencl_c_subgroups", kMaxGroupSize / kDefaultSubGroupSize));
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+      return reply.as<size_t>(given("__opencl_c_program_scope_global_variables", size_t{16} << 20));
+    case CL_DEVICE_PRINTF_BUFFER_SIZE:
+      return reply.as<size_t>(size_t{16} << 20);
+    default:
+      return describeArithmetic(query, reply);
+  }
+}
+
+void describeMemory(cl_device_info query, const Reply& reply) {
+  switch (query) {
+    case CL_DEVICE_ADDRESS_BITS:
+      return reply.as<cl_uint>(64);
+    case CL_DEVICE_ENDIAN_LITTLE:
+    case CL_DEVICE_HOST_UNIFIED_MEMORY:
+      return reply.flag(true);
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+      return reply.as<cl_ulong>(usableMemoryBytes());
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+      return reply.as<cl_ulong>(Device::maxAllocationBytes());
+    case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:
+      return reply.as<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
+      return reply.as<cl_uint>(cacheLineBytes());
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+      return reply.as<cl_ulong>(lastLevelCacheBytes());
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN:
+      return reply.as<cl_uint>(kMaxAlignment * 8);
+    case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
+      return reply.as<cl_uint>(kMaxAlignment);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
+      return reply.as<cl_ulong>(uint64_t{16} << 20);
+    case CL_DEVICE_MAX_CONSTANT_ARGS:
+      return reply.as<cl_uint>(128);
+    case CL_DEVICE_MAX_PARAMETER_SIZE:
+      return reply.as<size_t>(4096);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+      return reply.as<cl_device_local_mem_type>(settings().posesAsGpu ? CL_LOCAL : CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+      return reply.as<cl_ulong>(kLocalMemoryBytes);
+    case CL_DEVICE_SVM_CAPABILITIES:
+      return reply.as<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                                  CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS);
+    case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
+      return reply.as<cl_uint>(0);  // That of the type.
+    default:
+      return describeLanguage(query, reply);
+  }
+}
+
+Device::Partition kindsOfPartition(const Device& device) {
+  if (device.computeUnits() == 1) {
+    return {0};
+  }
+  Device::Partition kinds{CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
+  if (device.affinityDomains() != 0) {
+    kinds.push_back(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
+  }
+  return kinds;
+}
+
+void describeExecution(Device& device, cl_device_info query, const Reply& reply) {
+  switch (query) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+      return reply.as<cl_uint>(device.computeUnits());
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+      return reply.as<cl_uint>(processor().megahertz);
+    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
+      return reply.as<cl_uint>(3);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+      return reply.as<Size3>({kMaxGroupSize, kMaxGroupSize, kMaxGroupSize});
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+      return reply.as<size_t>(kMaxGroupSize);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+      return reply.as<size_t>(kPreferredGroupMultiple);
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+      return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+      return reply.as<cl_command_queue_properties>(kQueueFlags);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
+      return reply.as<size_t>(1);
+    case CL_DEVICE_PARENT_DEVICE:
+      return reply.object(device.parent());
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+      return reply.as<cl_uint>(device.computeUnits() > 1 ? device.computeUnits() : 0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+      return reply.list(kindsOfPartition(device));
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
+      return reply.as<cl_device_affinity_domain>(device.affinityDomains());
+    case CL_DEVICE_PARTITION_TYPE:
+      return reply.list(device.partition());
+    default:
+      return describeMemory(query, reply);
+  }
+}
+
+void describeIdentity(Device& device, cl_device_info query, const Reply& reply) {
+  switch (query) {
+    case CL_DEVICE_TYPE:
+      return reply.as<cl_device_type>(Device::type());
+    case CL_DEVICE_NAME:
+      return reply.text("Weft on " + processor().name);
+    case CL_DEVICE_VENDOR:
+      return reply.text("Weft");
+    case CL_DEVICE_VENDOR_ID:
+      return reply.as<cl_uint>(0);  // Khronos has assigned none.
+    case CL_DEVICE_PLATFORM:
+      return reply.object(&thePlatform());
+    case CL_DEVICE_PROFILE:
+      return reply.text("FULL_PROFILE");
+    case CL_DEVICE_VERSION:
+      return reply.text("OpenCL 3.0 Weft");
+    case CL_DEVICE_NUMERIC_VERSION:
+      return reply.as<cl_version>(CL_MAKE_VERSION(3, 0, 0));
+    case CL_DRIVER_VERSION:
+      return reply.text(driverVersion());
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
+      return reply.text("v0000-01-01-00");  // In the required form, but no real version: Weft is not certified.
+    case CL_DEVICE_EXTENSIONS:
+      return reply.text(joinNames(deviceExtensions()));
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+      return reply.list(deviceExtensions());
+    case CL_DEVICE_AVAILABLE:
+    case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE:
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC:
+      return reply.flag(true);
+    case CL_DEVICE_REFERENCE_COUNT:
+      return reply.as<cl_uint>(device.parent() != nullptr ? referenceCount(device) : 1);
+    default:
+      return describeExecution(device, query, reply);
+  }
+}
+
+}  // namespace
+
+extern "C" cl_int clGetDeviceInfo(cl_device_id handle, cl_device_info query, size_t capacity, void* value,
+                                  size_t* size) {
+  return guarded([&] { describeIdentity(unwrap<Device>(handle), query, {capacity, value, size}); });
+}
+
+}  // namespace weft::icd

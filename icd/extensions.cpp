@@ -1,0 +1,57 @@
+#include "icd/extensions.h"
+
+#include <algorithm>
+
+#include "compiler/program.h"
+
+namespace weft::icd {
+namespace {
+
+constexpr cl_version kFirst = CL_MAKE_VERSION(1, 0, 0);
+
+}  // namespace
+
+cl_name_version nameVersion(std::string_view name, cl_version version) {
+  cl_name_version item{.version = version};
+  name.copy(item.name, sizeof item.name - 1);
+  return item;
+}
+
+std::string joinNames(const std::vector<cl_name_version>& items) {
+  std::string text;
+  for (const cl_name_version& item : items) {
+    text.append(text.empty() ? "" : " ").append(item.name);
+  }
+  return text;
+}
+
+std::vector<cl_name_version> platformExtensions() { return {nameVersion("cl_khr_icd", kFirst)}; }
+
+std::vector<cl_name_version> deviceExtensions() {
+  std::vector<cl_name_version> extensions = platformExtensions();
+  for (const std::string_view name : compiler::languageExtensions()) {
+    extensions.push_back(nameVersion(name, kFirst));
+  }
+  for (const char* name : {"cl_khr_create_command_queue", "cl_khr_image2d_from_buffer"}) {
+    if (!languageHas(name)) {
+      extensions.push_back(nameVersion(name, kFirst));
+    }
+  }
+  return extensions;
+}
+
+std::vector<cl_name_version> languageFeatures() {
+  std::vector<cl_name_version> features;
+  for (const std::string_view name : compiler::languageFeatures()) {
+    features.push_back(nameVersion(name, CL_MAKE_VERSION(3, 0, 0)));
+  }
+  return features;
+}
+
+bool languageHas(std::string_view name) {
+  return std::ranges::count(compiler::languageExtensions(), name) +
+             std::ranges::count(compiler::languageFeatures(), name) >
+         0;
+}
+
+}  // namespace weft::icd

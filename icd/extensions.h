@@ -1,0 +1,21 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::icd {
+
+cl_name_version nameVersion(std::string_view name, cl_version version);
+std::string joinNames(const std::vector<cl_name_version>& items);
+
+std::vector<cl_name_version> platformExtensions();
+std::vector<cl_name_version> deviceExtensions();
+std::vector<cl_name_version> languageFeatures();
+
+/// Whether the kernel language has this extension or feature. The device's queries follow from these.
+bool languageHas(std::string_view name);
+
+}  // namespace weft::icd

@@ -1,0 +1,148 @@
+#include "platform/kernel.h"
+
+#include <cstring>
+
+#include "icd/boundary.h"
+#include "platform/memory/sampler.h"
+
+namespace weft::icd {
+namespace {
+
+using compiler::Argument;
+
+const Argument& argumentOf(const Kernel& kernel, cl_uint index) {
+  require(index < kernel.signature().arguments.size(), CL_INVALID_ARG_INDEX, "the kernel has no such argument");
+  return kernel.signature().arguments[index];
+}
+
+const void* handleIn(size_t size, const void* value) {
+  const void* handle = nullptr;
+  require(size == sizeof handle, CL_INVALID_ARG_SIZE, "the size is not that of a handle");
+  if (value != nullptr) {
+    std::memcpy(static_cast<void*>(&handle), value, sizeof handle);
+  }
+  return handle;
+}
+
+void setBuffer(Kernel& kernel, cl_uint index, const void* handle) {
+  if (handle == nullptr) {
+    kernel.setSharedPointer(index, nullptr);
+    return;
+  }
+  auto& memory = unwrap<Memory>(handle);
+  require(memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the argument needs a buffer, not an image");
+  kernel.setMemory(index, memory);
+}
+
+cl_mem_object_type imageTypeOf(const Argument& argument) {
+  const auto has = [&](const char* part) { return argument.typeName.find(part) != std::string::npos; };
+  if (has("image1d")) {
+    return has("_array")    ? CL_MEM_OBJECT_IMAGE1D_ARRAY
+           : has("_buffer") ? CL_MEM_OBJECT_IMAGE1D_BUFFER
+                            : CL_MEM_OBJECT_IMAGE1D;
+  }
+  if (has("image2d")) {
+    return has("_array") ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D;
+  }
+  return has("image3d") ? CL_MEM_OBJECT_IMAGE3D : 0;
+}
+
+void setImage(Kernel& kernel, cl_uint index, const void* handle) {
+  const Argument& argument = argumentOf(kernel, index);
+  auto& memory = unwrap<Memory>(handle);
+  require(!memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the argument needs an image, not a buffer");
+  const cl_mem_object_type type = imageTypeOf(argument);  // Unknown behind a typedef.
+  require(type == 0 || type == memory.description().type, CL_INVALID_MEM_OBJECT,
+          "the argument needs another type of image");
+  const cl_mem_flags forbidden = (argument.access == Argument::Access::ReadOnly ? CL_MEM_WRITE_ONLY : 0) |
+                                 (argument.access == Argument::Access::WriteOnly ? CL_MEM_READ_ONLY : 0);
+  require((memory.flags() & forbidden) == 0, CL_INVALID_ARG_VALUE, "the image's flags forbid the argument's access");
+  kernel.setMemory(index, memory);
+}
+
+}  // namespace
+
+extern "C" {
+
+cl_kernel clCreateKernel(cl_program handle, const char* name, cl_int* code) {
+  return guarded(code, [&] {
+    auto& program = unwrap<Program>(handle);
+    require(name != nullptr, CL_INVALID_VALUE, "the name is null");
+    return give(*make<Kernel>(program, name));
+  });
+}
+
+cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* handles, cl_uint* count) {
+  return guarded([&] {
+    auto& program = unwrap<Program>(handle);
+    const Program::Binary executable = program.anyExecutable();
+    if (handles != nullptr) {
+      require(capacity >= executable->kernels.size(), CL_INVALID_VALUE, "there is no room for the kernels");
+      std::vector<Ref<Kernel>> kernels;
+      for (const compiler::KernelSignature& signature : executable->kernels) {
+        kernels.push_back(make<Kernel>(program, signature.name));
+      }
+      std::ranges::transform(kernels, handles, [](const Ref<Kernel>& kernel) { return give(*kernel); });
+    }
+    store(count, executable->kernels.size());
+  });
+}
+
+cl_kernel clCloneKernel(cl_kernel handle, cl_int* code) {
+  return guarded(code, [&] { return give(*make<Kernel>(&unwrap<Kernel>(handle))); });
+}
+
+cl_int clRetainKernel(cl_kernel handle) { return retainHandle<Kernel>(handle); }
+
+cl_int clReleaseKernel(cl_kernel handle) { return releaseHandle<Kernel>(handle); }
+
+cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* value) {
+  return guarded([&] {
+    auto& kernel = unwrap<Kernel>(handle);
+    const Argument& argument = argumentOf(kernel, index);
+    switch (argument.kind) {
+      case Argument::Kind::Value:
+        require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
+        require(size == argument.size, CL_INVALID_ARG_SIZE, "the size is not that of the argument's type");
+        return kernel.setValue(index, value);
+      case Argument::Kind::GlobalPointer:
+      case Argument::Kind::ConstantPointer:
+        return setBuffer(kernel, index, handleIn(size, value));
+      case Argument::Kind::LocalPointer:
+        require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument takes a size and no value");
+        require(size > 0, CL_INVALID_ARG_SIZE, "a local argument needs a size");
+        return kernel.setLocalBytes(index, size);
+      case Argument::Kind::Image:
+        require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
+        return setImage(kernel, index, handleIn(size, value));
+      case Argument::Kind::Sampler:
+        require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
+        const uint64_t bits = unwrap<Sampler>(handleIn(size, value)).bits();
+        return kernel.setValue(index, &bits);
+    }
+  });
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void* pointer) {
+  return guarded([&] {
+    auto& kernel = unwrap<Kernel>(handle);
+    const Argument::Kind kind = argumentOf(kernel, index).kind;
+    require(kind == Argument::Kind::GlobalPointer || kind == Argument::Kind::ConstantPointer, CL_INVALID_ARG_VALUE,
+            "the argument is not a global or constant pointer");
+    kernel.setSharedPointer(index, pointer);
+  });
+}
+
+cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void* value) {
+  return guarded([&] {
+    auto& kernel = unwrap<Kernel>(handle);
+    const bool isList = name == CL_KERNEL_EXEC_INFO_SVM_PTRS;
+    require(isList || name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE, "there is no such setting");
+    require(isList ? size % sizeof(void*) == 0 : size == sizeof(cl_bool), CL_INVALID_VALUE, "the size is wrong");
+    require(value != nullptr || size == 0, CL_INVALID_VALUE, "the value is null");
+    kernel.allowIndirectPointers();
+  });
+}
+
+}  // extern "C"
+}  // namespace weft::icd

@@ -1,0 +1,151 @@
+#include "platform/code/compiling.h"
+
+#include <pthread.h>
+
+#include "platform/code/disk_cache.h"
+#include "platform/code/record.h"
+#include "platform/reporting/journals.h"
+#include "platform/reporting/log.h"
+#include "platform/settings.h"
+
+namespace weft::platform {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Without the preference, a steady run of compiles would keep a fork waiting for ever.
+pthread_rwlock_t forkGate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+/// Reports one step when it ends.
+class Step {
+ public:
+  explicit Step(std::string name) : name_(std::move(name)) {}
+
+  template <typename Result>
+  Result done(Result result, bool wasCached = false) const {
+    const Clock::time_point end = Clock::now();
+    const std::string name = name_ + (wasCached ? " from the cache" : "");
+    traceSpan("compile", name, start_, end);
+    if (settings().log.builds) {
+      log(name + " in " + std::to_string((end - start_) / 1us) + " us");
+    }
+    return result;
+  }
+
+ private:
+  const std::string name_;
+  const Clock::time_point start_ = Clock::now();
+};
+
+std::string describe(const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
+  const compiler::LaunchFacts& facts = variant.facts;
+  std::string text = variant.effort == compiler::Variant::Effort::Full ? "full variant of " : "quick variant of ";
+  text += kernel.name;
+  text += facts.localSize ? " local=" + platform::describe(*facts.localSize) : "";
+  text += facts.globalSize ? " global=" + platform::describe(*facts.globalSize) : "";
+  for (size_t index = 0; index < facts.arguments.size(); ++index) {
+    const std::string name = " #" + std::to_string(index);
+    text += facts.arguments[index].value ? name + "=" + std::to_string(*facts.arguments[index].value) : "";
+    text += facts.arguments[index].isDistinct ? name + ":distinct" : "";
+  }
+  return text;
+}
+
+/// Takes a source through the front end, unless the cache has the result and no file that it read has changed.
+template <typename FrontEnd>
+compiler::BuildResult throughCache(const Step& step, const std::string& key, FrontEnd frontEnd) {
+  if (const std::optional<std::string> entry = readCache(key)) {
+    RecordReader reader(*entry);
+    const std::string_view log = reader.next();
+    const std::string_view binary = reader.next();
+    bool isFresh = true;
+    while (isFresh && !reader.isAtEnd()) {
+      const std::string path(reader.next());
+      isFresh = compiler::digestOfFile(path) == reader.next();
+    }
+    if (isFresh) {
+      return step.done(compiler::BuildResult{.program = compiler::loadBinary(binary), .log = std::string(log)}, true);
+    }
+  }
+  compiler::BuildResult result = frontEnd();
+  if (isCacheEnabled() && !result.readsClock) {
+    Record entry;
+    entry << result.log << compiler::saveBinary(result.program);
+    for (const compiler::ConsultedFile& file : result.consultedFiles) {
+      entry << file.path << file.digest;
+    }
+    writeCache(key, entry.bytes());
+  }
+  return step.done(std::move(result));
+}
+
+std::string keyOf(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                  const compiler::Variant& variant) {
+  // Taking these apart stops compiling when a member is added that the key would miss.
+  const auto& [form, effort, facts, options, takesTurns] = variant;
+  const auto& [localSize, globalSize, uniformGroups, zeroOffset, smallIds, smallBuffers, arguments] = facts;
+  const auto& [vectorize, cpu, disabled, dumpFolder] = options;
+  Record key;
+  key << "code" << programDigest << kernel.name << compiler::targetDescription(options) << vectorize
+      << static_cast<uint64_t>(form) << static_cast<uint64_t>(effort) << takesTurns << uniformGroups << zeroOffset
+      << smallIds << smallBuffers << platform::describe(localSize.value_or(Size3{}))
+      << platform::describe(globalSize.value_or(Size3{})) << arguments.size();
+  for (const auto& [value, isDistinct] : arguments) {
+    key << value.has_value() << value.value_or(0) << isDistinct;
+  }
+  for (const std::string& name : disabled) {
+    key << name;
+  }
+  return key.bytes();
+}
+
+}  // namespace
+
+Compiling::Compiling() { pthread_rwlock_rdlock(&forkGate); }
+
+Compiling::~Compiling() { pthread_rwlock_unlock(&forkGate); }
+
+void guardCompilesAgainstFork() {
+  // The child's thread is not the one that took the lock, so it cannot give it back.
+  pthread_atfork([] { pthread_rwlock_wrlock(&forkGate); }, [] { pthread_rwlock_unlock(&forkGate); },
+                 [] { forkGate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP; });
+}
+
+compiler::BuildResult buildSource(std::string_view source, std::string_view options) {
+  Record key;
+  key << "build" << source << options;
+  return throughCache(Step("build"), key.bytes(), [&] { return compiler::build(source, options); });
+}
+
+compiler::BuildResult compileSource(std::string_view source, std::string_view options,
+                                    std::span<const compiler::Header> headers) {
+  Record key;
+  key << "compile" << source << options;
+  for (const compiler::Header& header : headers) {
+    key << header.name << header.text;
+  }
+  return throughCache(Step("compile"), key.bytes(), [&] { return compiler::compile(source, options, headers); });
+}
+
+compiler::BuildResult linkPrograms(std::span<const compiler::Program* const> inputs, std::string_view options) {
+  Record key;
+  key << "link" << options;
+  for (const compiler::Program* input : inputs) {
+    key << static_cast<uint64_t>(input->kind) << digestOf(input->bitcode);
+  }
+  return throughCache(Step("link"), key.bytes(), [&] { return compiler::link(inputs, options); });
+}
+
+std::string generateCode(const compiler::Program& program, std::string_view programDigest,
+                         const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
+  const Step step(describe(kernel, variant));
+  const std::string key = keyOf(programDigest, kernel, variant);
+  if (std::optional<std::string> code = variant.options.dumpFolder.empty() ? readCache(key) : std::nullopt) {
+    return step.done(std::move(*code), true);
+  }
+  std::string code = compiler::generateCode(program, kernel, variant);
+  writeCache(key, code);
+  return step.done(std::move(code));
+}
+
+}  // namespace weft::platform

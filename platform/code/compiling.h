@@ -1,0 +1,31 @@
+#pragma once
+
+// The compiler's slow steps, by way of the disk cache, the log and the timeline.
+
+#include <span>
+#include <string>
+
+#include "compiler/native.h"
+
+namespace weft::platform {
+
+/// Makes `fork` wait for as long as it lives, since the child could not use a compiler whose locks were held.
+class Compiling {
+ public:
+  Compiling();
+  Compiling(const Compiling&) = delete;
+  Compiling& operator=(const Compiling&) = delete;
+  ~Compiling();
+};
+
+void guardCompilesAgainstFork();
+
+// Call these while a `Compiling` lives.
+compiler::BuildResult buildSource(std::string_view source, std::string_view options);
+compiler::BuildResult compileSource(std::string_view source, std::string_view options,
+                                    std::span<const compiler::Header> headers);
+compiler::BuildResult linkPrograms(std::span<const compiler::Program* const> inputs, std::string_view options);
+std::string generateCode(const compiler::Program& program, std::string_view programDigest,
+                         const compiler::KernelSignature& kernel, const compiler::Variant& variant);
+
+}  // namespace weft::platform

@@ -1,0 +1,31 @@
+#pragma once
+
+// A folder of compiled results that many processes can share. A key may be any bytes, and counts only for this build
+// of Weft. When the cache is damaged, full or unwritable, reads miss and writes are dropped.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace weft::platform {
+
+inline constexpr uint64_t kCacheLimitBytes = uint64_t{1} << 30;
+
+bool isCacheEnabled();
+std::optional<std::string> readCache(std::string_view key);
+void writeCache(std::string_view key, std::string_view value);
+
+struct CacheUsage {
+  uint64_t entries = 0;
+  uint64_t bytes = 0;
+};
+
+CacheUsage cacheUsage();
+/// Removes only Weft's own files. Returns false if one remains.
+bool clearCache();
+
+/// 128 bits in hexadecimal.
+std::string digestOf(std::string_view bytes);
+
+}  // namespace weft::platform

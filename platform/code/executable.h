@@ -1,0 +1,31 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string_view>
+
+#include "compiler/native.h"
+#include "platform/code/kernel_code.h"
+
+namespace weft::platform {
+
+/// A linked program, with its variables and the native code of the kernels that have run.
+class Executable : public std::enable_shared_from_this<Executable> {
+ public:
+  explicit Executable(std::shared_ptr<const compiler::Program> program);
+
+  /// Null if there is no such kernel. The result keeps the executable alive.
+  std::shared_ptr<KernelCode> kernel(std::string_view name);
+
+  std::shared_ptr<const compiler::NativeKernel> compile(const compiler::KernelSignature& kernel,
+                                                        const compiler::Variant& variant);
+
+ private:
+  const std::shared_ptr<const compiler::Program> program_;
+  compiler::LoadedProgram loaded_;
+  std::deque<KernelCode> kernels_;
+  std::once_flag hasDigest_;
+  std::string digest_;
+};
+
+}  // namespace weft::platform

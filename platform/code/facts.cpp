@@ -1,0 +1,76 @@
+#include "platform/code/facts.h"
+
+namespace weft::platform {
+namespace {
+
+using Kind = compiler::Argument::Kind;
+
+/// A value that lasts this many launches belongs to a phase of the program, and the next may last as long.
+constexpr uint64_t kSteadyLaunches = 4;
+
+}  // namespace
+
+Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,
+                         const std::vector<bool>& isUnsteady) {
+  // A flag or a distinctness that does not hold is no help to the compiler, so only those that do are conditions.
+  const uint64_t wanted = depth == Depth::Cheap ? Facts::kSmallIds | Facts::kSmallBuffers : UINT64_MAX;
+  const uint64_t flags = assume(facts, Facts::kFlags, facts.words[Facts::kFlags] & wanted);
+  unpacked_.hasSmallIds = (flags & Facts::kSmallIds) != 0;
+  unpacked_.hasSmallBuffers = (flags & Facts::kSmallBuffers) != 0;
+  unpacked_.hasUniformGroups = (flags & Facts::kUniformGroups) != 0 || kernel.needsUniformGroups;
+  unpacked_.hasZeroOffset = (flags & Facts::kZeroOffset) != 0;
+  if (depth == Depth::Cheap) {
+    unpacked_.localSize = kernel.requiredLocalSize;
+    return;
+  }
+
+  const auto isSteady = [&](size_t word) {
+    return depth == Depth::Values && (isUnsteady.empty() || !isUnsteady[word]);
+  };
+  unpacked_.localSize = assumeSize(facts, Facts::kLocalSize);
+  if (isSteady(Facts::kGlobalSize) && isSteady(Facts::kGlobalSize + 1) && isSteady(Facts::kGlobalSize + 2)) {
+    unpacked_.globalSize = assumeSize(facts, Facts::kGlobalSize);
+  }
+  size_t word = Facts::kFirstArgument;
+  for (const compiler::Argument& argument : kernel.arguments) {
+    compiler::ArgumentFacts& known = unpacked_.arguments.emplace_back();
+    const bool isScalar = argument.kind == Kind::LocalPointer || (argument.kind == Kind::Value && argument.size <= 8);
+    if (argument.kind == Kind::Sampler || (isScalar && isSteady(word))) {
+      known.value = assume(facts, word);
+    } else if (argument.kind == Kind::Image) {
+      known.value = assume(facts, word, ~Facts::kDistinct);
+    }
+    if (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer ||
+        argument.kind == Kind::Image) {
+      known.isDistinct = assume(facts, word, facts.words[word] & Facts::kDistinct) != 0;
+    }
+    ++word;
+  }
+}
+
+uint64_t Assumptions::assume(const Facts& facts, size_t word, uint64_t mask) {
+  return conditions_.emplace_back(Condition{word, mask, facts.words[word] & mask}).value;
+}
+
+Size3 Assumptions::assumeSize(const Facts& facts, size_t first) {
+  return {assume(facts, first), assume(facts, first + 1), assume(facts, first + 2)};
+}
+
+void FactHistory::observe(const Facts& facts) {
+  if (runs_.empty()) {
+    isUnsteady_.resize(facts.words.size());
+    runs_.reserve(facts.words.size());
+    for (const uint64_t value : facts.words) {
+      runs_.push_back({value, 0});
+    }
+  }
+  for (size_t word = 0; word < runs_.size(); ++word) {
+    if (runs_[word].value != facts.words[word]) {
+      isUnsteady_[word] = isUnsteady_[word] || launches_ - runs_[word].firstLaunch < kSteadyLaunches;
+      runs_[word] = {facts.words[word], launches_};
+    }
+  }
+  ++launches_;
+}
+
+}  // namespace weft::platform

@@ -1,0 +1,84 @@
+#pragma once
+
+// `compiler::LaunchFacts`, packed into words so that checking a variant against a launch is a few comparisons.
+
+#include <boost/container/small_vector.hpp>
+#include <vector>
+
+#include "compiler/program.h"
+#include "compiler/variant.h"
+
+namespace weft::platform {
+
+/// All that is known of one launch.
+struct Facts {
+  enum Word : size_t { kFlags = 0, kLocalSize = 1, kGlobalSize = 4, kFirstArgument = 7 };
+  enum Flag : uint64_t { kSmallIds = 1, kSmallBuffers = 2, kUniformGroups = 4, kZeroOffset = 8 };
+  /// In the word of a buffer or image. The rest of an argument's word is its `ArgumentFacts::value`.
+  static constexpr uint64_t kDistinct = uint64_t{1} << 63;
+
+  explicit Facts(size_t argumentCount) : words(kFirstArgument + argumentCount) {}
+
+  void set(Flag flag, bool holds) { words[kFlags] |= holds ? uint64_t{flag} : 0; }
+  void set(Word first, const Size3& size) { std::ranges::copy(size, words.begin() + first); }
+  uint64_t& argument(size_t index) { return words[kFirstArgument + index]; }
+
+  boost::container::small_vector<uint64_t, 16> words;
+};
+
+/// The facts that one variant relies on.
+class Assumptions {
+ public:
+  /// How much of a launch to assume. Each takes in those before it.
+  enum class Depth {
+    Cheap,   ///< What is true of nearly every launch.
+    Shape,   ///< The local size, the offset, distinctness, image formats and samplers.
+    Values,  ///< The global size, scalars and local offsets, but for words that are marked unsteady.
+  };
+
+  Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,
+              const std::vector<bool>& isUnsteady = {});
+
+  bool holdFor(const Facts& facts) const {
+    for (const Condition& condition : conditions_) {
+      if ((facts.words[condition.word] & condition.mask) != condition.value) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  const compiler::LaunchFacts& unpacked() const { return unpacked_; }
+
+ private:
+  struct Condition {
+    size_t word;
+    uint64_t mask;
+    uint64_t value;
+  };
+
+  uint64_t assume(const Facts& facts, size_t word, uint64_t mask = UINT64_MAX);
+  Size3 assumeSize(const Facts& facts, size_t first);
+
+  std::vector<Condition> conditions_;
+  compiler::LaunchFacts unpacked_;
+};
+
+/// Finds the facts that change from launch to launch, such as a loop counter.
+class FactHistory {
+ public:
+  void observe(const Facts& facts);
+  const std::vector<bool>& isUnsteady() const { return isUnsteady_; }
+
+ private:
+  struct Run {
+    uint64_t value;
+    uint64_t firstLaunch;
+  };
+
+  uint64_t launches_ = 0;
+  std::vector<Run> runs_;
+  std::vector<bool> isUnsteady_;
+};
+
+}  // namespace weft::platform

@@ -1,0 +1,132 @@
+#include "platform/code/kernel_code.h"
+
+#include "executors/system/per_process.h"
+#include "platform/code/compiling.h"
+#include "platform/code/executable.h"
+#include "platform/platform.h"
+#include "platform/reporting/log.h"
+#include "platform/service_threads.h"
+#include "platform/settings.h"
+
+namespace weft::platform {
+namespace {
+
+using namespace std::chrono_literals;
+using Depth = Assumptions::Depth;
+
+/// A quick variant from the disk cache says nothing of what a compile costs.
+constexpr Clock::duration kLeastCompileTime = 5ms;
+constexpr float kBriefNanoseconds = 10'000;
+
+/// A kernel whose launches keep differing gets variants that assume less and less, and the last serves them all.
+constexpr unsigned kVariantsOnValues = 6;
+constexpr unsigned kMostVariants = 16;
+
+Depth depthOfVariant(unsigned number) {
+  return number <= kVariantsOnValues ? Depth::Values : number < kMostVariants ? Depth::Shape : Depth::Cheap;
+}
+
+}  // namespace
+
+uint64_t KernelCode::ownLocalBytes(const Facts& facts) {
+  const Variant* any = newestFull();
+  return (any != nullptr ? *any : findOrCompile(quick_, facts, Depth::Cheap)).native->localBytes;
+}
+
+const KernelCode::Variant& KernelCode::select(const Facts& facts) {
+  if (settings().specialize == Settings::Specialize::Eager) {
+    return findOrCompile(full_, facts, Depth::Values);
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    history_.observe(facts);
+  }
+  const Variant* full = findFull(facts);
+  return full != nullptr ? *full : findOrCompile(quick_, facts, Depth::Cheap);
+}
+
+const KernelCode::Variant* KernelCode::find(const List& list, const Facts& facts) {
+  // The oldest that fits, since later ones tend to assume less.
+  const Variant* oldest = nullptr;
+  for (const Variant* variant = list.load(std::memory_order_acquire); variant != nullptr; variant = variant->older) {
+    oldest = variant->assumptions.holdFor(facts) ? variant : oldest;
+  }
+  return oldest;
+}
+
+const KernelCode::Variant& KernelCode::findOrCompile(List& list, const Facts& facts, Depth depth) {
+  if (const Variant* found = find(list, facts)) {
+    return *found;
+  }
+  const Compiling compiling;
+  const std::lock_guard lock(waitedForCompile_);
+  if (const Variant* found = find(list, facts)) {
+    return *found;
+  }
+  const Clock::time_point start = Clock::now();
+  const Variant& variant = compile(list, Assumptions(signature_, facts, depth));
+  compileTime_ = Clock::now() - start;
+  return variant;
+}
+
+const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {
+  const bool isFull = &list == &full_;
+  const compiler::Variant wanted{.form = chosenExecutor().form(),
+                                 .effort = isFull ? compiler::Variant::Effort::Full : compiler::Variant::Effort::Quick,
+                                 .facts = assumptions.unpacked(),
+                                 .options = settings().code,
+.takesTurns = settings().executor == Settings::Executor::Fiber};
+  Variant variant{assumptions, executable_.compile(signature_, wanted), isFull};
+  const std::lock_guard lock(mutex_);
+  variant.older = list;
+  list = &variants_.emplace_back(std::move(variant));
+  return variants_.back();
+}
+
+void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
+  const Clock::duration total(quickTime_.fetch_add(time.count(), std::memory_order_relaxed) + time.count());
+  const unsigned here = executors::processGeneration();
+  if (total < std::max(compileTime_.load(), kLeastCompileTime) || specializingIn_ == here ||
+      specializations_ >= kMostVariants || settings().specialize != Settings::Specialize::Background ||
+      specializingIn_.exchange(here) == here) {
+    return;
+  }
+  try {
+    postCompile([this, facts, owner = executable_.weak_from_this()] {
+      const Compiling compiling;
+      if (const auto alive = owner.lock()) {
+        specialize(facts);
+      }
+    });
+  } catch (const std::exception&) {
+    specializations_ = kMostVariants;
+  }
+}
+
+void KernelCode::specialize(const Facts& facts) {
+  try {
+    if (findFull(facts) == nullptr) {
+      std::unique_lock lock(mutex_);
+      const Assumptions assumptions(signature_, facts, depthOfVariant(++specializations_), history_.isUnsteady());
+      lock.unlock();
+      compile(full_, assumptions);
+    }
+  } catch (...) {
+    // The quick variant goes on giving the right results.
+    specializations_ = kMostVariants;
+    report(nullptr, "a background compile failed", Error::from(std::current_exception()));
+  }
+  quickTime_ = 0;
+  specializingIn_ = kNowhere;
+}
+
+bool KernelCode::promisesBriefLaunch(uint64_t workItems) const {
+  const float each = nanosecondsPerItem_.load(std::memory_order_relaxed);
+  return each >= 0 && each * static_cast<float>(workItems) < kBriefNanoseconds;
+}
+
+void KernelCode::noteLaunch(uint64_t workItems, Clock::duration time) {
+  nanosecondsPerItem_.store(static_cast<float>(time / 1ns) / static_cast<float>(workItems), std::memory_order_relaxed);
+}
+
+}  // namespace weft::platform

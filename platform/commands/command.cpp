@@ -1,0 +1,157 @@
+#include "platform/commands/command.h"
+
+#include "platform/commands/queue.h"
+#include "platform/reporting/journals.h"
+#include "platform/reporting/log.h"
+#include "platform/service_threads.h"
+
+namespace weft::platform {
+
+Command::Command(Queue& queue, cl_command_type type, std::unique_ptr<Work> work)
+    : Event(queue.context(), type, CL_QUEUED), queue_(queue), work_(std::move(work)), isTimed_(queue.isTimed()) {
+  if (isTimed_) {
+    times_.queued = Clock::now();
+  }
+}
+
+Command::~Command() = default;
+
+Command::Times Command::times() const {
+  Times times = first_ ? first_->times_ : times_;
+  times.ended = times_.ended;
+  return times;
+}
+
+cl_int Command::poll() {
+  recoverFromFork();
+  const cl_int status = status_;
+  if (status < 0) {
+    queue_->takeFailure();
+  }
+  return status;
+}
+
+cl_int Command::wait() {
+  recoverFromFork();
+  awaitEnd();
+  return poll();
+}
+
+void Command::awaitEnd() {
+  if (status_ > CL_COMPLETE && queue_->device().acceptsHostThreads()) {
+    // Only with what it has to wait for anyway: other work might keep this thread long after the command has ended.
+    queue_->device().pool().help({queue_.get(), followsAll_ ? 0 : position_, position_}, status_);
+  }
+  Event::wait();
+}
+
+void Command::dependOn(Event& event) {
+  if (event.status_ > CL_COMPLETE) {
+    event.dependants_.push_back(this);
+    ++blockers_;
+  } else if (event.status_ < 0) {
+    isDoomed_ = true;
+  }
+}
+
+bool Command::unblock(cl_int status) {
+  isDoomed_ |= status < 0;
+  return --blockers_ == 0;
+}
+
+void Command::startAll(Commands& ready) {
+  for (Commands batch; !ready.empty(); batch.clear()) {
+    batch.swap(ready);
+    for (Command* command : batch) {
+      if (const std::optional<cl_int> status = command->start()) {
+        command->finish(*status, ready);
+      }
+    }
+  }
+}
+
+std::optional<cl_int> Command::start() {
+  if (isDoomed_) {
+    return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  }
+  if (isTimed_) {
+    times_.submitted = Clock::now();
+  }
+  try {
+    const Device& device = queue_->device();
+    const Placement placement = work_ ? work_->place(device.computeUnits()) : AtOnce{};
+    if (std::holds_alternative<AtOnce>(placement)) {
+      return runHere();
+    }
+    advance(CL_SUBMITTED);
+    if (const auto* division = std::get_if<executors::Division>(&placement)) {
+      device.pool().submit(*this, *work_, *division, {queue_.get(), position_, position_});
+    } else {
+      postHostFunction([this] { finishAndContinue(runHere()); });
+    }
+    return std::nullopt;
+  } catch (...) {
+    return statusAfter(std::current_exception());
+  }
+}
+
+cl_int Command::runHere() {
+  begin();
+  try {
+    if (work_) {
+      executors::Workspace workspace;
+      work_->run({0, 1}, workspace);
+    }
+    return statusAfter(nullptr);
+  } catch (...) {
+    return statusAfter(std::current_exception());
+  }
+}
+
+void Command::begin() {
+  if (isTimed_) {
+    times_.started = Clock::now();
+  }
+  advance(CL_RUNNING);
+}
+
+void Command::end(const std::exception_ptr& failure) { finishAndContinue(statusAfter(failure)); }
+
+cl_int Command::statusAfter(const std::exception_ptr& failure) {
+  if (failure) {
+    const Error error = Error::from(failure);
+    report(&context(), "a command failed", error);
+    queue_->noteFailure(error.code());
+    return error.code();
+  }
+  if (isTimed_) {
+    times_.ended = Clock::now();
+  }
+  if (work_) {
+    work_->conclude(times_.ended - times_.started);
+    traceSpan("command", work_->name(), times_.started, times_.ended);
+  }
+  return CL_COMPLETE;
+}
+
+void Command::abandon(const Error& error) {
+  // It was left in an unknown state.
+  [[maybe_unused]] const Work* leaked = work_.release();
+  end(std::make_exception_ptr(error));
+}
+
+void Command::finish(cl_int status, Commands& ready) {
+  work_.reset();
+  GraphLock lock;
+  queue_->remove(*this);
+  post(settle(status, lock, ready));
+  release();
+}
+
+void Command::finishAndContinue(cl_int status) {
+  Commands ready;
+  finish(status, ready);
+  startAll(ready);
+}
+
+}  // namespace weft::platform

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <boost/intrusive/list_hook.hpp>
+#include <optional>
+
+#include "platform/commands/event.h"
+#include "platform/commands/work.h"
+#include "platform/error.h"
+
+namespace weft::platform {
+
+class Queue;
+
+/// An enqueued command, which is its own event. The graph keeps it alive until it has ended.
+class Command final : public Event, public boost::intrusive::list_base_hook<>, private executors::Job {
+ public:
+  struct Times {
+    Clock::time_point queued;
+    Clock::time_point submitted;
+    Clock::time_point started;
+    Clock::time_point ended;
+  };
+
+  /// `work` may be null.
+  Command(Queue& queue, cl_command_type type, std::unique_ptr<Work> work);
+  ~Command() override;
+
+  Command* command() override { return this; }
+  Queue& queue() const { return *queue_; }
+  /// Measured if the queue profiles.
+  Times times() const;
+  /// Makes this command, which must depend on `first`, report its times as if the two were one.
+  void measureFrom(Command& first) { first_ = first; }
+
+  cl_int poll() override;
+  cl_int wait() override;
+
+  /// Starts ready commands, and those that become ready as a result. A chain may be any length, so it does not recurse.
+  static void startAll(Commands& ready);
+  /// Fails a command whose threads are gone.
+  void abandon(const Error& error);
+
+ private:
+  friend class Event;
+  friend class Queue;
+
+  // These need the graph's lock.
+  void dependOn(Event& event);
+  /// Returns whether the command is now ready.
+  bool unblock(cl_int status);
+
+  void awaitEnd();
+  /// Returns the final status if there is nothing to wait for.
+  std::optional<cl_int> start();
+  cl_int runHere();
+  cl_int statusAfter(const std::exception_ptr& failure);
+  void finish(cl_int status, Commands& ready);
+  void finishAndContinue(cl_int status);
+
+  void begin() override;
+  void end(const std::exception_ptr& failure) override;
+
+  const Ref<Queue> queue_;
+  std::unique_ptr<Work> work_;
+  uint64_t position_ = 0;
+  uint32_t blockers_ = 0;
+  bool isDoomed_ = false;
+  bool followsAll_ = false;  ///< It depends on every command before it in its queue.
+  const bool isTimed_;
+  Times times_;
+  Ref<Command> first_;
+};
+
+}  // namespace weft::platform

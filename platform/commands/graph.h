@@ -1,0 +1,24 @@
+#pragma once
+
+// The command graph. Its nodes are events, and an edge says that a command waits for an event. A command becomes ready
+// when its last edge goes. An in-order queue is no more than an edge from each command to the next.
+
+#include <mutex>
+
+#include "executors/system/waiting.h"
+
+namespace weft::platform {
+
+/// Guards every edge, and each queue's list of unfinished commands. No work or callback runs under it.
+class GraphLock : public std::unique_lock<executors::BriefMutex> {
+ public:
+  GraphLock();
+};
+
+/// Makes `fork` wait a moment for running commands, so that the child inherits their results.
+void guardGraphAgainstFork();
+
+/// In the child of a `fork`, fails the commands that were running on threads that it does not have.
+void recoverFromFork();
+
+}  // namespace weft::platform

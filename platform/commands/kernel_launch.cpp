@@ -1,0 +1,191 @@
+#include "platform/commands/kernel_launch.h"
+
+#include <cstdio>
+#include <cstring>
+
+#include "platform/error.h"
+#include "platform/limits.h"
+#include "platform/memory/image.h"
+#include "platform/platform.h"
+#include "platform/reporting/journals.h"
+#include "platform/reporting/log.h"
+#include "platform/settings.h"
+
+namespace weft::platform {
+namespace {
+
+using executors::roundUp;
+using Kind = compiler::Argument::Kind;
+
+constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
+constexpr uint64_t kSmallBufferLimit = uint64_t{1} << 30;
+constexpr Extent kAnywhere{0, UINTPTR_MAX};
+
+/// The memory that one argument leads to.
+struct Reach {
+  size_t argument;
+  Extent extent;
+  /// Shared memory may hold pointers to itself, so a pointer to it is never said to be distinct.
+  bool mayBeDistinct;
+};
+
+[[noreturn]] void failArgument(const compiler::KernelSignature& kernel, size_t index, const char* problem) {
+  throw Error(CL_INVALID_KERNEL_ARGS, "argument " + std::to_string(index) + " (" + kernel.arguments[index].name +
+                                          ") of " + kernel.name + " " + problem);
+}
+
+}  // namespace
+
+KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Range& range)
+    : code_(kernel.codeFor(device)),
+      launch_{.globalSize = range.globalSize,
+              .globalOffset = range.globalOffset,
+              .localSize = *range.localSize,
+              .dimensions = range.dimensions},
+      facts_(kernel.signature().arguments.size()),
+      arguments_(kernel.arguments().block) {
+  noteRange();
+  captureArguments(kernel);
+  checkPrivateMemory();
+  const uint64_t argumentsEnd = layOutLocalArguments(kernel);
+  firstVariant_ = &code_->select(facts_);
+  const compiler::KernelNeeds& needs = *firstVariant_->native;
+  launch_.localScratchOffset = std::max(argumentsEnd, needs.localBytes);
+  launch_.localArenaBytes = launch_.localScratchOffset + needs.localBytesPerItem * volume(launch_.localSize);
+}
+
+void KernelLaunch::noteRange() {
+  bool hasSmallIds = true;
+  bool hasUniformGroups = true;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    launch_.groupCount[axis] = executors::divideUp(launch_.globalSize[axis], launch_.localSize[axis]);
+    hasSmallIds &= launch_.globalOffset[axis] + launch_.globalSize[axis] < kSmallIdLimit;
+    hasUniformGroups &= launch_.groupCount[axis] * launch_.localSize[axis] == launch_.globalSize[axis];
+  }
+  facts_.set(Facts::kSmallIds, hasSmallIds);
+  facts_.set(Facts::kUniformGroups, hasUniformGroups);
+  facts_.set(Facts::kZeroOffset, launch_.globalOffset == Size3{});
+  facts_.set(Facts::kLocalSize, launch_.localSize);
+  facts_.set(Facts::kGlobalSize, launch_.globalSize);
+}
+
+void KernelLaunch::captureArguments(const Kernel& kernel) {
+  const compiler::KernelSignature& signature = kernel.signature();
+  boost::container::small_vector<Reach, 16> reaches;
+  for (size_t index = 0; index < signature.arguments.size(); ++index) {
+    const compiler::Argument& argument = signature.arguments[index];
+    const Kernel::Binding& binding = kernel.arguments().bindings[index];
+    if (!binding.isSet) {
+      failArgument(signature, index, "has not been set");
+    }
+    if (binding.memory.isSet()) {
+      Memory* memory = binding.memory.get();
+      if (memory == nullptr) {
+        failArgument(signature, index, "has been released");
+      }
+      memories_.emplace_back(memory);
+      reaches.push_back({index, memory->extent(), !kernel.arguments().hasIndirectPointers});
+      if (argument.kind == Kind::Image) {
+        const ImageDescriptor& image = static_cast<Image*>(memory)->descriptor();
+        facts_.argument(index) = image.channelOrder | uint64_t{image.channelType} << 32;
+      }
+    } else if (binding.sharedPointer != nullptr) {
+      const SharedMemory& shared = kernel.context().sharedMemory();
+      reaches.push_back({index, shared.extentAround(binding.sharedPointer).value_or(kAnywhere), false});
+    } else if (argument.kind != Kind::LocalPointer && argument.size <= sizeof(uint64_t)) {
+      std::memcpy(&facts_.argument(index), arguments_.data() + argument.offset, argument.size);
+    }
+  }
+
+  bool hasSmallBuffers = true;
+  for (const Reach& reach : reaches) {
+    hasSmallBuffers &= reach.extent.size() < kSmallBufferLimit;
+    const auto overlaps = [&](const Reach& other) { return &other != &reach && other.extent.overlaps(reach.extent); };
+    if (reach.mayBeDistinct && std::ranges::none_of(reaches, overlaps)) {
+      facts_.argument(reach.argument) |= Facts::kDistinct;
+    }
+  }
+  facts_.set(Facts::kSmallBuffers, hasSmallBuffers);
+}
+
+/// Returns the offset at which they end, or 0 if there are none.
+uint64_t KernelLaunch::layOutLocalArguments(const Kernel& kernel) {
+  if (kernel.localBytes() > kLocalMemoryBytes) {
+    throw Error(CL_OUT_OF_RESOURCES, kernel.signature().name + " needs " + std::to_string(kernel.localBytes()) +
+                                         " bytes of local memory; the limit is " + std::to_string(kLocalMemoryBytes));
+  }
+  uint64_t end = 0;
+  for (size_t index = 0; index < kernel.signature().arguments.size(); ++index) {
+    if (const uint64_t bytes = kernel.arguments().bindings[index].localBytes) {
+      const uint64_t offset = end > 0 ? end : code_->ownLocalBytes(facts_);
+      std::memcpy(arguments_.data() + kernel.signature().arguments[index].offset, &offset, sizeof offset);
+      facts_.argument(index) = offset;
+      end = offset + roundUp(bytes, kMaxAlignment);
+    }
+  }
+  return end;
+}
+
+void KernelLaunch::checkPrivateMemory() const {
+  const compiler::KernelSignature& signature = code_->signature();
+  const uint64_t items = volume(launch_.localSize);
+  if (signature.privateBytes > kPrivateBytesPerItem || signature.privateBytes * items > kPrivateBytesPerGroup) {
+    throw Error(CL_OUT_OF_RESOURCES, signature.name + " needs " + std::to_string(signature.privateBytes) +
+                                         " bytes of private memory for each of " + std::to_string(items) +
+                                         " work-items; the limits are " + std::to_string(kPrivateBytesPerItem) +
+                                         " for one and " + std::to_string(kPrivateBytesPerGroup) + " for a group");
+  }
+}
+
+Placement KernelLaunch::place(unsigned workers) {
+  const KernelCode::Variant* variant = firstVariant_;
+  if (!variant->isFull) {
+    progress_.newestSeen.store(code_->newestFull(), std::memory_order_relaxed);
+    const KernelCode::Variant* full = code_->findFull(facts_);
+    variant = full != nullptr ? full : variant;
+  }
+  progress_.variant.store(variant, std::memory_order_relaxed);
+  launch_.arguments = arguments_.data();
+  plan_ =
+      chosenExecutor().plan(launch_, *variant->native, workers, code_->promisesBriefLaunch(volume(launch_.globalSize)));
+  plan_.subGroupSize = code_->signature().subGroupSize;
+  return plan_.division;
+}
+
+const KernelCode::Variant& KernelLaunch::currentVariant() {
+  if (!progress_.variant.load()->isFull) {
+    if (const KernelCode::Variant* newest = code_->newestFull(); newest != progress_.newestSeen) {
+      progress_.newestSeen = newest;
+      if (const KernelCode::Variant* full = code_->findFull(facts_); full != nullptr && plan_.suits(*full->native)) {
+        progress_.variant = full;
+      }
+    }
+  }
+  return *progress_.variant;
+}
+
+void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) {
+  chosenExecutor().run(launch_, *currentVariant().native, plan_, parts, workspace);
+}
+
+void KernelLaunch::account(Clock::duration time) {
+  progress_.time.fetch_add(time.count(), std::memory_order_relaxed);
+  if (!currentVariant().isFull) {
+    code_->noteQuickTime(time, facts_);
+  }
+}
+
+void KernelLaunch::conclude(Clock::duration time) {
+  const compiler::KernelSignature& signature = code_->signature();
+  code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
+  if (signature.prints) {
+    std::fflush(stdout);
+  }
+  recordLaunch(signature.name, time);
+  if (settings().log.launches) {
+    log("ran " + signature.name + " global=" + describe(launch_.globalSize) + " local=" + describe(launch_.localSize) +
+        (progress_.variant.load()->isFull ? " in a full variant" : " in a quick variant"));
+  }
+}
+
+}  // namespace weft::platform

@@ -1,0 +1,102 @@
+#include "platform/commands/queue.h"
+
+#include "platform/settings.h"
+
+namespace weft::platform {
+namespace {
+
+boost::intrusive::list<Queue> allQueues;
+
+}  // namespace
+
+Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags,
+             std::vector<cl_queue_properties> properties)
+    : ContextObject(kKind, context),
+      device_(device),
+      flags_(flags),
+      properties_(std::move(properties)),
+      isTimed_(profiles() || !settings().launchLogFile.empty() || !settings().traceFile.empty()) {
+  const GraphLock lock;
+  allQueues.push_back(*this);
+}
+
+Queue::~Queue() {
+  const GraphLock lock;
+  allQueues.erase(allQueues.iterator_to(*this));
+}
+
+void Queue::enqueue(Command& command, const Events& after, Fence fence) {
+  recoverFromFork();
+  command.followsAll_ = isInOrder() || fence.followsEarlier;
+  command.retain();
+  GraphLock lock;
+  link(command, after);
+  command.position_ = ++enqueued_;
+  unfinished_.push_back(command);
+  if (fence.precedesLater && !isInOrder()) {
+    barrier_ = &command;
+  }
+  if (command.blockers_ == 0) {
+    lock.unlock();
+    Commands ready{&command};
+    Command::startAll(ready);
+  }
+}
+
+void Queue::link(Command& command, const Events& after) {
+  try {
+    for (Event* event : after) {
+      command.dependOn(*event);
+    }
+    if (barrier_ != nullptr) {
+      command.dependOn(*barrier_);
+    }
+    for (auto earlier = unfinished_.rbegin(); command.followsAll_ && earlier != unfinished_.rend(); ++earlier) {
+      command.dependOn(*earlier);
+      if (earlier->followsAll_) {
+        break;
+      }
+    }
+  } catch (const std::bad_alloc&) {
+    // The edges made so far point to the command, so it has to pass through the graph.
+    command.isDoomed_ = true;
+    command.followsAll_ = false;
+    noteFailure(CL_OUT_OF_HOST_MEMORY);
+  }
+}
+
+void Queue::remove(Command& command) {
+  unfinished_.erase(unfinished_.iterator_to(command));
+  if (barrier_ == &command) {
+    barrier_ = nullptr;
+  }
+}
+
+void Queue::finish() {
+  recoverFromFork();
+  GraphLock lock;
+  if (unfinished_.empty()) {
+    return;
+  }
+  Ref<Command> last = unfinished_.back();
+  lock.unlock();
+  if (!last->followsAll_) {
+    last = make<Command>(*this, CL_COMMAND_MARKER, nullptr);
+    enqueue(*last, {}, {.followsEarlier = true});
+  }
+  last->awaitEnd();
+}
+
+std::vector<Command*> Queue::startedCommands() {
+  std::vector<Command*> started;
+  for (Queue& queue : allQueues) {
+    for (Command& command : queue.unfinished_) {
+      if (command.blockers_ == 0) {
+        started.push_back(&command);
+      }
+    }
+  }
+  return started;
+}
+
+}  // namespace weft::platform

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <boost/intrusive/list.hpp>
+#include <vector>
+
+#include "platform/commands/command.h"
+
+namespace weft::platform {
+
+class Queue final : public ContextObject, public boost::intrusive::list_base_hook<> {
+ public:
+  static constexpr Kind kKind = Kind::Queue;
+
+  /// How a command is ordered among the others of an out-of-order queue, beyond its wait list.
+  struct Fence {
+    bool followsEarlier = false;
+    bool precedesLater = false;
+  };
+
+  Queue(Context& context, Device& device, cl_command_queue_properties flags,
+        std::vector<cl_queue_properties> properties);
+  ~Queue() override;
+
+  Device& device() const { return *device_; }
+  cl_command_queue_properties flags() const { return flags_; }
+  const std::vector<cl_queue_properties>& properties() const { return properties_; }
+  bool isInOrder() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  bool profiles() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0; }
+  bool isTimed() const { return isTimed_; }
+
+  /// Commands start as soon as they are ready, so there is nothing to flush.
+  void enqueue(Command& command, const Events& after, Fence fence);
+  /// Waits for every command enqueued so far.
+  void finish();
+
+  /// A command that fails while nobody looks at its event is reported by the next call that blocks on its queue.
+  void noteFailure(cl_int code) { failure_ = code; }
+  cl_int takeFailure() { return failure_ == CL_SUCCESS ? CL_SUCCESS : failure_.exchange(CL_SUCCESS); }
+
+  // These need the graph's lock.
+  void remove(Command& command);
+  /// Those of all queues that no longer wait for anything.
+  static std::vector<Command*> startedCommands();
+
+ private:
+  void link(Command& command, const Events& after);
+
+  const Ref<Device> device_;
+  const cl_command_queue_properties flags_;
+  const std::vector<cl_queue_properties> properties_;
+  const bool isTimed_;
+  std::atomic<cl_int> failure_ = CL_SUCCESS;
+
+  boost::intrusive::list<Command> unfinished_;
+  Command* barrier_ = nullptr;  ///< The latest unfinished command that precedes all later ones.
+  uint64_t enqueued_ = 0;
+};
+
+}  // namespace weft::platform

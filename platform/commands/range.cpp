@@ -1,0 +1,50 @@
+#include "platform/commands/range.h"
+
+namespace weft::platform {
+namespace {
+
+constexpr uint64_t kPreferredGroupSize = 256;
+/// Rows that are a multiple of this fill every vector lane.
+constexpr uint64_t kLanes = 16;
+
+/// The largest divisor of `size` up to `most`, or a somewhat smaller one that is a multiple of `step`.
+uint64_t divisorOf(uint64_t size, uint64_t most, uint64_t step) {
+  uint64_t largest = std::min(size, most);
+  while (size % largest != 0) {
+    --largest;
+  }
+  for (uint64_t multiple = largest / step * step; multiple * 4 > largest; multiple -= step) {
+    if (size % multiple == 0) {
+      return multiple;
+    }
+  }
+  return largest;
+}
+
+}  // namespace
+
+Size3 chooseLocalSize(const Kernel& kernel, const Size3& globalSize, unsigned computeUnits) {
+  const compiler::KernelSignature& signature = kernel.signature();
+  if (signature.requiredLocalSize) {
+    return *signature.requiredLocalSize;
+  }
+  if (volume(globalSize) == 0) {
+    return {1, 1, 1};
+  }
+  // A small launch is spread over the workers, unless local memory suggests that it expects to be one group.
+  const uint64_t share = kernel.localBytes() > 0 ? kPreferredGroupSize : volume(globalSize) / computeUnits;
+  uint64_t room = std::min(std::clamp(share, kLanes, kPreferredGroupSize), kernel.maxGroupSize());
+  Size3 localSize;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    localSize[axis] = divisorOf(globalSize[axis], room, axis == 0 ? kLanes : 1);
+    if (axis == 0 && localSize[0] < std::min(kLanes, globalSize[0])) {
+      // The size is prime, or nearly. A short last group serves, or else one that is larger than preferred.
+      localSize[0] = signature.needsUniformGroups ? divisorOf(globalSize[0], kernel.maxGroupSize(), kLanes)
+                                                  : std::bit_floor(std::min(room, globalSize[0]));
+    }
+    room = std::max<uint64_t>(1, room / localSize[axis]);
+  }
+  return localSize;
+}
+
+}  // namespace weft::platform

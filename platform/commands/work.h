@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <variant>
+
+#include "executors/job.h"
+
+namespace weft::platform {
+
+using executors::Clock;
+
+/// It is so short that whichever thread finds it ready should do it.
+struct AtOnce {};
+/// It may block, so it needs a thread to itself.
+struct OnOwnThread {};
+using Placement = std::variant<AtOnce, OnOwnThread, executors::Division>;
+
+/// What a command does. It holds everything that it needs, and is destroyed just before the command completes.
+class Work : public executors::Task {
+ public:
+  /// For the timeline.
+  virtual std::string_view name() const = 0;
+  /// Called once, when the command is ready to run.
+  virtual Placement place(unsigned workers) = 0;
+  /// Called once all parts have run. `time` is measured only if something has asked for it.
+  virtual void conclude(Clock::duration /*time*/) {}
+  /// A command buffer runs a copy each time it is enqueued.
+  virtual std::unique_ptr<Work> clone() const = 0;
+};
+
+/// Calls a function of the application's.
+class HostFunction final : public Work {
+ public:
+  explicit HostFunction(std::function<void()> function) : function_(std::move(function)) {}
+
+  std::string_view name() const override { return "host function"; }
+  Placement place(unsigned /*workers*/) override { return OnOwnThread{}; }
+  void run(executors::Parts /*parts*/, executors::Workspace& /*workspace*/) override { function_(); }
+  std::unique_ptr<Work> clone() const override { return std::make_unique<HostFunction>(*this); }
+
+ private:
+  std::function<void()> function_;
+};
+
+}  // namespace weft::platform

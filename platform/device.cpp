@@ -1,0 +1,53 @@
+#include "platform/device.h"
+
+#include "platform/machine.h"
+#include "platform/platform.h"
+#include "platform/settings.h"
+#include "platform/topology.h"
+
+namespace weft::platform {
+
+cl_device_type Device::type() { return settings().posesAsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU; }
+
+uint64_t Device::maxAllocationBytes() { return usableMemoryBytes() / 2 / kMaxAlignment * kMaxAlignment; }
+
+cl_device_affinity_domain Device::affinityDomains() const {
+  cl_device_affinity_domain levels = 0;
+  for (cl_device_affinity_domain level = CL_DEVICE_AFFINITY_DOMAIN_NUMA; level <= CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE;
+       level <<= 1) {
+    if (divideByDomain(level).size() > 1) {
+      levels |= level | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
+    }
+  }
+  return levels;
+}
+
+std::vector<Units> Device::divideByCounts(const std::vector<unsigned>& counts) const {
+  std::vector<Units> parts;
+  auto next = units_.begin();
+  for (const unsigned count : counts) {
+    parts.emplace_back(next, next + count);
+    next += count;
+  }
+  return parts;
+}
+
+std::vector<Units> Device::divideByDomain(cl_device_affinity_domain level) const {
+  std::vector<Units> parts;
+  std::optional<unsigned> previous;
+  for (const unsigned unit : units_) {
+    const std::optional<unsigned> domain = domainOf(Platform::get().cpusOf({unit}).front(), level);
+    if (parts.empty() || domain != previous) {
+      parts.emplace_back();
+    }
+    parts.back().push_back(unit);
+    previous = domain;
+  }
+  return parts;
+}
+
+Ref<Device> Device::makeSubDevice(const Units& units, const Partition& partition) {
+  return make<Device>(units, Platform::get().workersOf(units), this, partition);
+}
+
+}  // namespace weft::platform

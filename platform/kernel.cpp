@@ -1,0 +1,87 @@
+#include "platform/kernel.h"
+
+#include <cstring>
+
+#include "platform/error.h"
+#include "platform/limits.h"
+#include "platform/memory/image.h"
+
+namespace weft::platform {
+namespace {
+
+bool takeSameArguments(const compiler::KernelSignature& first, const compiler::KernelSignature& second) {
+  return std::ranges::equal(first.arguments, second.arguments, [](const auto& left, const auto& right) {
+    return left.kind == right.kind && left.offset == right.offset && left.size == right.size;
+  });
+}
+
+}  // namespace
+
+Kernel::Kernel(Program& program, std::string_view name)
+    : ContextObject(kKind, program.context()), attachment_(program) {
+  program.anyExecutable();
+  for (const Ref<Device>& device : program.devices()) {
+    if (const std::shared_ptr<Executable> executable = program.buildFor(*device).executable) {
+      codes_.push_back({device.get(), executable->kernel(name)});
+    }
+  }
+  if (std::ranges::none_of(codes_, [](const DeviceCode& each) { return each.code != nullptr; })) {
+    throw Error(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(name));
+  }
+  for (const DeviceCode& each : codes_) {
+    require(each.code && takeSameArguments(each.code->signature(), signature()), CL_INVALID_KERNEL_DEFINITION,
+            "the kernel is not the same for all devices");
+  }
+  arguments_.block.resize(signature().argumentBytes);
+  arguments_.bindings.resize(signature().arguments.size());
+}
+
+Kernel::Kernel(const Kernel* original)
+    : ContextObject(kKind, original->context()),
+      attachment_(original->attachment_),
+      codes_(original->codes_),
+      arguments_(original->arguments_) {}
+
+const std::shared_ptr<KernelCode>& Kernel::codeFor(const Device& device) const {
+  const auto found = std::ranges::find(codes_, &device, &DeviceCode::device);
+  if (found != codes_.end()) {
+    return found->code;
+  }
+  require(device.parent() != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for this device");
+  return codeFor(*device.parent());
+}
+
+uint64_t Kernel::maxGroupSize() const {
+  const uint64_t fitting = kPrivateBytesPerGroup / std::max<uint64_t>(signature().privateBytes, 1);
+  return std::bit_floor(std::clamp<uint64_t>(fitting, 1, kMaxGroupSize));
+}
+
+uint64_t Kernel::localBytes() const {
+  uint64_t bytes = signature().localBytes;
+  for (const Binding& binding : arguments_.bindings) {
+    bytes += std::min(binding.localBytes, UINT64_MAX - bytes);
+  }
+  return bytes;
+}
+
+void Kernel::setValue(size_t index, const void* value) {
+  const compiler::Argument& argument = signature().arguments[index];
+  std::memcpy(arguments_.block.data() + argument.offset, value, argument.size);
+  arguments_.bindings[index] = {.isSet = true};
+}
+
+void Kernel::setMemory(size_t index, Memory& memory) {
+  const void* address = memory.data();
+  if (!memory.isBuffer()) {
+    address = &static_cast<Image&>(memory).descriptor();
+  }
+  setValue(index, static_cast<const void*>(&address));
+  arguments_.bindings[index].memory = WeakRef(memory);
+}
+
+void Kernel::setSharedPointer(size_t index, const void* pointer) {
+  setValue(index, static_cast<const void*>(&pointer));
+  arguments_.bindings[index].sharedPointer = pointer;
+}
+
+}  // namespace weft::platform

@@ -1,0 +1,26 @@
+#pragma once
+
+// Facts about the computer, and about this process's share of it.
+
+#include <cstdint>
+#include <string>
+
+namespace weft::platform {
+
+struct Processor {
+  std::string name = "CPU";
+  unsigned megahertz = 0;
+};
+
+const Processor& processor();
+
+/// The lesser of `cpus` and the cgroup quota, rounded up.
+unsigned usableCpus(unsigned cpus);
+
+/// The lesser of the installed memory and the cgroup limit.
+uint64_t usableMemoryBytes();
+
+uint64_t lastLevelCacheBytes();
+unsigned cacheLineBytes();
+
+}  // namespace weft::platform

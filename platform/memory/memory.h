@@ -1,0 +1,53 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "platform/context.h"
+#include "platform/memory/allocation.h"
+
+namespace weft::platform {
+
+/// A buffer, or the base of an image. It is always host memory, so mapping copies nothing.
+class Memory : public ContextObject {
+ public:
+  static constexpr Kind kKind = Kind::Memory;
+
+  struct Description {
+    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+    cl_mem_flags flags = 0;
+    std::vector<cl_mem_properties> properties;
+    size_t size = 0;
+    /// The bytes are those of `parent` from `offset`; or else those at `borrowed`; or else new.
+    Ref<Memory> parent;
+    size_t offset = 0;
+    void* borrowed = nullptr;
+  };
+
+  Memory(Context& context, Description description);
+
+  const Description& description() const { return description_; }
+  bool isBuffer() const { return description_.type == CL_MEM_OBJECT_BUFFER; }
+  cl_mem_flags flags() const { return description_.flags; }
+  size_t size() const { return description_.size; }
+  std::byte* data() const { return data_; }
+  Extent extent() const { return Extent::of(data_, size()); }
+
+  void addMapping(const void* address);
+  /// Returns false if `address` is not mapped.
+  bool removeMapping(const void* address);
+  size_t mappingCount() const;
+
+  DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
+
+ private:
+  const Description description_;
+  Allocation allocation_;
+  std::byte* data_;
+  mutable std::mutex mutex_;
+  std::multiset<const void*> mappings_;
+  DestructorCallbacks destructorCallbacks_;
+};
+
+}  // namespace weft::platform

@@ -1,0 +1,19 @@
+#pragma once
+
+// Threads for work that may block, and so must stay off the workers. Each starts when first needed. Posting throws
+// `std::system_error` if there is no thread and none can be started.
+
+#include <functional>
+
+namespace weft::platform {
+
+/// An application's event callbacks, one at a time and in order.
+void postCallback(std::function<void()> callback);
+
+/// An application's host functions, all at once.
+void postHostFunction(std::function<void()> function);
+
+/// Compiles that nobody waits for, one at a time.
+void postCompile(std::function<void()> compile);
+
+}  // namespace weft::platform

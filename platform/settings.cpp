@@ -1,0 +1,174 @@
+#include "platform/settings.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <functional>
+#include <sstream>
+
+namespace weft::platform {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// The values that a setting takes.
+struct Syntax {
+  std::string choices;
+  /// Stores a value, or returns false if it is not valid.
+  std::function<bool(const std::string&)> parse;
+};
+
+struct Row {
+  const char* name;
+  Syntax syntax;
+  const char* byDefault;
+  const char* meaning;
+};
+
+std::string join(const Names& names, const char* separator) {
+  std::string text;
+  for (const std::string& name : names) {
+    text += (text.empty() ? "" : separator) + name;
+  }
+  return text;
+}
+
+std::string trimmed(const std::string& text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
+}
+
+std::optional<size_t> indexOf(const Names& names, const std::string& text) {
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  const auto found = std::ranges::find_if(
+      names, [&](const std::string& name) { return std::ranges::equal(name, trimmed(text), {}, lower, lower); });
+  return found == names.end() ? std::nullopt : std::optional<size_t>(found - names.begin());
+}
+
+Syntax oneOf(const Names& names, const std::function<void(size_t)>& store) {
+  return {join(names, "|"), [=](const std::string& text) {
+            const std::optional<size_t> index = indexOf(names, text);
+            if (index) {
+              store(*index);
+            }
+            return index.has_value();
+          }};
+}
+
+/// `names` are those of the values of `T`, in order.
+template <typename T>
+Syntax choice(T& target, const Names& names) {
+  return oneOf(names, [&target](size_t index) { target = static_cast<T>(index); });
+}
+
+Syntax someOf(const Names& names, const std::function<void(size_t)>& store) {
+  return {"any of " + join(names, ","), [one = oneOf(names, store)](const std::string& text) {
+            std::istringstream items(text);
+            for (std::string item; std::getline(items, item, ',');) {
+              if (!trimmed(item).empty() && !one.parse(item)) {
+                return false;
+              }
+            }
+            return true;
+          }};
+}
+
+template <typename T>
+Syntax count(T& target, unsigned most) {
+  return {"1.." + std::to_string(most), [&target, most](const std::string& text) {
+            const std::string digits = trimmed(text);
+            unsigned number = 0;
+            const char* end = digits.data() + digits.size();
+            const bool isValid =
+                std::from_chars(digits.data(), end, number).ptr == end && number >= 1 && number <= most;
+            if (isValid) {
+              target = number;
+            }
+            return isValid;
+          }};
+}
+
+/// Made absolute, since the host may change its working folder later.
+Syntax path(std::string& target, const char* placeholder) {
+  return {placeholder, [&target](const std::string& text) {
+            std::error_code error;
+            target = std::filesystem::absolute(text, error);
+            return !error;
+          }};
+}
+
+std::vector<Row> tableFor(Settings& to) {
+  const Names levels = compiler::cpuLevels();
+  const Names optimisations = compiler::optimisationNames();
+  const std::array topics{&to.log.errors, &to.log.builds, &to.log.launches};
+  return {
+      {"WEFT_EXECUTOR", choice(to.executor, {"thread", "fiber", "loop"}), "loop", "How work-items are run."},
+      {"WEFT_VECTORIZE", choice(to.code.vectorize, {"0", "1"}), "1",
+       "Whether the loop executor runs work-items as vector lanes."},
+      {"WEFT_THREADS", count(to.threads, 4096), "the affinity mask and the cgroup quota",
+       "The number of workers, which is the number of compute units."},
+      {"WEFT_SPECIALIZE", choice(to.specialize, {"background", "eager", "off"}), "background",
+       "When a kernel is compiled for its sizes and arguments: once it is hot, before every launch, or never."},
+      {"WEFT_CPU", oneOf(levels, [&to, levels](size_t index) { to.code.cpu = levels[index]; }),
+       "all that the processor has", "The highest instruction set that kernels use."},
+      {"WEFT_DISABLE",
+       someOf(optimisations, [&to, optimisations](size_t index) { to.code.disabled.push_back(optimisations[index]); }),
+       "none", "Optimisations to switch off."},
+      {"WEFT_DEVICE_TYPE", choice(to.posesAsGpu, {"cpu", "gpu"}), "cpu", "What the device answers as."},
+      {"WEFT_DEVICES", count(to.devices, 64), "1", "The number of devices, which share out the workers."},
+      {"WEFT_CACHE", choice(to.usesCache, {"0", "1"}), "1", "Whether compiled code is kept on disk."},
+      {"WEFT_CACHE_DIR", path(to.cacheFolder, "FOLDER"), "weft in the XDG cache folder", "Where it is kept."},
+      {"WEFT_LOG", someOf({"errors", "builds", "launches"}, [topics](size_t index) { *topics.at(index) = true; }),
+       "none", "What is reported on standard error."},
+      {"WEFT_LAUNCH_LOG", path(to.launchLogFile, "FILE"), "none",
+       "A file to which the launch counts and times of each kernel are appended."},
+      {"WEFT_TRACE", path(to.traceFile, "FILE"), "none", "A timeline of commands and compiles, which Perfetto opens."},
+      {"WEFT_DUMP", path(to.code.dumpFolder, "FOLDER"), "none", "A folder for the IR of each stage of each compile."},
+  };
+}
+
+std::optional<std::string> variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value != nullptr && !trimmed(value).empty() ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::string defaultCacheFolder() {
+  if (const auto caches = variable("XDG_CACHE_HOME"); caches && caches->starts_with('/')) {
+    return *caches + "/weft";
+  }
+  const auto home = variable("HOME");
+  return home ? *home + "/.cache/weft" : "";
+}
+
+struct Environment {
+  Environment() {
+    settings.cacheFolder = defaultCacheFolder();
+    Names complaints;
+    for (const Row& row : tableFor(settings)) {
+      const std::optional<std::string> value = variable(row.name);
+      if (value && !row.syntax.parse(*value)) {
+        complaints.push_back(row.name + ("=" + *value) + " is not valid (use " + row.syntax.choices + ")");
+      }
+      descriptions.push_back({row.name, value, row.syntax.choices, row.byDefault, row.meaning});
+    }
+    settings.error = join(complaints, "; ");
+    std::ranges::replace(settings.error, '\n', ' ');
+  }
+
+  Settings settings;
+  std::vector<SettingDescription> descriptions;
+};
+
+const Environment& environment() {
+  static const Environment read;
+  return read;
+}
+
+}  // namespace
+
+const Settings& settings() { return environment().settings; }
+
+std::span<const SettingDescription> settingDescriptions() { return environment().descriptions; }
+
+}  // namespace weft::platform

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/variant.h"
+
+namespace weft::platform {
+
+/// Everything that the environment can change. The table in settings.cpp says what each means.
+struct Settings {
+  enum class Executor { Thread, Fiber, Loop };
+  enum class Specialize { Background, Eager, Off };
+  struct Log {
+    bool errors = false;
+    bool builds = false;
+    bool launches = false;
+  };
+
+  Executor executor = Executor::Loop;
+  std::optional<unsigned> threads;
+  Specialize specialize = Specialize::Background;
+  compiler::CodeOptions code;
+  bool posesAsGpu = false;
+  unsigned devices = 1;
+  bool usesCache = true;
+  std::string cacheFolder;
+  Log log;
+  std::string launchLogFile;
+  std::string traceFile;
+
+  /// What is wrong with the environment, in one line, or empty.
+  std::string error;
+};
+
+struct SettingDescription {
+  std::string name;
+  std::optional<std::string> value;
+  std::string choices;
+  std::string byDefault;
+  std::string meaning;
+};
+
+/// The environment is read once, on first use.
+const Settings& settings();
+std::span<const SettingDescription> settingDescriptions();
+
+}  // namespace weft::platform
