@@ -89,6 +89,21 @@ Syntax count(T& target, unsigned most) {
           }};
 }
 
+Syntax bundle(std::optional<compiler::BundleSize>& target) {
+  Names names;
+  std::vector<compiler::BundleSize> sizes;
+  for (unsigned lanes = 2; lanes <= 64; lanes *= 2) {
+    for (unsigned columns = 1; lanes * columns <= 64; columns *= 2) {
+      for (unsigned rows = 1; rows <= 16; rows *= 2) {
+        names.push_back(std::to_string(lanes) + "x" + std::to_string(columns) + "x" + std::to_string(rows));
+        sizes.push_back({lanes, columns, rows});
+      }
+    }
+  }
+  return {"LANESxCOLUMNSxROWS in powers of two, with 2..64 lanes, at most 64 in a row and at most 16 rows",
+          oneOf(names, [&target, sizes](size_t index) { target = sizes[index]; }).parse};
+}
+
 /// Made absolute, since the host may change its working folder later.
 Syntax path(std::string& target, const char* placeholder) {
   return {placeholder, [&target](const std::string& text) {
@@ -115,6 +130,8 @@ std::vector<Row> tableFor(Settings& to) {
       {"WEFT_DISABLE",
        someOf(optimisations, [&to, optimisations](size_t index) { to.code.disabled.push_back(optimisations[index]); }),
        "none", "Optimisations to switch off."},
+      {"WEFT_BUNDLE", bundle(to.code.bundle), "an estimate for each region",
+       "How many work-items a hot kernel runs at once."},
       {"WEFT_DEVICE_TYPE", choice(to.posesAsGpu, {"cpu", "gpu"}), "cpu", "What the device answers as."},
       {"WEFT_DEVICES", count(to.devices, 64), "1", "The number of devices, which share out the workers."},
       {"WEFT_CACHE", choice(to.usesCache, {"0", "1"}), "1", "Whether compiled code is kept on disk."},

@@ -75,7 +75,7 @@ const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& as
                                  .effort = isFull ? compiler::Variant::Effort::Full : compiler::Variant::Effort::Quick,
                                  .facts = assumptions.unpacked(),
                                  .options = settings().code,
-.takesTurns = settings().executor == Settings::Executor::Fiber};
+                                 .takesTurns = settings().executor == Settings::Executor::Fiber};
   Variant variant{assumptions, executable_.compile(signature_, wanted), isFull};
   const std::lock_guard lock(mutex_);
   variant.older = list;
