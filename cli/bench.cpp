@@ -51,7 +51,7 @@ bench::ComparisonOptions withoutDrivers(const BenchOptions& options) {
 
 }  // namespace
 
-int runBench(const BenchOptions& options) {
+int runBench(const BenchOptions& options, const std::string& commandLine) {
   bench::ComparisonOptions comparison = withoutDrivers(options);
   if (options.list) {
     for (const bench::Row& row : bench::selectRows(comparison)) {
@@ -59,9 +59,11 @@ int runBench(const BenchOptions& options) {
     }
     return 0;
   }
+  checkWritable(options.output);
   comparison.drivers = executorDrivers(options.executors);
   std::ranges::move(bench::peerDrivers(options.platforms), std::back_inserter(comparison.drivers));
-  const bench::Results results = measure(comparison);
+  bench::Results results = measure(comparison);
+  recordCircumstances(results, commandLine);
   present(results, options.output);
   return results.hasFault() ? 1 : 0;
 }

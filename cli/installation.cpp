@@ -39,18 +39,26 @@ std::vector<bench::Driver> executorDrivers(const std::vector<std::string>& execu
   return drivers;
 }
 
-const control::Control& driverControl() {
+void* driverFunction(const char* extensionFunction) {
   const fs::path path = driverLibrary();
   void* library = dlopen(path.c_str(), RTLD_NOW);
   if (library == nullptr) {
-    throw std::runtime_error(fmt::format("cannot load the driver: {}", dlerror()));
+    throw std::runtime_error(fmt::format("the driver does not load: {}", dlerror()));
   }
   const auto lookUp = reinterpret_cast<void* (*)(const char*)>(dlsym(library, "clGetExtensionFunctionAddress"));
-  const auto getControl = reinterpret_cast<control::Function>(lookUp ? lookUp(control::kFunctionName) : nullptr);
-  if (getControl == nullptr || std::string_view(getControl()->version) != WEFT_VERSION) {
-    throw std::runtime_error(fmt::format("{} is not the driver of Weft {}", path.string(), WEFT_VERSION));
+  void* function = lookUp == nullptr ? nullptr : lookUp(extensionFunction);
+  if (function == nullptr) {
+    throw std::runtime_error(fmt::format("{} lacks {}", path.string(), extensionFunction));
   }
-  return *getControl();
+  return function;
+}
+
+const control::Control& driverControl() {
+  const control::Control& control = *reinterpret_cast<control::Function>(driverFunction(control::kFunctionName))();
+  if (std::string_view(control.version) != WEFT_VERSION) {
+    throw std::runtime_error(fmt::format("this is Weft {}, but its driver is of {}", WEFT_VERSION, control.version));
+  }
+  return control;
 }
 
 }  // namespace weft::cli

@@ -17,7 +17,8 @@ std::string driverVendors();
 /// The columns of that driver that are among `executors`, slowest first.
 std::vector<bench::Driver> executorDrivers(const std::vector<std::string>& executors);
 
-/// Loads the driver, without the OpenCL loader.
+/// These load the driver, without the OpenCL loader.
+void* driverFunction(const char* extensionFunction);
 const control::Control& driverControl();
 
 }  // namespace weft::cli

@@ -13,7 +13,7 @@
 namespace weft::bench {
 
 /// The part of a report that a measurement belongs to.
-enum class Section { Workload, Sweep, Overhead, Kernel };
+enum class Section { Workload, Sweep, Overhead, Kernel, Program };
 
 struct Workload {
   std::string_view name;

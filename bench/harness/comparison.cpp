@@ -93,6 +93,9 @@ class Comparison {
     if (options_.drivers.size() != 1) {
       throw std::runtime_error("--in-process needs exactly one column, as with --executors loop --platforms none");
     }
+    if (options_.sections.size() > 1) {
+      throw std::runtime_error("--in-process runs only workloads, since sweeps and overheads need new processes");
+    }
     drivers_ = options_.drivers;
     applyEnvironment(withCacheOff(drivers_.front()));
     drivers_.front().column.description = runTask({}, {}, {}).message;
@@ -194,6 +197,18 @@ class Comparison {
   std::vector<Driver> drivers_;
 };
 
+std::vector<Row> rowsOf(Section section) {
+  std::vector<Row> rows;
+  for (const Workload& workload : allWorkloads()) {
+    if (workload.section == section) {
+      for (const int parameter : workload.parameters) {
+        rows.push_back({section, std::string(workload.name), std::string(workload.summary), parameter});
+      }
+    }
+  }
+  return rows;
+}
+
 std::regex compileFilter(const std::string& filter) {
   try {
     return std::regex(filter, std::regex::icase);
@@ -208,13 +223,13 @@ std::vector<Row> selectRows(const ComparisonOptions& options) {
   const std::regex filter = compileFilter(options.filter);
   std::vector<Row> rows;
   for (const Section section : options.sections) {
-    for (const Workload& workload : allWorkloads()) {
-      for (const int parameter : workload.parameters) {
-        Row row{workload.section, std::string(workload.name), std::string(workload.summary), parameter};
-        if (row.section == section && std::regex_search(row.label(), filter)) {
-          rows.push_back(std::move(row));
-        }
-      }
+    const std::vector<Row> all = rowsOf(section);
+    const size_t before = rows.size();
+    std::ranges::copy_if(all, std::back_inserter(rows),
+                         [&](const Row& row) { return std::regex_search(row.label(), filter); });
+    // Sweeps and overheads were asked for, so a filter that is about other rows leaves them whole.
+    if (rows.size() == before && section != Section::Workload) {
+      std::ranges::copy(all, std::back_inserter(rows));
     }
   }
   if (rows.empty()) {

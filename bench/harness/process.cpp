@@ -32,6 +32,10 @@ std::vector<std::string> changedEnvironment(const Environment& changes) {
   return entries;
 }
 
+double toSeconds(timeval time) { return time.tv_sec + time.tv_usec * 1e-6; }
+
+}  // namespace
+
 std::vector<char*> nullTerminated(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
   pointers.reserve(strings.size() + 1);
@@ -41,10 +45,6 @@ std::vector<char*> nullTerminated(const std::vector<std::string>& strings) {
   pointers.push_back(nullptr);
   return pointers;
 }
-
-double toSeconds(timeval time) { return time.tv_sec + time.tv_usec * 1e-6; }
-
-}  // namespace
 
 void applyEnvironment(const Environment& changes) {
   for (const auto& [name, value] : changes) {

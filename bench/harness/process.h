@@ -16,6 +16,9 @@ using Environment = std::map<std::string, std::optional<std::string>>;
 /// Changes this process's own environment.
 void applyEnvironment(const Environment& changes);
 
+/// For `exec`. The pointers are into `strings`.
+std::vector<char*> nullTerminated(const std::vector<std::string>& strings);
+
 /// Owns a file descriptor.
 class Descriptor {
  public:

@@ -1,6 +1,5 @@
 #include "bench/harness/worker.h"
 
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -91,7 +90,7 @@ void Worker::advance() {
 void Worker::awaitMessage(double seconds) {
   pollfd request{.fd = socket_->get(), .events = POLLIN};
   if (TEMP_FAILURE_RETRY(poll(&request, 1, static_cast<int>(seconds * 1000))) == 0) {
-    finish({.outcome = Outcome::TimedOut, .message = fmt::format("stopped at the time limit of {:g} s", seconds)});
+    finish(timedOut(seconds));
   } else if (const std::optional<nlohmann::json> message = receiveMessage(socket_->get()); !message) {
     finish({.outcome = Outcome::Failed, .message = "the process " + process_->wait().description});
   } else if (message->contains("next")) {

@@ -1,5 +1,7 @@
 #include "bench/report/results.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace weft::bench {
@@ -23,6 +25,10 @@ double Cell::spread() const {
   return seconds.size() < 2 ? 0 : (quantile(seconds, 0.75) - quantile(seconds, 0.25)) / 2 / median();
 }
 
+Cell timedOut(double limitSeconds) {
+  return {.outcome = Outcome::TimedOut, .message = fmt::format("stopped at the time limit of {:g} s", limitSeconds)};
+}
+
 std::string Row::label() const { return section == Section::Sweep ? name + "/" + std::to_string(parameter) : name; }
 
 std::vector<const Row*> Results::rowsOf(Section section) const {
@@ -33,6 +39,11 @@ std::vector<const Row*> Results::rowsOf(Section section) const {
     }
   }
   return found;
+}
+
+std::vector<const Row*> Results::headlineRows() const {
+  const std::vector<const Row*> workloads = rowsOf(Section::Workload);
+  return workloads.empty() ? rowsOf(Section::Kernel) : workloads;
 }
 
 size_t Results::baseline() const {
@@ -50,6 +61,21 @@ size_t Results::baseline() const {
 
 bool Results::hasFault() const {
   return std::ranges::any_of(rows, [](const Row& row) { return std::ranges::any_of(row.cells, &Cell::isFault); });
+}
+
+std::string Results::fact(std::string_view name) const {
+  const auto found = std::ranges::find(facts, name, &Fact::first);
+  return found == facts.end() ? "" : found->second;
+}
+
+std::vector<Fact> Results::factsAndVersions() const {
+  std::vector<Fact> all = facts;
+  for (const Column& column : columns) {
+    if (!column.description.empty()) {
+      all.emplace_back(column.name, column.description);
+    }
+  }
+  return all;
 }
 
 }  // namespace weft::bench

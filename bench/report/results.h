@@ -49,6 +49,8 @@ struct Cell {
   double spread() const;
 };
 
+Cell timedOut(double limitSeconds);
+
 enum class Role { Executor, Peer, Yardstick };
 
 struct Column {
@@ -77,17 +79,26 @@ struct Roofline {
   double bytesPerSecond = 0;
 };
 
+/// A name and a value.
+using Fact = std::pair<std::string, std::string>;
+
 struct Results {
-  /// The command, the machine and the versions, as names with values.
-  std::vector<std::pair<std::string, std::string>> facts;
+  /// The command and the machine.
+  std::vector<Fact> facts;
   Roofline roofline;
   std::vector<Column> columns;
   std::vector<Row> rows;
 
   std::vector<const Row*> rowsOf(Section section) const;
+  /// What the verdict rests on: the workloads, or else a program's kernels.
+  std::vector<const Row*> headlineRows() const;
   /// The column that the others are compared with: `loop`, else the last executor, else the first column.
   size_t baseline() const;
   bool hasFault() const;
+  /// Empty if unknown.
+  std::string fact(std::string_view name) const;
+  /// The facts, then the driver of each column.
+  std::vector<Fact> factsAndVersions() const;
 };
 
 }  // namespace weft::bench

@@ -42,7 +42,8 @@ void describeFaults(const Results& results, std::vector<std::string>& sentences)
   for (size_t column = 0; column < results.columns.size(); ++column) {
     std::string names;
     for (const Row& row : results.rows) {
-      if (row.cells[column].isFault()) {
+      // A kernel fails only with its program, which has a row of its own.
+      if (row.cells[column].isFault() && row.section != Section::Kernel) {
         names += (names.empty() ? "" : ", ") + row.label();
       }
     }
@@ -83,19 +84,31 @@ std::vector<Speedup> speedups(const Results& results, const std::vector<const Ro
   return all;
 }
 
+std::vector<Speedup> headlineSpeedups(const Results& results) {
+  std::vector<Speedup> all = speedups(results, results.headlineRows());
+  std::erase_if(all, [](const Speedup& speedup) { return speedup.mean.count() == 0; });
+  std::ranges::sort(all, {}, [](const Speedup& speedup) {
+    return std::tuple(speedup.rival != kBestPeer, speedup.role != Role::Peer, speedup.role, speedup.mean.value());
+  });
+  return all;
+}
+
+std::string describeMean(const GeometricMean& mean, size_t rowCount, std::string (*format)(double)) {
+  if (mean.count() == 0) {
+    return "-";
+  }
+  return format(mean.value()) + (mean.count() < rowCount ? fmt::format(" (of {})", mean.count()) : "");
+}
+
+std::string describeMean(const Speedup& speedup) {
+  return describeMean(speedup.mean, speedup.ratios.size(), formatRatio);
+}
+
 std::vector<std::string> verdict(const Results& results) {
   std::vector<std::string> sentences;
-  for (const Section section : {Section::Workload, Section::Kernel}) {
-    std::vector<Speedup> all = speedups(results, results.rowsOf(section));
-    std::ranges::sort(all, {}, [](const Speedup& speedup) {
-      return std::tuple(speedup.rival != kBestPeer, speedup.role != Role::Peer, speedup.role, speedup.mean.value());
-    });
-    for (const Speedup& speedup : all) {
-      if (speedup.mean.count() > 0) {
-        const std::string& baseline = results.columns[results.baseline()].name;
-        sentences.push_back(describe(speedup, baseline, section == Section::Kernel ? "kernel" : "workload"));
-      }
-    }
+  const std::string_view noun = results.rowsOf(Section::Workload).empty() ? "kernel" : "workload";
+  for (const Speedup& speedup : headlineSpeedups(results)) {
+    sentences.push_back(describe(speedup, results.columns[results.baseline()].name, noun));
   }
   describeFaults(results, sentences);
   return sentences;

@@ -34,6 +34,13 @@ inline constexpr std::string_view kBestPeer = "best peer";
 /// Against every other column, and against the fastest peer of each row if there are several peers.
 std::vector<Speedup> speedups(const Results& results, const std::vector<const Row*>& rows);
 
+/// Those of the headline rows that have a mean, the most important first: peers, then executors.
+std::vector<Speedup> headlineSpeedups(const Results& results);
+
+/// A mean that leaves some of the rows out says so, since it cannot be set against the others.
+std::string describeMean(const GeometricMean& mean, size_t rowCount, std::string (*format)(double));
+std::string describeMean(const Speedup& speedup);
+
 /// The findings in a few sentences, the most important first.
 std::vector<std::string> verdict(const Results& results);
 

@@ -40,28 +40,6 @@ std::string textLines(const std::vector<Table::Line>& lines, const std::vector<s
   return text;
 }
 
-std::string escapeMarkdown(const std::string& text) {
-  std::string escaped;
-  for (const char letter : text) {
-    if (std::string_view("\\`*_[]<|&").find(letter) != std::string_view::npos) {
-      escaped += '\\';
-    }
-    escaped += letter == '\n' ? ' ' : letter;
-  }
-  return escaped;
-}
-
-std::string markdownLines(const std::vector<Table::Line>& lines, std::string_view emphasis) {
-  std::string text;
-  for (const Table::Line& line : lines) {
-    for (const std::string& entry : line) {
-      text += entry.empty() ? "| " : fmt::format("| {0}{1}{0} ", emphasis, escapeMarkdown(entry));
-    }
-    text += "|\n";
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string toText(const Table& table) {
@@ -69,15 +47,6 @@ std::string toText(const Table& table) {
   const std::string rule = std::string(std::reduce(widths.begin(), widths.end()) + 2 * (widths.size() - 1), '-') + '\n';
   return table.title + '\n' + textLines({table.header}, widths) + rule + textLines(table.body, widths) +
          (table.footer.empty() ? "" : rule + textLines(table.footer, widths));
-}
-
-std::string toMarkdown(const Table& table) {
-  std::string alignment = "|---";
-  for (size_t index = 1; index < table.header.size(); ++index) {
-    alignment += "|--:";
-  }
-  return escapeMarkdown(table.title) + ":\n\n" + markdownLines({table.header}, "") + alignment + "|\n" +
-         markdownLines(table.body, "") + markdownLines(table.footer, "**");
 }
 
 }  // namespace weft::bench

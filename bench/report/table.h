@@ -16,6 +16,5 @@ struct Table {
 };
 
 std::string toText(const Table& table);
-std::string toMarkdown(const Table& table);
 
 }  // namespace weft::bench

@@ -22,12 +22,12 @@ struct Detail {
 };
 
 constexpr std::array kDetails{
-    Detail{"first build", "First build: source to first result at the small size, caches off", &Cell::firstBuildSeconds,
+    Detail{"first build, mean", "First build: source to first result at the small size, caches off",
+           &Cell::firstBuildSeconds, formatSeconds},
+    Detail{"cached build, mean", "Cached build: the same in a second process, caches on", &Cell::cachedBuildSeconds,
            formatSeconds},
-    Detail{"cached build", "Cached build: the same in a second process, caches on", &Cell::cachedBuildSeconds,
-           formatSeconds},
-    Detail{"peak memory", "Peak memory of the process, data included", &Cell::peakBytes, formatBytes},
-    Detail{"context switches", "Context switches per run", &Cell::contextSwitches, formatCount},
+    Detail{"peak memory, mean", "Peak memory of the process, data included", &Cell::peakBytes, formatBytes},
+    Detail{"switches, median", "Context switches per run", &Cell::contextSwitches, formatCount},
 };
 
 using CellText = std::function<std::string(const Cell&)>;
@@ -42,14 +42,6 @@ Table tabulate(const Results& results, const Rows& rows, std::string title, cons
     std::ranges::transform(row->cells, std::back_inserter(line), text);
   }
   return table;
-}
-
-/// A mean that leaves rows out says so, since it cannot be set against the others.
-std::string describeMean(const GeometricMean& mean, size_t rowCount, std::string (*format)(double)) {
-  if (mean.count() == 0) {
-    return kMissing;
-  }
-  return format(mean.value()) + (mean.count() < rowCount ? fmt::format(" (of {})", mean.count()) : "");
 }
 
 Table::Line meanTimes(const Results& results, const Rows& rows) {
@@ -70,16 +62,19 @@ bool isMeasured(const Rows& rows, double Cell::* figure) {
   });
 }
 
-Table::Line medianDetails(const Results& results, const Rows& rows, const Detail& detail) {
-  Table::Line line{fmt::format("median {}", detail.name)};
+Table::Line meanDetails(const Results& results, const Rows& rows, const Detail& detail) {
+  Table::Line line{detail.name};
   for (size_t column = 0; column < results.columns.size(); ++column) {
+    // Context switches can be zero, which a geometric mean cannot take.
     std::vector<double> figures;
+    GeometricMean mean;
     for (const Row* row : rows) {
       if (row->cells[column].ok() && results.columns[column].role != Role::Yardstick) {
-        figures.push_back(row->cells[column].*detail.figure);
+        mean.add(figures.emplace_back(row->cells[column].*detail.figure));
       }
     }
-    line.push_back(figures.empty() ? kMissing : detail.format(median(figures)));
+    const double typical = detail.figure == &Cell::contextSwitches ? median(figures) : mean.value();
+    line.push_back(figures.empty() ? kMissing : detail.format(typical));
   }
   return line;
 }
@@ -89,15 +84,23 @@ Table workloadTimes(const Results& results, const Rows& rows) {
   table.footer.push_back(meanTimes(results, rows));
   for (const Detail& detail : kDetails) {
     if (isMeasured(rows, detail.figure)) {
-      table.footer.push_back(medianDetails(results, rows, detail));
+      table.footer.push_back(meanDetails(results, rows, detail));
     }
   }
   return table;
 }
 
 Table kernelTimes(const Results& results, const Rows& rows) {
-  return tabulate(results, rows, "Total time (launches)", [](const Cell& cell) {
+  Table table = tabulate(results, rows, "Total time (launches)", [](const Cell& cell) {
     return describeTime(cell) + (cell.launches > 0 ? fmt::format(" ({:.0f})", cell.launches) : "");
+  });
+  table.footer = tabulate(results, results.rowsOf(Section::Program), "", describeTime).body;
+  return table;
+}
+
+Table overheads(const Results& results, const Rows& rows) {
+  return tabulate(results, rows, "Overheads", [](const Cell& cell) {
+    return describeTime(cell) + (cell.threads > 1 ? fmt::format(", {} threads", cell.threads) : "");
   });
 }
 
@@ -113,9 +116,9 @@ void addSpeedups(const Results& results, const Rows& rows, std::vector<Table>& t
     for (size_t index = 0; index < rows.size(); ++index) {
       table.body[index].push_back(speedup.ratios[index] > 0 ? formatRatio(speedup.ratios[index]) : kMissing);
     }
-    table.footer[0].push_back(describeMean(speedup.mean, rows.size(), formatRatio));
+    table.footer[0].push_back(describeMean(speedup));
   }
-  if (table.header.size() > 1) {
+  if (table.header.size() > 1 && !rows.empty()) {
     tables.push_back(std::move(table));
   }
 }
@@ -172,7 +175,7 @@ std::vector<Table> mainTables(const Results& results) {
     addSpeedups(results, rows, tables);
     addRoofline(results, rows, tables);
   }
-  if (const Rows rows = results.rowsOf(Section::Kernel); !rows.empty()) {
+  if (const Rows rows = results.rowsOf(Section::Kernel); !results.rowsOf(Section::Program).empty()) {
     tables.push_back(kernelTimes(results, rows));
     addSpeedups(results, rows, tables);
   }
@@ -180,13 +183,14 @@ std::vector<Table> mainTables(const Results& results) {
     tables.push_back(tabulate(results, rows, "Sweeps", describeTime));
   }
   if (const Rows rows = results.rowsOf(Section::Overhead); !rows.empty()) {
-    tables.push_back(tabulate(results, rows, "Overheads", describeTime));
+    tables.push_back(overheads(results, rows));
   }
   return tables;
 }
 
 std::vector<Table> detailTables(const Results& results) {
-  const Rows rows = results.rowsOf(Section::Workload);
+  Rows rows = results.rowsOf(Section::Workload);
+  std::ranges::copy(results.rowsOf(Section::Program), std::back_inserter(rows));
   std::vector<Table> tables;
   for (const Detail& detail : kDetails) {
     if (isMeasured(rows, detail.figure)) {

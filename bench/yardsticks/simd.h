@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstring>
 
 #include "bench/yardsticks/all_cores.h"
@@ -24,6 +25,22 @@ struct Simd {
   }
 
   WEFT_INLINE static void store(void* into, const auto& lanes) { std::memcpy(into, &lanes, sizeof lanes); }
+
+  WEFT_INLINE static Floats sqrt(const Floats& lanes) {
+    Floats roots = lanes;
+    for (int lane = 0; lane < Width; ++lane) {
+      roots[lane] = std::sqrt(lanes[lane]);
+    }
+    return roots;
+  }
+
+  WEFT_INLINE static float sum(const Floats& lanes) {
+    float total = 0;
+    for (int lane = 0; lane < Width; ++lane) {
+      total += lanes[lane];
+    }
+    return total;
+  }
 
   WEFT_INLINE static bool any(const Ints& mask) {
     int merged = 0;
