@@ -13,6 +13,9 @@
 namespace weft::icd {
 namespace {
 
+/// Newer than the system's header.
+constexpr cl_device_info kCommandBufferQueuePropertiesQuery = 0x129A;
+
 /// `bits`, if the language has `feature`.
 cl_bitfield given(std::string_view feature, cl_bitfield bits) { return languageHas(feature) ? bits : 0; }
 
@@ -224,6 +227,11 @@ void describeExecution(Device& device, cl_device_info query, const Reply& reply)
       return reply.as<size_t>(kPreferredGroupMultiple);
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
+    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+      return reply.as<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR);
+    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
+      return reply.as<cl_command_queue_properties>(0);
+    case kCommandBufferQueuePropertiesQuery:
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return reply.as<cl_command_queue_properties>(kQueueFlags);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION:

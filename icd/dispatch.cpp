@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "icd/control.h"
+#include "icd/extensions.h"
 
 // clang-format off
 #define WEFT_ENTRY_POINTS(X) \
@@ -75,20 +76,17 @@ struct DispatchTable : cl_icd_dispatch {
   decltype(&::clGetKernelSuggestedLocalWorkSizeKHR) suggestLocalSize = ::clGetKernelSuggestedLocalWorkSizeKHR;
 };
 
-void* extensionFunction(const char* name) {
-#define WEFT_NAMED(function)                     \
-  {                                              \
-    #function, reinterpret_cast<void*>(function) \
-  }
-  static const std::map<std::string_view, void*> functions{
-      WEFT_NAMED(clIcdGetPlatformIDsKHR),
-      WEFT_NAMED(clGetPlatformInfo),
-      WEFT_NAMED(clGetKernelSuggestedLocalWorkSizeKHR),
-      {"clCreateCommandQueueWithPropertiesKHR", reinterpret_cast<void*>(clCreateCommandQueueWithProperties)},
-      {control::kFunctionName, reinterpret_cast<void*>(getControl)},
+void* extensionFunction(std::string_view name) {
+  std::vector<NamedFunction> functions{
+      {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
+      {"clGetPlatformInfo", clGetPlatformInfo},
+      {"clGetKernelSuggestedLocalWorkSizeKHR", clGetKernelSuggestedLocalWorkSizeKHR},
+      {"clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties},
+      {control::kFunctionName, getControl},
   };
-  const auto found = functions.find(name != nullptr ? name : "");
-  return found != functions.end() ? found->second : nullptr;
+  std::ranges::copy(commandBufferFunctions(), std::back_inserter(functions));
+  const auto found = std::ranges::find(functions, name, &NamedFunction::name);
+  return found != functions.end() ? found->address : nullptr;
 }
 
 }  // namespace
@@ -116,7 +114,7 @@ extern "C" {
 }
 
 [[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(const char* name) {
-  return guarded(nullptr, [&] { return extensionFunction(name); });
+  return guarded(nullptr, [&] { return extensionFunction(name != nullptr ? name : ""); });
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id handle, const char* name) {

@@ -32,11 +32,13 @@ std::vector<cl_name_version> deviceExtensions() {
   for (const std::string_view name : compiler::languageExtensions()) {
     extensions.push_back(nameVersion(name, kFirst));
   }
-  for (const char* name : {"cl_khr_create_command_queue", "cl_khr_image2d_from_buffer"}) {
+  for (const char* name :
+       {"cl_khr_create_command_queue", "cl_khr_image2d_from_buffer", "cl_khr_suggested_local_work_size"}) {
     if (!languageHas(name)) {
       extensions.push_back(nameVersion(name, kFirst));
     }
   }
+  extensions.push_back(nameVersion("cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)));
   return extensions;
 }
 

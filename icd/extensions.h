@@ -8,6 +8,17 @@
 
 namespace weft::icd {
 
+/// A function that an application gets by its name.
+struct NamedFunction {
+  template <typename Function>
+  NamedFunction(std::string_view name, Function* function) : name(name), address(reinterpret_cast<void*>(function)) {}
+
+  std::string_view name;
+  void* address;
+};
+
+std::vector<NamedFunction> commandBufferFunctions();
+
 cl_name_version nameVersion(std::string_view name, cl_version version);
 std::string joinNames(const std::vector<cl_name_version>& items);
 

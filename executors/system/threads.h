@@ -44,15 +44,22 @@ class Thread {
 class DefaultFloatingPoint {
  public:
   DefaultFloatingPoint() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
+    // Several times faster than saving the whole environment.
+    fegetmode(&mode_);
+    fesetmode(FE_DFL_MODE);
   }
   DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
   DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
-  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
+  ~DefaultFloatingPoint() {
+    if (const int added = std::fetestexcept(FE_ALL_EXCEPT) & ~raised_) {
+      std::feclearexcept(added);
+    }
+    fesetmode(&mode_);
+  }
 
  private:
-  std::fenv_t saved_{};
+  femode_t mode_{};
+  const int raised_ = std::fetestexcept(FE_ALL_EXCEPT);
 };
 
 }  // namespace weft::executors

@@ -16,7 +16,6 @@ using Depth = Assumptions::Depth;
 
 /// A quick variant from the disk cache says nothing of what a compile costs.
 constexpr Clock::duration kLeastCompileTime = 5ms;
-constexpr float kBriefNanoseconds = 10'000;
 
 /// A kernel whose launches keep differing gets variants that assume less and less, and the last serves them all.
 constexpr unsigned kVariantsOnValues = 6;
@@ -120,9 +119,9 @@ void KernelCode::specialize(const Facts& facts) {
   specializingIn_ = kNowhere;
 }
 
-bool KernelCode::promisesBriefLaunch(uint64_t workItems) const {
+bool KernelCode::promisesToEndWithin(Clock::duration time, uint64_t workItems) const {
   const float each = nanosecondsPerItem_.load(std::memory_order_relaxed);
-  return each >= 0 && each * static_cast<float>(workItems) < kBriefNanoseconds;
+  return each >= 0 && each * static_cast<float>(workItems) < static_cast<float>(time / 1ns);
 }
 
 void KernelCode::noteLaunch(uint64_t workItems, Clock::duration time) {

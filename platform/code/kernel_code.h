@@ -45,7 +45,7 @@ class KernelCode {
   void noteQuickTime(Clock::duration time, const Facts& facts);
 
   /// Judging by the last launch.
-  bool promisesBriefLaunch(uint64_t workItems) const;
+  bool promisesToEndWithin(Clock::duration time, uint64_t workItems) const;
   void noteLaunch(uint64_t workItems, Clock::duration time);
 
  private:

@@ -80,14 +80,14 @@ std::optional<cl_int> Command::start() {
   try {
     const Device& device = queue_->device();
     const Placement placement = work_ ? work_->place(device.computeUnits()) : AtOnce{};
-    if (std::holds_alternative<AtOnce>(placement)) {
-      return runHere();
+    if (const auto* atOnce = std::get_if<AtOnce>(&placement)) {
+      return runHere(atOnce->parts);
     }
     advance(CL_SUBMITTED);
     if (const auto* division = std::get_if<executors::Division>(&placement)) {
       device.pool().submit(*this, *work_, *division, {queue_.get(), position_, position_});
     } else {
-      postHostFunction([this] { finishAndContinue(runHere()); });
+      postHostFunction([this] { finishAndContinue(runHere(1)); });
     }
     return std::nullopt;
   } catch (...) {
@@ -95,12 +95,12 @@ std::optional<cl_int> Command::start() {
   }
 }
 
-cl_int Command::runHere() {
+cl_int Command::runHere(uint64_t parts) {
   begin();
   try {
     if (work_) {
       executors::Workspace workspace;
-      work_->run({0, 1}, workspace);
+      work_->run({0, parts}, workspace);
     }
     return statusAfter(nullptr);
   } catch (...) {

@@ -52,7 +52,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   void awaitEnd();
   /// Returns the final status if there is nothing to wait for.
   std::optional<cl_int> start();
-  cl_int runHere();
+  cl_int runHere(uint64_t parts);
   cl_int statusAfter(const std::exception_ptr& failure);
   void finish(cl_int status, Commands& ready);
   void finishAndContinue(cl_int status);

@@ -19,6 +19,9 @@ using Kind = compiler::Argument::Kind;
 
 constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
 constexpr uint64_t kSmallBufferLimit = uint64_t{1} << 30;
+/// Less than it costs to hand a launch to a worker, and less than it costs to share one among workers.
+constexpr Clock::duration kAtOnceTime = std::chrono::microseconds(2);
+constexpr Clock::duration kBriefTime = std::chrono::microseconds(10);
 constexpr Extent kAnywhere{0, UINTPTR_MAX};
 
 /// The memory that one argument leads to.
@@ -146,9 +149,18 @@ Placement KernelLaunch::place(unsigned workers) {
   }
   progress_.variant.store(variant, std::memory_order_relaxed);
   launch_.arguments = arguments_.data();
+  const compiler::KernelNeeds& needs = *variant->native;
+  const uint64_t items = volume(launch_.globalSize);
+  // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
+  runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && code_->promisesToEndWithin(kAtOnceTime, items) &&
+                launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0;
   plan_ =
-      chosenExecutor().plan(launch_, *variant->native, workers, code_->promisesBriefLaunch(volume(launch_.globalSize)));
+      chosenExecutor().plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
   plan_.subGroupSize = code_->signature().subGroupSize;
+  if (runsAtOnce_ && plan_.division.suitsHostThread) {
+    return AtOnce{plan_.division.parts};
+  }
+  runsAtOnce_ = false;
   return plan_.division;
 }
 
@@ -165,7 +177,16 @@ const KernelCode::Variant& KernelLaunch::currentVariant() {
 }
 
 void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) {
-  chosenExecutor().run(launch_, *currentVariant().native, plan_, parts, workspace);
+  if (!runsAtOnce_) {
+    chosenExecutor().run(launch_, *currentVariant().native, plan_, parts, workspace);
+    return;
+  }
+  const Clock::time_point start = Clock::now();
+  {
+    const executors::DefaultFloatingPoint mode;
+    chosenExecutor().run(launch_, *progress_.variant.load()->native, plan_, parts, workspace);
+  }
+  account(Clock::now() - start);
 }
 
 void KernelLaunch::account(Clock::duration time) {

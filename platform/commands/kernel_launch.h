@@ -64,6 +64,7 @@ class KernelLaunch final : public Work {
   boost::container::small_vector<Ref<Memory>, 4> memories_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;
+  bool runsAtOnce_ = false;
   Progress progress_;
 };
 

@@ -12,7 +12,9 @@ namespace weft::platform {
 using executors::Clock;
 
 /// It is so short that whichever thread finds it ready should do it.
-struct AtOnce {};
+struct AtOnce {
+  uint64_t parts = 1;
+};
 /// It may block, so it needs a thread to itself.
 struct OnOwnThread {};
 using Placement = std::variant<AtOnce, OnOwnThread, executors::Division>;
