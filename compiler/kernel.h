@@ -47,6 +47,7 @@ struct Kernel {
   KernelNeeds needs;
   std::map<const llvm::GlobalVariable*, uint64_t> localVariableOffsets;
   Axes axes;
+  bool hasSubGroupsInLanes = false;
   ArrayLayout itemArrays;
   ArrayLayout slotArrays;
 

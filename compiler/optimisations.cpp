@@ -10,19 +10,20 @@ namespace {
 
 // In the order of `Optimisation`.
 constexpr auto kNames = std::to_array<std::string_view>({
-    "aliasing",       // Accesses to distinct buffers may be reordered and kept in registers.
-    "all-lanes",      // Code under a divergent branch has an unmasked copy for when every lane takes it.
-    "constants",      // Scalar arguments, samplers and image formats become constants.
-    "copies",         // A bundle holds several vectors.
-    "guesses",        // Bounds checks, clamps and divisions are assumed to treat a bundle alike, subject to a test.
-    "interleave",     // Private arrays are laid out with the work-items' elements side by side.
-    "lane-axis",      // Lanes run along the axis on which memory is adjacent, be it y or z.
-    "local-atomics",  // Atomics on local memory are plain operations.
-    "lock-step",      // A group steps through a loop together.
-    "merge-groups",   // Neighbouring groups run as one block.
-    "rows",           // A bundle spans several rows.
-    "skip-blocks",    // Code that no lane enters is jumped over.
-    "unroll",         // Short loops are unrolled, so that private arrays become values.
+    "aliasing",         // Accesses to distinct buffers may be reordered and kept in registers.
+    "all-lanes",        // Code under a divergent branch has an unmasked copy for when every lane takes it.
+    "constants",        // Scalar arguments, samplers and image formats become constants.
+    "copies",           // A bundle holds several vectors.
+    "guesses",          // Bounds checks, clamps and divisions are assumed to treat a bundle alike, subject to a test.
+    "interleave",       // Private arrays are laid out with the work-items' elements side by side.
+    "lane-axis",        // Lanes run along the axis on which memory is adjacent, be it y or z.
+    "local-atomics",    // Atomics on local memory are plain operations.
+    "lock-step",        // A group steps through a loop together.
+    "merge-groups",     // Neighbouring groups run as one block.
+    "rows",             // A bundle spans several rows.
+    "skip-blocks",      // Code that no lane enters is jumped over.
+    "sub-group-lanes",  // A sub-group is lanes of one vector, and exchanges values without memory.
+    "unroll",           // Short loops are unrolled, so that private arrays become values.
 });
 
 }  // namespace

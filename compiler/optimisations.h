@@ -18,6 +18,7 @@ enum class Optimisation {
   MergeGroups,
   Rows,
   SkipBlocks,
+  SubGroupLanes,
   Unroll,
 };
 

@@ -24,6 +24,7 @@
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/prepare/unroll_loops.h"
 #include "compiler/regions/choose_axes.h"
+#include "compiler/regions/keep_sub_groups_in_lanes.h"
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
 #include "compiler/regions/share_counters.h"
@@ -77,9 +78,10 @@ class Pipeline {
     if (kernel_.hasFullEffort()) {
       simplifier_.optimise(body());
     }
-    exchangeThroughMemory(kernel_);
     placeLocalMemory(kernel_);
     normaliseFlow(kernel_, body());
+    keepSubGroupsInLanes(kernel_);
+    exchangeThroughMemory(kernel_);
     describeRunningTime(kernel_);
     show("simplified");
   }

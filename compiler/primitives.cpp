@@ -12,9 +12,12 @@ constexpr StringLiteral kPrefix = "__weft_";
 
 // In the order of `Primitive`.
 constexpr auto kNames = std::to_array<StringLiteral>(
-    {"global_id", "local_id", "group_id", "global_size", "global_offset", "local_size", "enqueued_local_size",
-     "group_count", "dimensions", "has_fma", "is_local", "is_private", "group_scratch", "max_sub_group_size", "barrier",
-     "sub_group_barrier", "sub_group_ballot", "sub_group_shuffle"});
+    {"global_id",           "local_id",           "group_id",    "global_size",  "global_offset", "local_size",
+     "enqueued_local_size", "group_count",        "dimensions",  "has_fma",      "is_local",      "is_private",
+     "group_scratch",       "max_sub_group_size", "lane_ballot", "lane_shuffle", "barrier",       "sub_group_barrier",
+     "sub_group_ballot",    "sub_group_shuffle"});
+
+std::string symbolOf(Primitive primitive) { return (kPrefix + kNames[static_cast<size_t>(primitive)]).str(); }
 
 }  // namespace
 
@@ -34,10 +37,15 @@ SmallVector<CallInst*> callsTo(Function& function, Primitive primitive) {
   return calls;
 }
 
+void renamePrimitive(Module& module, Primitive from, Primitive to) {
+  if (Function* function = module.getFunction(symbolOf(from))) {
+    function->setName(symbolOf(to));
+  }
+}
+
 void insertBarrier(Builder& builder, Primitive kind) {
-  const std::string name = (kPrefix + kNames[static_cast<size_t>(kind)]).str();
-  CallInst* call =
-      builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, builder.getVoidTy()));
+  CallInst* call = builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(symbolOf(kind), builder.getVoidTy()));
   call->setConvergent();
   call->setDoesNotThrow();
 }

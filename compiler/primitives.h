@@ -22,6 +22,8 @@ enum class Primitive {
   IsPrivate,
   GroupScratch,
   MaxSubGroupSize,
+  LaneBallot,   ///< `SubGroupBallot` where a sub-group is lanes of one vector, so that no one has to wait.
+  LaneShuffle,  ///< The same of `SubGroupShuffle`.
   Barrier,
   SubGroupBarrier,
   SubGroupBallot,
@@ -31,6 +33,9 @@ enum class Primitive {
 std::optional<Primitive> primitiveOf(const Value* value);
 
 SmallVector<llvm::CallInst*> callsTo(Function& function, Primitive primitive);
+
+/// Turns every call of `from` into one of `to`.
+void renamePrimitive(llvm::Module& module, Primitive from, Primitive to);
 
 /// Inserts `Barrier` or `SubGroupBarrier`.
 void insertBarrier(Builder& builder, Primitive kind = Primitive::Barrier);

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/analysis/accesses.h"
+#include "compiler/primitives.h"
 
 namespace weft::compiler {
 
@@ -32,7 +33,8 @@ Cost ofAccess(const Instruction& access, const Shapes& shapes, unsigned lanes, d
 Cost ofCall(const CallInst& call, unsigned lanes, double registers) {
   switch (call.getIntrinsicID()) {
     case Intrinsic::not_intrinsic:
-      return {call.hasFnAttr(Attribute::Cold) ? 0.0 : 20.0 * lanes, 0};
+      return primitiveOf(&call) ? Cost{3 * registers, 8}
+                                : Cost{call.hasFnAttr(Attribute::Cold) ? 0.0 : 20.0 * lanes, 0};
     case Intrinsic::sqrt:
       return {12 * registers, 15};
     case Intrinsic::fabs:

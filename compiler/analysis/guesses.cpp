@@ -35,9 +35,10 @@ bool isTestable(const Value* operand, const Shapes& shapes) {
              (uint64_t{1} << (operand->getType()->getIntegerBitWidth() - 2)) / shapes.extent().span;
 }
 
-bool movesFar(const Instruction& instruction, const Shapes& shapes, Step Shape::* axis) {
+bool isBoundWorthGuessing(const Instruction& instruction, const Shapes& shapes, Step Shape::* axis) {
   return any_of(instruction.operands(), [&](const Value* operand) {
-    return (shapes.of(operand).*axis).stride.value_or(0) != 0 && shapes.rangesFar(operand);
+    return (shapes.of(operand).*axis).stride.value_or(0) != 0 &&
+           (shapes.rangesFar(operand) || shapes.extent().guessing == Guessing::Groups);
   });
 }
 
@@ -93,7 +94,7 @@ bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, c
   }
   if (isa<MinMaxIntrinsic, SaturatingInst>(instruction)) {
     return isUniform(1) != isUniform(0) && (isUniform(1) || isa<MinMaxIntrinsic>(instruction)) &&
-           movesFar(instruction, shapes, &Shape::lanes);
+           isBoundWorthGuessing(instruction, shapes, &Shape::lanes);
   }
   if (isa<SelectInst>(instruction)) {
     return isUniform(1) != isUniform(2) && shapes.isGuess(dyn_cast<Instruction>(instruction.getOperand(0)));
@@ -104,6 +105,15 @@ bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, c
 }
 
 }  // namespace
+
+unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis) {
+  return count_if(shapes.guesses(), [&](const Instruction* guess) {
+    const bool isBound = isa<ICmpInst, MinMaxIntrinsic, SaturatingInst>(guess) && (shapes.of(guess).*axis).isExact();
+    return isBound && any_of(guess->operands(), [&](const Value* operand) {
+             return (shapes.of(operand).*axis).stride.value_or(0) != 0 && !shapes.rangesFar(operand);
+           });
+  });
+}
 
 Shape guessShape(const Instruction& instruction, const Shape& proved, const Shapes& shapes) {
   if (instruction.hasMetadataOtherThanDebugLoc() && instruction.hasMetadata(kMostlyUniform)) {
@@ -122,10 +132,10 @@ Shape guessShape(const Instruction& instruction, const Shape& proved, const Shap
     }
     return shape;
   }
-  if (movesFar(instruction, shapes, &Shape::lanes)) {
+  if (isBoundWorthGuessing(instruction, shapes, &Shape::lanes)) {
     shape.lanes = Step::uniform();
   }
-  if (shape.lanes.isUniform() && movesFar(instruction, shapes, &Shape::rows)) {
+  if (shape.lanes.isUniform() && isBoundWorthGuessing(instruction, shapes, &Shape::rows)) {
     shape.rows = Step::uniform();
   }
   return shape;

@@ -13,6 +13,9 @@ namespace weft::compiler {
 /// Each guess is one that vectorize/test_guess.h can test from the first and last lane alone.
 Shape guessShape(const Instruction& instruction, const Shape& proved, const Shapes& shapes);
 
+/// How many guesses may each fail once along `axis` of every group.
+unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis);
+
 /// Marks a comparison of any values as mostly coming out alike for a whole bundle.
 inline constexpr llvm::StringLiteral kMostlyUniform = "weft.mostly_uniform";
 

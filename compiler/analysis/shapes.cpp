@@ -63,7 +63,7 @@ bool Shapes::sweep() {
       if (!instruction.getType()->isVoidTy()) {
         hasChanged |= update(instruction, !isCommitted);
       }
-      isCommitted = isCommitted || (extent_.mayGuess && commits(instruction));
+      isCommitted = isCommitted || (extent_.guessing != Guessing::Nothing && commits(instruction));
     }
     if (isCommitted) {
       hasChanged |= committed_.insert(block).second;
@@ -81,7 +81,8 @@ bool Shapes::sweep() {
 bool Shapes::update(const Instruction& instruction, bool canStartOver) {
   const auto* phi = dyn_cast<PHINode>(&instruction);
   const Shape proved = phi ? ofPhi(*phi) : ofOperation(instruction);
-  Shape shape = extent_.mayGuess && canStartOver && !phi ? guessShape(instruction, proved, *this) : proved;
+  Shape shape =
+      extent_.guessing != Guessing::Nothing && canStartOver && !phi ? guessShape(instruction, proved, *this) : proved;
 
   const auto [known, isNew] = shapes_.try_emplace(&instruction, shape);
   const Shape before = known->second;

@@ -15,13 +15,19 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+/// What may be taken for true of a bundle, subject to a test, wherever it can still start over.
+enum class Guessing {
+  Nothing,
+  Ranges,  ///< Bounds on global ids, which few bundles of a launch straddle, and strides that hold for long.
+  Groups,  ///< Bounds on local ids too, which a bundle of every group may straddle.
+};
+
 /// The work-items that are looked at together.
 struct Extent {
   Axes axes;
   unsigned span = 0;  ///< How many along the lanes' axis, or 0 for a whole block.
   bool hasRows = false;
-  /// Whether a likely stride may be taken for exact, subject to a test, wherever a bundle can still start over.
-  bool mayGuess = false;
+  Guessing guessing = Guessing::Nothing;
 
   static Extent wholeBlock() { return {}; }
 };
@@ -35,7 +41,7 @@ class Shapes {
 
   /// Whether the shape of `instruction` holds only once it has been tested.
   bool isGuess(const Instruction* instruction) const { return guesses_.contains(instruction); }
-  bool hasGuesses() const { return !guesses_.empty(); }
+  const DenseSet<const Instruction*>& guesses() const { return guesses_; }
 
   /// Whether any branch may go different ways in different rows.
   bool rowsDiverge() const { return rowsDiverge_; }

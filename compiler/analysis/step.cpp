@@ -109,14 +109,24 @@ Step ofMask(const Instruction& instruction, StepOf stepOf) {
   return mask->isShiftedMask() ? periodic(instruction, stepOf, true, mask->getActiveBits()) : Step::varying();
 }
 
+/// Flipping the low bits subtracts from them, and is how LLVM writes `63 - lid` for a group of 64.
+Step ofFlip(const Value* operand, const APInt& mask, StepOf stepOf) {
+  const Value* source = operand;
+  std::ignore = match(operand, m_ZExt(m_Value(source)));
+  const auto* id = dyn_cast<llvm::Argument>(source);
+  const std::optional<ConstantRange> range = id ? id->getRange() : std::nullopt;
+  const bool flipsAll = mask.isAllOnes() || (range && range->getActiveBits() <= mask.getActiveBits());
+  return flipsAll ? scaled(stepOf(operand), -1) : Step::varying();
+}
+
 Step ofOperation(const Instruction& instruction, StepOf stepOf) {
   auto operand = [&](unsigned index) { return stepOf(instruction.getOperand(index)); };
   const APInt* constant = constantOperand(instruction);
   if (match(&instruction, m_AddLike(m_Value(), m_Value()))) {
     return sum(operand(0), operand(1));
   }
-  if (match(&instruction, m_Not(m_Value()))) {
-    return scaled(operand(0), -1);
+  if (instruction.getOpcode() == Instruction::Xor && constant && constant->isMask() && operand(0).stride != 0) {
+    return ofFlip(instruction.getOperand(0), *constant, stepOf);
   }
   if (isa<MinMaxIntrinsic>(instruction) || match(&instruction, m_Intrinsic<Intrinsic::usub_sat>())) {
     return either(operand(0), operand(1)).likely();

@@ -111,8 +111,7 @@ class ItemLoops {
       ir_.CreateCondBr(isWhole, whole, remainder, MDBuilder(ir_.getContext()).createLikelyBranchWeights());
     }
     ir_.SetInsertPoint(whole);
-    runVectors(place, bundle_, Shapes(call_.flow, bundle_.extent(axes_, kernel_.may(Optimisation::Guesses))), Mask(),
-               remainder);
+    runVectors(place, bundle_, Shapes(call_.flow, bundle_.extent(axes_)), Mask(), remainder);
     ir_.CreateBr(done);
 
     ir_.SetInsertPoint(remainder);
@@ -133,7 +132,7 @@ class ItemLoops {
 
   void runRemainder(const Place& place) {
     const Bundle vector = remainderOf(bundle_);
-    const Shapes shapes(call_.flow, vector.extent(axes_, false));
+    const Shapes shapes(call_.flow, vector.extent(axes_));
     forEachPiece(axes_.rows, place.row, bundle_.rows, 1, [&](Value* row) {
       forEachPiece(axes_.lanes, place.lane, bundle_.span(), vector.lanes, [&](Value* lane) {
         runVectors({lane, row, place.plane}, vector, shapes, lanesWithinRow(lane, vector.lanes), nullptr);

@@ -32,7 +32,7 @@ void chooseAxes(Kernel& kernel) {
   // Without the sizes, any axis but x may turn out to have a single work-item.
   const bool knowsSizes =
       kernel.needs.mergesGroups ? kernel.facts().globalSize.has_value() : kernel.facts().localSize.has_value();
-  if (!kernel.isVectorized() || !knowsSizes || !kernel.may(Optimisation::LaneAxis) ||
+  if (!kernel.isVectorized() || !knowsSizes || kernel.hasSubGroupsInLanes || !kernel.may(Optimisation::LaneAxis) ||
       !(isUsed(kernel, 1) || isUsed(kernel, 2))) {
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "compiler/analysis/guesses.h"
 #include "compiler/regions/bundle_time.h"
 #include "compiler/vectorize/vectorize.h"
 
@@ -46,16 +47,23 @@ bool usesAxis(const Function& region, unsigned axis) {
          !inputOf(region, Input::Item)->use_empty();
 }
 
+unsigned fewestLanes(const Kernel& kernel) { return kernel.hasSubGroupsInLanes ? kernel.signature.subGroupSize : 2; }
+
 /// Smallest first.
 SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region, unsigned naturalLanes) {
   SmallVector<Bundle> candidates;
   const unsigned mostVectors = kernel.may(Optimisation::Copies) ? kMostVectors : 1;
   const bool mayHaveRows = kernel.may(Optimisation::Rows) && usesAxis(region, kernel.axes.rows);
+  const bool hasNarrowValues = any_of(instructions(region), [](const Instruction& each) {
+    return each.getType()->isIntegerTy(8) || each.getType()->isIntegerTy(16);
+  });
   for (unsigned vectors = 1; vectors <= mostVectors; vectors *= 2) {
     for (unsigned rows = 1; rows <= (mayHaveRows ? vectors : 1); rows *= 2) {
-      for (const unsigned lanes : {naturalLanes, naturalLanes / 2}) {
+      for (const unsigned lanes : {naturalLanes, naturalLanes / 2, naturalLanes * 2, naturalLanes * 4}) {
         const Bundle bundle{.lanes = lanes, .columns = vectors / rows, .rows = rows};
-        if (lanes > 1 && bundle.span() <= kLongestSpan && vectors * region.getInstructionCount() <= kSizeBudget &&
+        if (lanes >= fewestLanes(kernel) && bundle.span() <= kLongestSpan &&
+            vectors * divideCeil(lanes, naturalLanes) * region.getInstructionCount() <= kSizeBudget &&
+            (lanes <= naturalLanes || hasNarrowValues) &&
             bundle.items() * kernel.slotArrays.bytesPerItem() <= kMostPrivateBytesPerBundle &&
             divides(kernel, kernel.axes.lanes, bundle.span()) && divides(kernel, kernel.axes.rows, rows)) {
           candidates.push_back(bundle);
@@ -66,39 +74,71 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
   return candidates;
 }
 
+class Estimates {
+ public:
+  Estimates(const Kernel& kernel, const Flow& flow) : kernel_(kernel), flow_(flow) {}
+
+  double cyclesPerItem(const Bundle& bundle) {
+    const Shapes& shapes = shapesOf(bundle);
+    auto shareFailing = [&](Step Shape::* step, unsigned axis, unsigned length) {
+      const uint64_t size = kernel_.facts().localSize ? kernel_.largestBlockSize(axis) : length;
+      return length == 1 ? 0 : static_cast<double>(countBoundsWithinGroups(shapes, step)) * length / size;
+    };
+    const double failing = std::min(1.0, shareFailing(&Shape::lanes, kernel_.axes.lanes, bundle.span()) +
+                                             shareFailing(&Shape::rows, kernel_.axes.rows, bundle.rows));
+    const double whole = estimateCycles(shapes, bundle, kernel_.target) / bundle.items();
+    return failing == 0 ? whole : (1 - failing) * whole + failing * kStartingOver * cyclesPerItem(remainderOf(bundle));
+  }
+
+ private:
+  static constexpr double kStartingOver = 1.2;
+
+  const Shapes& shapesOf(const Bundle& bundle) {
+    const Extent extent = bundle.extent(kernel_.axes);
+    return shapes_.try_emplace({extent.span, extent.hasRows, extent.guessing}, flow_, extent).first->second;
+  }
+
+  const Kernel& kernel_;
+  const Flow& flow_;
+  std::map<std::tuple<unsigned, bool, Guessing>, Shapes> shapes_;
+};
+
 }  // namespace
 
 Bundle chooseBundle(const Kernel& kernel, const Flow& flow) {
   const Function& region = *flow.root().block->getParent();
   const uint64_t row = kernel.largestBlockSize(kernel.axes.lanes);
-  const Bundle natural{.lanes =
-                           static_cast<unsigned>(std::min<uint64_t>(kernel.target.vectorBits / 32, PowerOf2Ceil(row)))};
-  if (!kernel.isVectorized() || natural.isScalar() ||
-      natural.lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle ||
-      findObstacle(Shapes(flow, Bundle{.lanes = natural.lanes, .rows = 2}.extent(kernel.axes, false)))) {
+  const unsigned fittingLanes = std::min<uint64_t>(kernel.target.vectorBits / 32, PowerOf2Ceil(row));
+  const Bundle natural{.lanes = std::max(fittingLanes, fewestLanes(kernel))};
+  if (!kernel.hasSubGroupsInLanes &&
+      (!kernel.isVectorized() || row == 1 ||
+       natural.lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle ||
+       findObstacle(Shapes(flow, Bundle{.lanes = natural.lanes, .rows = 2}.extent(kernel.axes))))) {
     return {};
   }
   if (isWarpSynchronous(region)) {
-    return {.lanes = kWarp};
+    return {.lanes = std::max(kWarp, natural.lanes)};
   }
   if (!kernel.hasFullEffort()) {
     return natural;
   }
 
+  const bool mayGuess = kernel.may(Optimisation::Guesses);
   if (const std::optional<BundleSize>& forced = kernel.variant.options.bundle) {
-    return {(*forced)[0], (*forced)[1], (*forced)[2]};
+    return {std::max((*forced)[0], fewestLanes(kernel)), (*forced)[1], (*forced)[2],
+            mayGuess ? Guessing::Groups : Guessing::Nothing};
   }
 
-  std::map<std::pair<unsigned, bool>, Shapes> shapesByExtent;
+  Estimates estimates(kernel, flow);
   Bundle best = natural;
   double bestTime = std::numeric_limits<double>::infinity();
-  for (const Bundle& bundle : listCandidates(kernel, region, natural.lanes)) {
-    const Extent extent = bundle.extent(kernel.axes, kernel.may(Optimisation::Guesses));
-    const Shapes& shapes = shapesByExtent.try_emplace({extent.span, extent.hasRows}, flow, extent).first->second;
-    const double time = estimateCycles(shapes, bundle, kernel.target) / bundle.items();
-    if (time < bestTime * kClearGain) {
-      best = bundle;
-      bestTime = time;
+  for (Bundle bundle : listCandidates(kernel, region, natural.lanes)) {
+    for (const Guessing guessing : {Guessing::Ranges, Guessing::Groups}) {
+      bundle.guessing = mayGuess ? guessing : Guessing::Nothing;
+      if (const double time = estimates.cyclesPerItem(bundle); time < bestTime * kClearGain) {
+        best = bundle;
+        bestTime = time;
+      }
     }
   }
   return best;

@@ -11,13 +11,14 @@ struct Bundle {
   unsigned lanes = 1;
   unsigned columns = 1;
   unsigned rows = 1;
+  Guessing guessing = Guessing::Nothing;
 
   unsigned span() const { return lanes * columns; }
   unsigned items() const { return span() * rows; }
   bool isScalar() const { return lanes == 1; }
 
-  Extent extent(const Axes& axes, bool mayGuess) const {
-    return {.axes = axes, .span = span(), .hasRows = rows > 1, .mayGuess = mayGuess};
+  Extent extent(const Axes& axes) const {
+    return {.axes = axes, .span = span(), .hasRows = rows > 1, .guessing = guessing};
   }
 };
 

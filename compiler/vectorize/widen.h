@@ -15,6 +15,9 @@ void widenStore(BundleBuilder& builder, llvm::StoreInst& store, const Mask& mask
 /// `atomicrmw` and `cmpxchg`.
 void widenAtomic(BundleBuilder& builder, Instruction& atomic, const Mask& mask);
 
+/// `LaneShuffle` and `LaneBallot`.
+void widenSubGroupOperation(BundleBuilder& builder, llvm::CallInst& call, const Mask& mask);
+
 /// Runs `instruction` for one active lane after another, which is right for anything.
 void runLaneByLane(BundleBuilder& builder, Instruction& instruction, const Mask& mask);
 

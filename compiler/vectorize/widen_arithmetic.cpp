@@ -2,6 +2,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/prepare/settle_arithmetic.h"
+#include "compiler/primitives.h"
+#include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -49,6 +51,11 @@ Value* divideAsDoubles(Builder& ir, Instruction::BinaryOps opcode, Value* divide
   return isRemainder ? ir.CreateSub(dividend, ir.CreateMul(quotient, divisor)) : quotient;
 }
 
+bool hasConstantIndex(const Instruction& access) {
+  const auto* index = dyn_cast<ConstantInt>(access.getOperand(access.getNumOperands() - 1));
+  return index && index->getValue().ult(componentsOf(access.getOperand(0)->getType()));
+}
+
 /// Emits one vector of an instruction that only computes.
 class VectorEmitter {
  public:
@@ -81,7 +88,7 @@ class VectorEmitter {
       case Instruction::ExtractValue:
         return ir_.CreateExtractValue(operand(0), cast<ExtractValueInst>(instruction_).getIndices());
       case Instruction::ExtractElement:
-        return ir_.CreateShuffleVector(operand(0), createStrideMask(index(1), components(0), builder_.bundle.lanes));
+        return extractComponent(ir_, operand(0), components(0), index(1));
       case Instruction::InsertElement:
         return emitInsertion();
       case Instruction::ShuffleVector:
@@ -119,24 +126,28 @@ class VectorEmitter {
     return result->getType()->isVectorTy() ? result : builder_.broadcast(result);
   }
 
+  bool isFollowedByInsertion() const {
+    const auto* next = instruction_.hasOneUse() ? dyn_cast<InsertElementInst>(instruction_.user_back()) : nullptr;
+    return next && hasConstantIndex(*next);
+  }
+
   /// A run of insertions is one interleaving of its components.
   Value* emitInsertion() {
+    if (isFollowedByInsertion()) {
+      return PoisonValue::get(wideType());
+    }
     SmallVector<Value*> columns(components(0), nullptr);
     Value* rest = &instruction_;
     for (const InsertElementInst* insertion = nullptr;
-         (insertion = dyn_cast<InsertElementInst>(rest)) && isa<ConstantInt>(insertion->getOperand(2));
+         (insertion = dyn_cast<InsertElementInst>(rest)) && hasConstantIndex(*insertion);
          rest = insertion->getOperand(0)) {
       Value*& column = columns[cast<ConstantInt>(insertion->getOperand(2))->getZExtValue()];
       column = column ? column : builder_.vector(insertion->getOperand(1), part_);
     }
     for (const auto& [component, column] : enumerate(columns)) {
-      column = column ? column
-                      : ir_.CreateShuffleVector(builder_.vector(rest, part_),
-                                                createStrideMask(component, columns.size(), builder_.bundle.lanes));
+      column = column ? column : extractComponent(ir_, builder_.vector(rest, part_), columns.size(), component);
     }
-    return columns.size() == 1 ? columns.front()
-                               : ir_.CreateShuffleVector(concatenateVectors(ir_, columns),
-                                                         createInterleaveMask(builder_.bundle.lanes, columns.size()));
+    return interleaveComponents(ir_, columns);
   }
 
   Value* emitShuffle() {
@@ -181,8 +192,7 @@ bool hasVectorForm(const Instruction& instruction, const BundleBuilder& builder)
     return hasVectorForm(*call, builder);
   }
   if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
-    const auto* index = dyn_cast<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
-    return index && index->getValue().ult(componentsOf(instruction.getOperand(0)->getType()));
+    return hasConstantIndex(instruction);
   }
   return !isa<CallInst>(instruction) && !(isa<GetElementPtrInst>(instruction) && instruction.getType()->isVectorTy());
 }
@@ -211,6 +221,8 @@ void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Ma
     widenStore(builder, *store, mask);
   } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
     widenAtomic(builder, instruction, mask);
+  } else if (primitiveOf(&instruction)) {
+    widenSubGroupOperation(builder, cast<CallInst>(instruction), mask);
   } else if (isa<FenceInst>(instruction)) {
     builder.ir.Insert(instruction.clone());
   } else if (instruction.mayReadOrWriteMemory() || instruction.getType()->isVoidTy() ||

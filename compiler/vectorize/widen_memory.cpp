@@ -49,9 +49,7 @@ class AccessWidener {
   Value* startOfReversed(Part part) {
     return ir_.CreatePtrAdd(addresses_.start(part), ir_.getInt64(-bytes_ * (lanes() - 1)));
   }
-  Value* reversed(Value* vector) {
-    return vector ? ir_.CreateShuffleVector(vector, map_to_vector(reverse(seq<int>(lanes())), identity())) : nullptr;
-  }
+  Value* reversed(Value* vector) { return vector ? ir_.CreateVectorReverse(vector) : nullptr; }
 
   /// The addresses of a contiguous part, for a CPU that cannot mask it.
   SmallVector<Value*> lanesOfRun(Value* start, Value* active) {

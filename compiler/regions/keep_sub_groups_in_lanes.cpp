@@ -1,0 +1,42 @@
+#include "compiler/regions/keep_sub_groups_in_lanes.h"
+
+#include "compiler/primitives.h"
+#include "compiler/vectorize/vectorize.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+bool subGroupsLieInRows(const Kernel& kernel) {
+  const std::optional<uint64_t> row = kernel.blockSize(0);
+  return (row && *row % kernel.signature.subGroupSize == 0) ||
+         (kernel.largestBlockSize(1) == 1 && kernel.largestBlockSize(2) == 1);
+}
+
+bool canVectorize(const Kernel& kernel) {
+  const Flow flow(*kernel.body);
+  return !findObstacle(Shapes(flow, Extent::wholeBlock()));
+}
+
+}  // namespace
+
+void keepSubGroupsInLanes(Kernel& kernel) {
+  const bool usesSubGroups = any_of(instructions(*kernel.body),
+                                    [](const Instruction& each) { return primitiveOf(&each) > Primitive::Barrier; });
+  if (!usesSubGroups || !kernel.isVectorized() || !kernel.may(Optimisation::SubGroupLanes) ||
+      !subGroupsLieInRows(kernel) || !canVectorize(kernel)) {
+    return;
+  }
+  for (CallInst* barrier : callsTo(*kernel.body, Primitive::SubGroupBarrier)) {
+    // LLVM must still not move one work-item's accesses across it.
+    Builder(barrier).CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+    barrier->eraseFromParent();
+  }
+  renamePrimitive(kernel.module, Primitive::SubGroupBallot, Primitive::LaneBallot);
+  renamePrimitive(kernel.module, Primitive::SubGroupShuffle, Primitive::LaneShuffle);
+  kernel.hasSubGroupsInLanes = true;
+}
+
+}  // namespace weft::compiler

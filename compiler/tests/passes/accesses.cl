@@ -1,0 +1,45 @@
+// Each access takes the cheapest form that its addresses allow.
+
+// RUN(CONTIGUOUS): --kernel contiguous --level x86-64-v3 --local 64 --global 1024 --bundle 8,1,1
+// CONTIGUOUS: load <8 x float>
+// CONTIGUOUS: store <8 x float>
+// RUN(WIDE): --kernel contiguous --level x86-64-v4 --local 64 --global 1024
+// WIDE: load <16 x float>
+kernel void contiguous(global float* a, global const float* b) { a[get_global_id(0)] = b[get_global_id(0) + 1]; }
+
+// RUN(UNIFORM): --kernel uniform --level x86-64-v3 --local 64
+// UNIFORM-NOT: masked.gather
+// UNIFORM: load float,
+// UNIFORM-NOT: masked.gather
+kernel void uniform(global float* a, global const float* b) { a[get_global_id(0)] = b[get_group_id(0)]; }
+
+// RUN(REVERSED): --kernel reversed --level x86-64-v3 --local 64 --bundle 8,1,1
+// REVERSED: [[LOADED:%[^ ]+]] = load <8 x float>
+// REVERSED: shufflevector <8 x float> [[LOADED]], {{.*}} <i32 7, i32 6,
+kernel void reversed(global float* a, global const float* b) { a[get_local_id(0)] = b[63 - get_local_id(0)]; }
+
+// An unsigned index may wrap, but not without leaving a small buffer.
+// RUN(UNSIGNED): --kernel unsignedIndex --level x86-64-v3 --local 64
+// UNSIGNED-NOT: masked.gather
+// UNSIGNED: load <8 x float>
+// UNSIGNED-NOT: masked.gather
+kernel void unsignedIndex(global float* a, global const float* b, uint start) {
+  const uint i = get_local_id(0);
+  a[i] = b[i + start];
+}
+
+// A byte wraps within any buffer, so the lanes are tested.
+// RUN(BYTE): --kernel byteIndex --level x86-64-v3 --local 64 --bundle 8,1,1
+// BYTE: icmp ne <8 x i32>
+// BYTE: load <8 x float>
+kernel void byteIndex(global float* a, global const float* b, uchar start) {
+  a[get_local_id(0)] = b[(uchar)(get_local_id(0) + start)];
+}
+
+// RUN(MASKED): --kernel masked --level x86-64-v4 --local 64 --disable all-lanes
+// MASKED: call void @llvm.masked.store.v16f32
+kernel void masked(global float* a, global const int* wanted) {
+  if (wanted[get_local_id(0)]) {
+    a[get_local_id(0)] = 1.0f;
+  }
+}

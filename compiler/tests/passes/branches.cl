@@ -1,0 +1,51 @@
+// RUN(UNIFORM): --kernel uniformBranch --level x86-64-v3 --local 64
+// UNIFORM-NOT: x i1>
+// UNIFORM: store <8 x i32>
+// UNIFORM-NOT: x i1>
+kernel void uniformBranch(global int* a, int n) {
+  for (int i = 0; i < n; ++i) {
+    if (i % 3 == 0) {
+      a[i * 64 + get_local_id(0)] = i;
+    }
+  }
+}
+
+// A divergent loop runs while any lane does, on vectors.
+// RUN(LOOP): --kernel divergentLoop --level x86-64-v3 --local 64 --bundle 8,1,1
+// LOOP: phi <8 x float>
+// LOOP: fmul <8 x float>
+// LOOP: bitcast <8 x i1> {{.*}} to i8
+kernel void divergentLoop(global float* a) {
+  float x = a[get_local_id(0)];
+  while (x < 100.0f) {
+    x *= 1.5f;
+  }
+  a[get_local_id(0)] = x;
+}
+
+// A bounds check is made once for a bundle, in scalars. Only the remainder is masked.
+// RUN(BOUNDS): --kernel boundsCheck --level x86-64-v4 --local 64 --bundle 16,2,1
+// BOUNDS-LABEL: {{^}}bundle:
+// BOUNDS-NOT: x i1>
+// BOUNDS: store <16 x i32>
+// RUN(UNGUESSED): --kernel boundsCheck --level x86-64-v4 --local 64 --bundle 16,2,1 --disable guesses
+// UNGUESSED-LABEL: {{^}}bundle:
+// UNGUESSED: icmp {{.*}} <16 x i32>
+kernel void boundsCheck(global int* a, int n) {
+  const int i = get_global_id(0);
+  if (i < n) {
+    a[i] = 1;
+  }
+}
+
+// In lock step, the lane that holds the lock would wait for the others for ever.
+// RUN(LOCK): --kernel lock --level x86-64-v3 --local 64
+// LOCK-NOT: <8 x
+// LOCK: cmpxchg
+// LOCK-NOT: <8 x
+kernel void lock(volatile global int* held, global int* a) {
+  while (atomic_cmpxchg(held, 0, 1) != 0) {
+  }
+  a[get_local_id(0)] = 1;
+  atomic_xchg(held, 0);
+}

@@ -1,0 +1,47 @@
+// Rows share the loads of what does not depend on y.
+// RUN(ROWS): --kernel product --level x86-64-v3 --local 16,16 --bundle 8,1,4 --disable lock-step
+// ROWS: load <8 x float>
+// ROWS-NOT: load <8 x float>
+// ROWS-COUNT-4: call <8 x float> @llvm.fma
+// RUN(NOFMA): --kernel product --level x86-64-v2 --local 16,16
+// NOFMA-NOT: {{llvm.fma|llvm.fmuladd}}
+// NOFMA: fmul <4 x float>
+kernel void product(global float* c, global const float* a, global const float* b, int n) {
+  const int x = get_local_id(0);
+  const int y = get_local_id(1);
+  float sum = 0.0f;
+  for (int k = 0; k < n; ++k) {
+    sum += a[y * n + k] * b[k * n + x];
+  }
+  c[y * n + x] = sum;
+}
+
+// Lanes run along y where that is the axis on which memory is adjacent.
+// RUN(AXIS): --kernel rowMajor --level x86-64-v3 --local 16,16
+// AXIS: store <8 x float>
+kernel void rowMajor(global float* a) { a[get_local_id(0) * 16 + get_local_id(1)] = 1.0f; }
+
+// The sum stays in a register only if the launch shows that the buffers are distinct.
+// RUN(DISTINCT): --kernel accumulate --level x86-64-v3 --local 64 --distinct --after simplified
+// DISTINCT: phi float
+// RUN(OVERLAPPING): --kernel accumulate --level x86-64-v3 --local 64 --after simplified
+// OVERLAPPING: fadd
+// OVERLAPPING-NEXT: store float
+kernel void accumulate(global float* sums, global const float* a, int n) {
+  for (int i = 0; i < n; ++i) {
+    sums[get_global_id(0)] += a[i];
+  }
+}
+
+// A bundle's updates of one address are one update.
+// RUN(COMBINED): --kernel count --level x86-64-v3 --local 64 --bundle 8,2,1
+// COMBINED: llvm.vector.reduce.add
+// COMBINED: atomicrmw add
+// COMBINED-NOT: atomicrmw
+kernel void count(global int* total, global const int* a) { atomic_add(total, a[get_local_id(0)]); }
+
+// RUN(PLAIN): --kernel countLocally --level x86-64-v3 --local 64
+// PLAIN-NOT: atomicrmw
+// RUN(THREADS): --kernel countLocally --level x86-64-v3 --item
+// THREADS: atomicrmw add
+kernel void countLocally(local int* bins, global const uchar* a) { atomic_inc(&bins[a[get_local_id(0)]]); }

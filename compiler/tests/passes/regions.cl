@@ -1,0 +1,52 @@
+// The sum crosses the barriers in an array, the counter in a cell, and the index is recomputed.
+// RUN(SPLIT): --kernel rotateAndSum --level x86-64-v3 --local 64 --after split
+// SPLIT-LABEL: define void @weft.region0(
+// SPLIT-NOT: __weft_barrier
+// SPLIT-LABEL: define void @weft.region1(
+// SPLIT-NOT: load i32, ptr %
+// SPLIT: load float, ptr %
+// SPLIT-NOT: load i32, ptr %
+// SPLIT-LABEL: define void @weft.region2(
+// RUN(ITEM): --kernel rotateAndSum --level x86-64-v3 --item
+// ITEM-LABEL: define void @weft.item(
+// ITEM-COUNT-2: call void %{{.*}}(ptr %1)
+// RUN(SCALAR): --kernel rotateAndSum --level x86-64-v3 --local 64 --scalar
+// SCALAR-LABEL: define void @weft.block(
+// SCALAR-NOT: x float>
+kernel void rotateAndSum(global float* a, int n) {
+  local float tile[64];
+  const int lid = get_local_id(0);
+  float sum = 0.0f;
+  for (int i = lid; n > 0; i += 64, --n) {
+    tile[lid] = a[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum += tile[63 - lid];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  a[lid] = sum;
+}
+
+// RUN(TOGETHER): --kernel gridStride --level x86-64-v3 --local 256 --after scheduled
+// TOGETHER: call void @__weft_barrier()
+// RUN(APART): --kernel gridStride --level x86-64-v3 --local 256 --after scheduled --disable lock-step
+// APART-NOT: __weft_barrier
+kernel void gridStride(global float* sums, global const float* a, uint n) {
+  float sum = 0.0f;
+  for (uint i = get_global_id(0); i < n; i += get_global_size(0)) {
+    sum += a[i];
+  }
+  sums[get_global_id(0)] = sum;
+}
+
+// With a uniform index, interleaved private arrays are read a vector at a time.
+// RUN(PRIVATE): --kernel privateArray --level x86-64-v3 --local 64
+// PRIVATE-NOT: {{masked.gather|alloca}}
+// PRIVATE: load <8 x float>, ptr %
+// PRIVATE-NOT: masked.gather
+kernel void privateArray(global float* a, int n, int chosen) {
+  float own[200];
+  for (int i = 0; i < n; ++i) {
+    own[i] = i * get_local_id(0);
+  }
+  a[get_local_id(0)] = own[chosen];
+}
