@@ -3,6 +3,7 @@
 // A built-in is either a function of the library, or is expanded in place. Expanding suits those that depend on an
 // address space or a literal argument, or have thousands of overloads that differ by a few instructions.
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include <functional>
@@ -18,6 +19,7 @@ struct BuiltinCall {
   llvm::CallInst& instruction;
   llvm::IRBuilder<>& builder;
   Library& library;
+  const llvm::StringSet<>& usedNames;  ///< Of all the built-ins that the module calls.
 
   llvm::Value* argument(unsigned index) const { return instruction.getArgOperand(index); }
   llvm::Type* resultType() const { return instruction.getType(); }

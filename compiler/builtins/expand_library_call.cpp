@@ -2,6 +2,7 @@
 // component, so that both give the same bits. A half form calls the float one.
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/builtins/builtin_call.h"
 
@@ -10,8 +11,8 @@ namespace {
 
 using namespace llvm;
 
-/// The prefix of a function's faster form for -cl-fast-relaxed-math and -cl-unsafe-math-optimizations.
-constexpr const char* kRelaxedPrefix = "relaxed_";
+/// A product of up to this many factors is well within the error that `pow` is allowed.
+constexpr unsigned kMostFactors = 8;
 
 Prototype withScalars(Prototype prototype) {
   for (Prototype::Parameter& parameter : prototype.parameters) {
@@ -80,11 +81,36 @@ Value* callOnce(const BuiltinCall& call, const Prototype& callee, std::optional<
   return coerce(builder, result, component ? call.resultType()->getScalarType() : call.resultType(), bool(component));
 }
 
-Prototype relaxIfAllowed(const BuiltinCall& call, const Prototype& callee) {
-  Prototype relaxed = callee;
-  relaxed.name = kRelaxedPrefix + callee.name;
-  const bool isAllowed = isa<FPMathOperator>(call.instruction) && call.instruction.hasApproxFunc();
-  return isAllowed && Library::has(relaxed.key()) ? relaxed : callee;
+/// The library may have a faster form of a function, under a prefix, for the way in which it is called.
+Prototype chooseForm(const BuiltinCall& call, const Prototype& callee) {
+  const bool isRelaxed = isa<FPMathOperator>(call.instruction) && call.instruction.getFastMathFlags().approxFunc();
+  const bool isPaired = call.usedNames.contains("sin") && call.usedNames.contains("cos");
+  for (const auto& [prefix, applies] : {std::pair("relaxed_", isRelaxed), std::pair("paired_", isPaired)}) {
+    Prototype form = callee;
+    form.name = prefix + callee.name;
+    if (applies && Library::has(form.key())) {
+      return form;
+    }
+  }
+  return callee;
+}
+
+/// pow(x, 2.0f) => x * x
+Value* multiplyOutPower(const BuiltinCall& call) {
+  if ((call.prototype.name != "pow" && call.prototype.name != "pown") || call.resultType()->getScalarSizeInBits() == 16) {
+    return nullptr;
+  }
+  for (unsigned factors = 1; factors <= kMostFactors; ++factors) {
+    using namespace PatternMatch;
+    if (match(call.argument(1), m_CombineOr(m_SpecificFP(factors), m_SpecificInt(factors)))) {
+      Value* product = call.argument(0);
+      while (--factors > 0) {
+        product = call.builder.CreateFMul(product, call.argument(0));
+      }
+      return product;
+    }
+  }
+  return nullptr;
 }
 
 Value* callForEachComponent(const BuiltinCall& call, const Prototype& callee) {
@@ -107,13 +133,18 @@ std::optional<Prototype> findCallee(const Prototype& prototype) {
 }  // namespace
 
 Expansion findInLibrary(const Prototype& prototype) {
-  if (const std::optional<Prototype> callee = findCallee(prototype)) {
-    return [callee](const BuiltinCall& call) { return callOnce(call, relaxIfAllowed(call, *callee), std::nullopt); };
+  const std::optional<Prototype> whole = findCallee(prototype);
+  const std::optional<Prototype> callee = whole ? whole : findCallee(withScalars(prototype));
+  if (!callee) {
+    return {};
   }
-  if (const std::optional<Prototype> callee = findCallee(withScalars(prototype))) {
-    return [callee](const BuiltinCall& call) { return callForEachComponent(call, relaxIfAllowed(call, *callee)); };
-  }
-  return {};
+  return [callee, isWhole = whole.has_value()](const BuiltinCall& call) {
+    if (Value* product = multiplyOutPower(call)) {
+      return product;
+    }
+    const Prototype form = chooseForm(call, *callee);
+    return isWhole ? callOnce(call, form, std::nullopt) : callForEachComponent(call, form);
+  };
 }
 
 }  // namespace weft::compiler

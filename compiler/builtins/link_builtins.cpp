@@ -21,8 +21,7 @@ Expansion findExpansion(const Prototype& prototype) {
   return {};
 }
 
-void expandCalls(Function& declaration, Library& library) {
-  const Prototype prototype = Prototype::of(declaration.getName());
+void expandCalls(Function& declaration, const Prototype& prototype, Library& library, const StringSet<>& usedNames) {
   const Expansion expand = findExpansion(prototype);
   if (!expand) {
     return;
@@ -30,7 +29,7 @@ void expandCalls(Function& declaration, Library& library) {
   for (User* user : make_early_inc_range(declaration.users())) {
     auto& call = *cast<CallInst>(user);
     IRBuilder<> builder(&call);
-    Value* result = expand({prototype, call, builder, library});
+    Value* result = expand({prototype, call, builder, library, usedNames});
     if (!call.getType()->isVoidTy()) {
       call.replaceAllUsesWith(result);
     }
@@ -61,15 +60,17 @@ CallInst* BuiltinCall::callLibrary(std::string_view key, ArrayRef<Value*> argume
 bool isBuiltin(const Function& declaration) { return bool(findExpansion(Prototype::of(declaration.getName()))); }
 
 void linkBuiltins(Module& module) {
-  std::vector<Function*> declarations;
+  std::vector<std::pair<Function*, Prototype>> declarations;
+  StringSet<> usedNames;
   for (Function& function : module) {
-    if (function.isDeclaration() && !function.isIntrinsic()) {
-      declarations.push_back(&function);
+    if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
+      declarations.emplace_back(&function, Prototype::of(function.getName()));
+      usedNames.insert(declarations.back().second.name);
     }
   }
   Library library(module);
-  for (Function* declaration : declarations) {
-    expandCalls(*declaration, library);
+  for (const auto& [declaration, prototype] : declarations) {
+    expandCalls(*declaration, prototype, library, usedNames);
   }
   library.link();
   for (GlobalObject& object : module.global_objects()) {

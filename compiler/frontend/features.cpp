@@ -7,6 +7,7 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_3d_image_writes",
       "cl_khr_byte_addressable_store",
       "cl_khr_depth_images",
+      "cl_khr_extended_bit_ops",
       "cl_khr_fp16",
       "cl_khr_fp64",
       "cl_khr_global_int32_base_atomics",

@@ -62,9 +62,13 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
     }
   }
   arguments.push_back(enabled);
-  if (options.version == 200) {
-    // Clang ties sub-groups in 2.0 to `cl_khr_subgroups`, which promises more than Weft does.
-    arguments.emplace_back("-D__opencl_c_subgroups=1");
+  // Clang hides the newer extensions from older versions of the language, and ties sub-groups before 3.0 to
+  // `cl_khr_subgroups`, which promises more than Weft does.
+  for (const std::string_view extension : languageExtensions()) {
+    arguments.push_back("-D" + std::string(extension));
+  }
+  if (options.version < 300) {
+    arguments.emplace_back(options.version == 200 ? "-D__opencl_c_subgroups" : "-D__opencl_subgroup_builtins");
   }
   llvm::append_range(arguments, options.clangArguments);
   return arguments;

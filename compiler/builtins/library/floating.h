@@ -69,3 +69,46 @@ template <class T>
 INLINE bool hasSignBit(T x) {
   return bitCast<Signed<T>>(x) < 0;
 }
+
+/// As `fused`, but a CPU without the instruction may round a float result twice, first to double.
+template <class T>
+INLINE T precise(T a, T b, T c) {
+  if constexpr (sizeof(T) == 4) {
+    return __weft_has_fma() ? fused(a, b, c) : T(double(a) * double(b) + double(c));
+  } else {
+    return fused(a, b, c);
+  }
+}
+
+/// The polynomial with these coefficients, lowest power first.
+template <class T, class... Rest>
+INLINE T horner(T x, T first, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return first;
+  } else {
+    return mulAdd(horner(x, rest...), x, first);
+  }
+}
+
+/// Adding this rounds a small number to an integer, and leaves that integer in the low bits of the sum.
+template <class T>
+constexpr T kRounder = sizeof(T) == 4 ? 0x1.8p23 : 0x1.8p52;
+
+/// One value for float, and another for double.
+template <class T>
+static constexpr T byPrecision(double forFloat, double forDouble) {
+  return T(sizeof(T) == 4 ? forFloat : forDouble);
+}
+
+/// Whether a sum of squares has neither overflowed nor lost bits to underflow.
+template <class T>
+INLINE bool isSafeSum(T sum) {
+  constexpr Unsigned<T> kLeast = Unsigned<T>(2 * kFractionBits<T>) << kFractionBits<T>;
+  return bitsOf(sum) - kLeast < bitsOf(kInfinity<T>) - kLeast;
+}
+
+/// A power of two that brings the squares of numbers with an unsafe `sum` back into range.
+template <class T>
+INLINE T rescueFactor(T sum) {
+  return sum < 1 ? byPrecision<T>(0x1p100, 0x1p600) : byPrecision<T>(0x1p-66, 0x1p-514);
+}

@@ -11,10 +11,13 @@ extern "C" {
 #include "compiler/builtins/primitives.h"
 }
 
-#define INLINE static inline __attribute__((always_inline))
+#define FLAT __attribute__((always_inline))
+#define INLINE static inline FLAT
 
 /// A rare and long path, which stays a call.
 #define RARE static __attribute__((cold, noinline))
+
+#define UNLIKELY(condition) __builtin_expect(condition, false)
 
 #define FOR_SIGNED(Family)       \
   template struct Family<char>;  \
@@ -101,4 +104,13 @@ INLINE T greater(T a, T b) {
 template <class T>
 INLINE T bounded(T value, T lowest, T highest) {
   return lesser(highest, greater(lowest, value));
+}
+
+/// The upper half of a 128-bit product. It is made from 32-bit halves, since vector units have no wider product.
+INLINE ulong highProduct(ulong a, ulong b) {
+  const ulong aLow = uint(a);
+  const ulong bLow = uint(b);
+  const ulong first = (a >> 32) * bLow + (aLow * bLow >> 32);
+  const ulong second = aLow * (b >> 32) + uint(first);
+  return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
 }
