@@ -27,3 +27,15 @@ target_precompile_headers(weft_bench PRIVATE
 file(GLOB yardsticks CONFIGURE_DEPENDS yardsticks/*.cpp)
 set_source_files_properties(${yardsticks} PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-math-errno;-Wno-psabi" SKIP_PRECOMPILE_HEADERS ON)
+
+# weft_command_test(NAME PYTEST_ARGUMENTS...) runs tests of the `weft` that was just built, from the current folder.
+function(weft_command_test name)
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${ARGN}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR};WEFT_CACHE=0"
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endfunction()
+
+if(WEFT_TESTS)
+  weft_command_test(bench.workloads tests)
+endif()

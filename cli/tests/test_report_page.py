@@ -1,0 +1,65 @@
+"""The HTML report in a real browser."""
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+
+from bench.tests.command import weft
+from cli.tests.test_report import AWKWARD
+
+OFFLINE = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+           "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    # Chromium's sandbox refuses to start as root.
+    for argument in ["--headless", "--disable-gpu", *OFFLINE, *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
+        options.add_argument(argument)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+
+
+@pytest.fixture(params=[1400, 360], ids=["wide", "narrow"])
+def page(request, browser, saved, tmp_path):
+    weft("report", saved, "--html", "report.html")
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                            {"width": request.param, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+    browser.get((tmp_path / "report.html").as_uri())
+    return browser
+
+
+def test_the_page_stands_alone_and_fits(page):
+    assert page.get_log("browser") == []
+    assert page.execute_script("return performance.getEntriesByType('resource').length") == 0
+    assert page.execute_script("const root = document.documentElement; return root.scrollWidth <= root.clientWidth")
+
+
+def test_the_verdict_comes_first_and_names_stay_text(page):
+    sections = page.find_elements(By.TAG_NAME, "section")
+    assert sections[0].text.startswith("loop is 1.00x as fast as the best peer")
+    assert AWKWARD in [heading.text for heading in page.find_elements(By.TAG_NAME, "h3")]
+    assert page.find_elements(By.TAG_NAME, "img") == []
+    assert "Imaginary CPU" in sections[-1].text and "Peer, driver 1" in sections[-1].text
+
+
+def test_the_charts_draw_the_figures_on_logarithmic_axes(page):
+    verdict, first, _, sweep = page.execute_script("""
+        return [...document.querySelectorAll("canvas")].map(Chart.getChart).map((chart) => ({
+          axis: chart.getDatasetMeta(0).vScale.type,
+          values: chart.data.datasets.map((dataset) => dataset.data),
+          ends: chart.getDatasetMeta(0).data.map((bar) => bar.x),
+          width: chart.chartArea.width,
+        }))""")
+    assert first["values"] == [[None, 0.002, 0.004, 0.016]]
+    _, two, four, sixteen = first["ends"]
+    assert four > two and sixteen - four == pytest.approx(2 * (four - two), abs=1)
+    assert sweep["values"][-1] == [0.001, None]
+    for chart in [verdict, first, sweep]:
+        assert chart["axis"] == "logarithmic" and chart["width"] > 120
