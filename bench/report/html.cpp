@@ -19,8 +19,9 @@ Json describeRow(const Row& row) {
   Json json{
       {"section", toWord(row.section)}, {"name", row.name}, {"summary", row.summary}, {"parameter", row.parameter}};
   for (const Cell& cell : row.cells) {
-    json["cells"].push_back(
-        {{"outcome", toWord(cell.outcome)}, {"seconds", cell.median()}, {"text", describeTime(cell)}});
+    json["cells"].push_back({{"outcome", toWord(cell.outcome)},
+                             {"seconds", cell.median()},
+                             {"text", cell.ok() ? formatSeconds(cell.median()) : describeTime(cell)}});
   }
   return json;
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bench/report/formats.h"
+#include "bench/report/names.h"
 #include "bench/report/speedup.h"
 #include "bench/report/units.h"
 
@@ -104,7 +105,8 @@ std::string toSvg(const Results& results) {
     }
   }
   const std::vector<const Row*> rows = results.headlineRows();
-  drawing.addHeading(fmt::format("Speed of {} relative to each: geometric mean of {}", baseline, rows.size()));
+  drawing.addHeading(fmt::format("Speed of {} relative to each, by geometric mean over {} {}s", baseline, rows.size(),
+                                 toWord(rows.front()->section)));
   drawing.addBars(means, 1);
 
   std::vector<Bar> each;

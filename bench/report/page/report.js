@@ -9,6 +9,7 @@ const EXECUTOR_COLOURS = new Map([["thread", "#cc79a7"], ["fiber", "#009e73"], [
 const PEER_COLOURS = ["#e69f00", "#d55e00", "#a6761d"];
 const BAR_HEIGHT = 22;
 const AXIS_HEIGHT = 36;
+const LETTER_WIDTH = 7;
 
 function colourOf(name) {
   const peer = data.columns.filter((column) => column.role === "peer").findIndex((column) => column.name === name);
@@ -48,6 +49,10 @@ function addChart(parent, height, description, configuration) {
 function addBars(parent, bars, axis, base) {
   const names = bars.map((bar) => bar.name);
   const labels = {type: "category", grid: {display: false}, ticks: {autoSkip: false}};
+  // Left to itself, Chart.js gives an axis too little of a narrow chart and cuts the text off.
+  const widest = Math.max(8, ...bars.map((bar) => bar.text.length));
+  const afterFit = (scale) => (scale.width = 12 + widest * LETTER_WIDTH);
+  const texts = {...labels, axis: "y", position: "right", offset: true, labels: bars.map((bar) => bar.text), afterFit};
   addChart(parent, bars.length * BAR_HEIGHT + AXIS_HEIGHT, bars.map((bar) => `${bar.name}: ${bar.text}`).join(", "), {
     type: "bar",
     data: {labels: names, datasets: [{data: bars.map((bar) => bar.value), backgroundColor: names.map(colourOf), base}]},
@@ -55,7 +60,7 @@ function addBars(parent, bars, axis, base) {
       indexAxis: "y",
       events: [],
       plugins: {legend: {display: false}},
-      scales: {x: axis, y: labels, texts: {...labels, axis: "y", position: "right", offset: true, labels: bars.map((bar) => bar.text)}},
+      scales: {x: axis, y: labels, texts},
     },
   });
 }
@@ -84,13 +89,15 @@ function showVerdict(section) {
 
 function showTimes(section) {
   const rows = data.rows.filter((row) => row.section !== "sweep");
-  const seconds = secondsOf(rows);
-  section.hidden = seconds.length === 0;
-  for (const row of section.hidden ? [] : rows) {
+  section.hidden = secondsOf(rows).length === 0;
+  for (const row of rows) {
+    const seconds = secondsOf(rows.filter((other) => other.section === row.section));
     const bars = row.cells
       .map((cell, index) => ({...cell, name: data.columns[index].name, value: cell.seconds || null}))
       .filter((bar) => bar.outcome !== "absent");
-    addBars(addCard(section, row.name, row.summary), bars, logAxis(seconds, formatSeconds));
+    if (seconds.length > 0) {
+      addBars(addCard(section, row.name, row.summary), bars, logAxis(seconds, formatSeconds));
+    }
   }
 }
 
