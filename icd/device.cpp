@@ -14,7 +14,8 @@ struct Division {
 
 Division divideEqually(const Device& device, cl_device_partition_property size) {
   require(size > 0, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
-  require(size <= device.computeUnits(), CL_DEVICE_PARTITION_FAILED, "the device has too few compute units");
+  require(size <= device.computeUnits(), CL_INVALID_DEVICE_PARTITION_COUNT, "the device has too few compute units");
+  require(size < device.computeUnits(), CL_DEVICE_PARTITION_FAILED, "one sub-device would be the whole device");
   return {device.divideByCounts(std::vector<unsigned>(device.computeUnits() / size, size)),
           {CL_DEVICE_PARTITION_EQUALLY, size, 0}};
 }

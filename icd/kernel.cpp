@@ -116,7 +116,6 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
         require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
         return setImage(kernel, index, handleIn(size, value));
       case Argument::Kind::Sampler:
-        require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
         const uint64_t bits = unwrap<Sampler>(handleIn(size, value)).bits();
         return kernel.setValue(index, &bits);
     }

@@ -33,6 +33,18 @@ Devices chooseDevices(const Program& program, cl_uint count, const cl_device_id*
   return chooseDevices(count, handles, program.devices(), [&](const Device& device) { return program.isFor(device); });
 }
 
+/// A build for a device is for its sub-devices too.
+Devices chooseTargets(const Program& program, cl_uint count, const cl_device_id* handles) {
+  Devices targets = chooseDevices(program, count, handles);
+  for (const Ref<Device>& device : program.devices()) {
+    const auto encloses = [&](const Ref<Device>& target) { return device->isWithin(*target); };
+    if (std::ranges::count(targets, device) == 0 && std::ranges::any_of(targets, encloses)) {
+      targets.push_back(device);
+    }
+  }
+  return targets;
+}
+
 /// Runs a step, and calls the application back once it has ended, with success or with a log.
 template <typename Step>
 void runAndNotify(Program& program, Notify notify, void* userData, Step step) {
@@ -226,7 +238,7 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id* devi
                       Notify notify, void* userData) {
   return guarded([&] {
     Program& program = unwrap<Program>(handle);
-    const Devices devices = chooseDevices(program, count, deviceHandles);
+    const Devices devices = chooseTargets(program, count, deviceHandles);
     runAndNotify(program, notify, userData, [&] { program.build(devices, textOf(options)); });
   });
 }
@@ -236,7 +248,7 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id* de
                         void* userData) {
   return guarded([&] {
     Program& program = unwrap<Program>(handle);
-    const Devices devices = chooseDevices(program, count, deviceHandles);
+    const Devices devices = chooseTargets(program, count, deviceHandles);
     listOf(headerHandles, headerCount);
     std::vector<compiler::Header> headers;
     for (const char* name : listOf(headerNames, headerCount)) {

@@ -23,7 +23,8 @@ class Crew final : public Workspace::Belongings {
  public:
   ~Crew() override { dismiss(); }
 
-  void run(const Launch& launch, const NativeKernel& kernel, uint32_t subGroupSize, Parts groups, std::byte* localArena) {
+  void run(const Launch& launch, const NativeKernel& kernel, uint32_t subGroupSize, Parts groups,
+           std::byte* localArena) {
     size_ = volume(launch.localSize);
     hire(kernel.stackBytes);
     launch_ = &launch;
@@ -100,14 +101,14 @@ class Crew final : public Workspace::Belongings {
   void runGroups(Hand& hand) {
     const bool mustMeet = kernel_->waits || launch_->localArenaBytes > 0;
     hand.localArena = localArena_;
-    hand.localSize = {};
+    const bool hasShortGroups = volume(launch_->groupCount) * size_ != volume(launch_->globalSize);
     hand.groupId = positionOf(groups_.first, launch_->groupCount);
     for (uint64_t group = groups_.first; group < groups_.end; ++group) {
-      if (const Size3 size = sizeOfGroup(*launch_, hand.groupId); size != hand.localSize) {
-        hand.localSize = size;
-        hand.localId = positionOf(hand.index, size);
+      if (hasShortGroups || group == groups_.first) {
+        hand.localSize = sizeOfGroup(*launch_, hand.groupId);
+        hand.localId = positionOf(hand.index, hand.localSize);
       }
-      if (hand.index < volume(hand.localSize)) {
+      if (!hasShortGroups || hand.index < volume(hand.localSize)) {
         kernel_->runItem(launch_, &hand);
         if (kernel_->waits) {
           rendezvous_.leave(hand.index);
@@ -169,7 +170,8 @@ class ThreadExecutor final : public Executor {
            Workspace& workspace) const override {
     const Parts groups{parts.first * plan.groupsPerPart,
                        std::min(parts.end * plan.groupsPerPart, volume(launch.groupCount))};
-    workspace.belongings<Crew>().run(launch, kernel, plan.subGroupSize, groups, workspace.localArena.reserve(launch.localArenaBytes));
+    workspace.belongings<Crew>().run(launch, kernel, plan.subGroupSize, groups,
+                                     workspace.localArena.reserve(launch.localArenaBytes));
   }
 };
 

@@ -1,0 +1,64 @@
+// Sub-devices.
+
+#include "conformance/api/helpers.h"
+
+namespace weft::test {
+namespace {
+
+using Partition = std::vector<cl_device_partition_property>;
+
+std::vector<Owned<cl_device_id>> divide(const Partition& partition, cl_device_id whole = device()) {
+  cl_uint count = 0;
+  check(clCreateSubDevices(whole, partition.data(), 0, nullptr, &count));
+  std::vector<cl_device_id> handles(count);
+  check(clCreateSubDevices(whole, partition.data(), count, handles.data(), nullptr));
+  return tabulate(count, [&](size_t index) { return Owned(handles[index]); });
+}
+
+cl_device_partition_property unitsOf(cl_device_id part) {
+  return info<cl_uint>(clGetDeviceInfo, part, CL_DEVICE_MAX_COMPUTE_UNITS);
+}
+
+TEST(SubDevice, HasTheUnitsThatWereAskedFor) {
+  const Partition partition{CL_DEVICE_PARTITION_BY_COUNTS, 1, unitsOf(device()) - 1, 0, 0};
+  const auto parts = divide(partition);
+  ASSERT_EQ(parts.size(), 2);
+  EXPECT_EQ(unitsOf(parts[0]), 1);
+  EXPECT_EQ(unitsOf(parts[1]), unitsOf(device()) - 1);
+  EXPECT_EQ(info<cl_device_id>(clGetDeviceInfo, parts[1], CL_DEVICE_PARENT_DEVICE), device());
+  EXPECT_EQ(infoList<cl_device_partition_property>(clGetDeviceInfo, parts[1], CL_DEVICE_PARTITION_TYPE), partition);
+}
+
+TEST(SubDevice, ChecksThePartition) {
+  const auto codeWith = [](const Partition& partition) { return codeOf([&] { divide(partition); }); };
+  EXPECT_EQ(codeWith({CL_DEVICE_PARTITION_EQUALLY, 0, 0}), CL_INVALID_VALUE);
+  EXPECT_EQ(codeWith({CL_DEVICE_PARTITION_EQUALLY, unitsOf(device()), 0}), CL_DEVICE_PARTITION_FAILED);
+  EXPECT_EQ(codeWith({CL_DEVICE_PARTITION_BY_COUNTS, unitsOf(device()), 1, 0, 0}), CL_INVALID_DEVICE_PARTITION_COUNT);
+  EXPECT_EQ(codeWith({CL_DEVICE_PARTITION_EQUALLY, unitsOf(device()) + 1, 0}), CL_INVALID_DEVICE_PARTITION_COUNT);
+  EXPECT_EQ(codeWith({CL_DEVICE_PARTITION_BY_COUNTS, -1, 0, 0}), CL_INVALID_DEVICE_PARTITION_COUNT);
+  EXPECT_EQ(codeWith({0x7777, 1, 0}), CL_INVALID_VALUE);
+}
+
+TEST(SubDevice, RunsAProgramBuiltForItsParentWhileItsSiblingIsBusy) {
+  const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const Owned shared = newContext({parts[0], parts[1], device()});
+  const Owned program = programFrom(R"(kernel void k(volatile global uint* turn, uint mine) {
+    while (*turn != mine) {}
+    *turn = mine + 1;
+  })",
+                                    shared);
+  cl_device_id parent = device();
+  check(clBuildProgram(program, 1, &parent, nullptr, nullptr, nullptr));
+  EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, program, parts[1], CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
+
+  cl_uint turn = 0;
+  const Owned buffer = create(clCreateBuffer, shared, CL_MEM_USE_HOST_PTR, sizeof turn, &turn);
+  const Kernel kernel{Program(program)};
+  const Owned second = kernel.bind(buffer, 1).enqueue({1}, create(clCreateCommandQueue, shared, parts[0], 0));
+  kernel.bind(buffer, 0).enqueue({1}, create(clCreateCommandQueue, shared, parts[1], 0));
+  Kernel::wait(second);
+  EXPECT_EQ(turn, 2);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,125 @@
+"""Threads and memory: how few Weft takes, what happens when the system refuses them, and what a fork inherits."""
+import resource
+import signal
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+
+from .isolation import MIB, case, long_case
+from .kit import (NO_ROOM, SPIN, bind, build, check_no_leak, check_step, configure, context, device, download,
+                  error_code, eventually, expect_code, in_children, launch, numbers, queue, require, run, same,
+                  thread_facts, u32, upload)
+
+
+def limit_address_space(spare: int) -> None:
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + spare, resource.RLIM_INFINITY))
+
+
+def lift_limit() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+
+
+@case
+def listing_devices_starts_no_thread() -> None:
+    before = len(thread_facts(""))
+    require(device().name and device().max_compute_units and queue(), "the device has no name")
+    require(len(thread_facts("")) == before, "a thread was started")
+
+
+@case
+def idle_threads_sleep_and_take_no_signals() -> None:
+    run(SPIN, 4096, 16, numbers(4096), u32(1000))
+    eventually(lambda: thread_facts("weft-"), "there is no worker")
+    eventually(lambda: all(facts["State"].startswith("S") for facts in thread_facts("weft-")), "a thread stays awake")
+    for facts in thread_facts("weft-"):
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGCHLD, signal.SIGUSR1:
+            require(int(facts["SigBlk"], 16) >> (number - 1) & 1, f"{facts['Name']} takes {number.name}")
+
+
+@case
+def refused_buffer() -> None:
+    check_step()
+    limit_address_space(64 * MIB)
+    expect_code(lambda: cl.Buffer(context(), cl.mem_flags.READ_WRITE, 512 * MIB), *NO_ROOM)
+    lift_limit()
+    check_step()
+
+
+@case
+def refused_private_memory() -> None:
+    """The failure reaches the application, and the same launch works once there is room."""
+    configure(specialize="off")
+    v = numbers(256)
+    kernel = bind(build("""kernel void k(global uint *v) {
+        volatile uint table[1 << 19];
+        table[v[GID]] = v[GID] + 1;
+        SYNC;
+        v[GID] = table[v[GID]];
+    }"""), buffer := upload(v))
+    launch(kernel, 1, 1).wait()
+    limit_address_space(100 * MIB)
+    expect_code(lambda: (launch(kernel, 256, 256), queue().finish()), *NO_ROOM)
+    lift_limit()
+    launch(kernel, 256, 256).wait()
+    same(download(buffer), v + 1 + (np.arange(256) == 0))
+
+
+@case
+def refused_threads() -> None:
+    """There is no room for a stack from the start."""
+    configure(cache=0)
+    queue()
+    limit_address_space(2 * MIB)
+    expect_code(check_step, *NO_ROOM)
+    lift_limit()
+    check_step()
+
+
+@case
+def child_of_fork_goes_on_with_everything() -> None:
+    """The parent has work in flight. The child sees its result, and builds and runs more, as does its own child."""
+    v = numbers(1 << 14)
+    want = run(SPIN, v.size, 16, v, u32(2000))
+    buffer = upload(v)
+    launch(bind(build(SPIN), buffer, u32(2000)), v.size, 16)
+
+    def child() -> None:
+        if error_code(queue().finish) == 0:
+            same(download(buffer), want)
+        check_step()
+        in_children(check_step)
+    in_children(child, child)
+    same(download(buffer), want)
+
+
+@case
+def command_running_at_fork_fails_in_the_child() -> None:
+    held = np.ones(1, u32)
+    flag = cl.Buffer(context(), cl.mem_flags.USE_HOST_PTR, hostbuf=held)
+    running = launch(bind(build("kernel void k(volatile global uint *held) { while (*held) {} }"), flag), 1, 1)
+
+    def child() -> None:
+        expect_code(running.wait, *NO_ROOM)
+        check_step()
+    in_children(child)
+    held[0] = 0
+    running.wait()
+
+
+@long_case
+def no_leak_of_any_kind_of_object() -> None:
+    parent = upload(numbers(64))
+    rgba = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.FLOAT)
+    whole = device()
+
+    def cycle(_: int) -> None:
+        own = cl.Context([whole])
+        cl.enqueue_marker(cl.CommandQueue(own))
+        cl.UserEvent(own)
+        cl.Sampler(own, False, cl.addressing_mode.CLAMP, cl.filter_mode.NEAREST)
+        cl.Image(own, cl.mem_flags.READ_WRITE, rgba, shape=(4, 4))
+        cl.SVMAllocation(own, 100, 0, cl.svm_mem_flags.READ_WRITE)
+        parent.get_sub_region(0, 4)
+    check_no_leak(cycle, 20_000, mib=1)

@@ -1,0 +1,99 @@
+"""Kernels that are compiled again for what their launches have in common."""
+import os
+from collections.abc import Callable
+
+import numpy as np
+import pyopencl as cl
+
+from .isolation import case
+from .kit import (SPIN, Array, bind, build, configure, download, eventually, launch, logged, numbers, require, run,
+                  same, u32, upload)
+
+
+def spun(v: Array, rounds: int) -> Array:
+    for i in range(rounds):
+        v = (v ^ v >> 7) * u32(5) + u32(i)
+    return v
+
+
+def until_specialized(launch_once: Callable[[], object]) -> None:
+    def is_specialized() -> bool:
+        launch_once()
+        return "full" in logged("ran k")[-1]
+    eventually(is_specialized, "no full variant took over")
+
+
+@case
+def hot_kernel_is_specialized_for_as_long_as_its_facts_hold() -> None:
+    configure(log="builds,launches")
+    program, v = build(SPIN), numbers(4096)
+    until_specialized(lambda: same(run(program, v.size, 16, v, u32(300)), spun(v, 300)))
+    require(logged("full variant of k local=16x1x1 global=4096x1x1 #0:distinct #1=300"), f"it said {logged('of k')}")
+    for size, group, rounds in (4096, 16, 7), (4096, 8, 300), (64, 16, 300):
+        same(run(program, size, group, v[:size], u32(rounds)), spun(v[:size], rounds))
+        require("quick" in logged("ran k")[-1], "a variant ran a launch that does not fit it")
+
+
+@case
+def argument_that_keeps_changing_is_not_assumed() -> None:
+    configure(log="builds,launches")
+    buffer = upload(numbers(4096))
+    kernel, counter = bind(build(SPIN), buffer), iter(range(300, 1 << 30))
+
+    def step() -> None:
+        kernel.set_arg(1, u32(next(counter)))
+        launch(kernel, 4096, 16).wait()
+    until_specialized(step)
+    step()
+    require("full" in logged("ran k")[-1], "the variant does not serve the next launch")
+    require(len(logged("full variant of k")) <= 2, f"it said {logged('of k')}")
+
+
+@case
+def variant_for_distinct_buffers_is_not_used_when_they_overlap() -> None:
+    configure(log="launches")
+    program = build("""kernel void k(global uint *sums, global uint *terms, uint n) {
+        for (uint i = 0; i < n; i++) sums[GID] += terms[GID];
+    }""")
+    v = numbers(4096)
+    until_specialized(lambda: same(run(program, v.size, 16, v, v, u32(20)), v * 21))
+    whole = upload(v)
+    same(run(program, v.size, 16, whole, whole.get_sub_region(0, v.nbytes), u32(20)), v << 20)
+
+
+@case
+def full_variant_takes_over_a_running_launch() -> None:
+    """Each group is slow until the host sees the full variant compiled."""
+    if os.environ.get("WEFT_EXECUTOR") == "thread":
+        configure(executor="fiber")  # A part of a launch under thread is so many groups that this would take minutes.
+    configure(log="builds,launches", threads=2)
+    slow, counts = np.ones(1, u32), upload(np.zeros(1 << 16, u32))
+    flag = cl.Buffer(counts.context, cl.mem_flags.USE_HOST_PTR, hostbuf=slow)
+    done = launch(bind(build("""kernel void k(global uint *counts, volatile global uint *slow) {
+        for (uint i = 0; i < 100000 && *slow; i++) {}
+        SYNC;
+        counts[GID] += 1;
+    }"""), counts, flag), 1 << 16, 2)
+    eventually(lambda: logged("full variant of k"), "no full variant was compiled")
+    slow[0] = 0
+    done.wait()
+    same(download(counts), 1)
+    require("full" in logged("ran k")[-1], "the launch ended in the quick variant")
+
+
+@case
+def eager_compiles_for_each_launch() -> None:
+    configure(specialize="eager", log="builds")
+    program, v = build(SPIN), numbers(64)
+    for rounds in 1, 2, 1:
+        same(run(program, 64, 8, v, u32(rounds)), spun(v, rounds))
+    require(len(logged("full variant")) == 2 and not logged("quick variant"), f"it said {logged()}")
+
+
+@case
+def only_kernels_that_run_are_compiled() -> None:
+    configure(log="builds")
+    program = build("".join(f"kernel void k{i}(global uint *v) {{ v[GID] = {i}; }}\n" for i in range(200)))
+    require(len(program.all_kernels()) == 200, "some kernels are missing")
+    same(run(program, 8, None, numbers(8), name="k123"), 123)
+    require(len(logged("variant of")) == 1, f"it said {logged()}")
