@@ -10,3 +10,11 @@ target_precompile_headers(weft_executors PRIVATE <algorithm> <atomic> <chrono> <
 # Sanitizers lose track of code that switches stacks.
 set_source_files_properties(fiber/fiber_executor.cpp system/stack.cpp
   PROPERTIES COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
+
+if(WEFT_TESTS)
+  add_executable(executor_tests tests/worker_pool_test.cpp tests/tiling_test.cpp)
+  target_link_libraries(executor_tests PRIVATE weft_executors GTest::gtest_main)
+  target_compile_options(executor_tests PRIVATE -O0)
+  set_target_properties(executor_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME executor_tests COMMAND executor_tests --gtest_brief=1)
+endif()

@@ -1,0 +1,136 @@
+#include "executors/worker_pool.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <latch>
+
+namespace weft::executors {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A job that calls a function for each of its parts.
+class Calls final : public Job, public Task {
+ public:
+  Calls(WorkerPool& pool, const Division& division, std::function<void(uint64_t)> call) : call_(std::move(call)) {
+    pool.submit(*this, *this, division, place());
+  }
+
+  JobSpan place() const { return {this, 1, 1}; }
+  /// Throws what a part threw.
+  void wait() { ended_.get(); }
+
+  std::atomic<int32_t> status = 1;
+
+ private:
+  void run(Parts parts, Workspace& /*workspace*/) override {
+    for (uint64_t part = parts.first; part < parts.end; ++part) {
+      call_(part);
+    }
+  }
+
+  void begin() override {}
+
+  void end(const std::exception_ptr& failure) override {
+    std::promise<void> ending = std::move(ending_);
+    status = 0;
+    if (failure) {
+      ending.set_exception(failure);
+    } else {
+      ending.set_value();
+    }
+  }
+
+  std::function<void(uint64_t)> call_;
+  std::promise<void> ending_;
+  std::future<void> ended_ = ending_.get_future();
+};
+
+TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
+  for (const unsigned size : {1, 3, 64}) {
+    WorkerPool pool(size, {});
+    std::vector<std::vector<int>> counts;
+    counts.reserve(200);
+    std::deque<Calls> jobs;
+    for (unsigned job = 0; job < 200; ++job) {
+      std::vector<int>& own = counts.emplace_back(1 + job * job % 997);
+      jobs.emplace_back(pool, Division{own.size(), 1 + job % size, job % 3 == 0},
+                        [&own](uint64_t part) { ++own[part]; });
+    }
+    for (Calls& job : jobs) {
+      pool.help(job.place(), job.status);
+      job.wait();
+    }
+    for (const std::vector<int>& own : counts) {
+      EXPECT_EQ(std::ranges::count(own, 1), own.size());
+    }
+  }
+}
+
+TEST(WorkerPool, FillsEverySeatAtOnce) {
+  WorkerPool pool(64, {});
+  for (int round = 0; round < 20; ++round) {
+    std::latch everyone(64);
+    Calls job(pool, {64, 64}, [&](uint64_t) { everyone.arrive_and_wait(); });
+    if (round % 2 == 1) {
+      pool.help(job.place(), job.status);
+    }
+    job.wait();
+  }
+}
+
+TEST(WorkerPool, AHelpingThreadTakesAWorkersPlace) {
+  WorkerPool pool(2, {});
+  std::atomic<int> running = 0;
+  std::atomic<bool> wasCrowded = false;
+  Calls job(pool, {200, 8}, [&](uint64_t) {
+    wasCrowded = ++running > 2 || wasCrowded;
+    std::this_thread::sleep_for(100us);
+    --running;
+  });
+  pool.help(job.place(), job.status);
+  job.wait();
+  EXPECT_FALSE(wasCrowded);
+}
+
+TEST(WorkerPool, KeepsAHostThreadFromAJobThatDoesNotSuitIt) {
+  WorkerPool pool(4, {});
+  const std::thread::id host = std::this_thread::get_id();
+  for (int round = 0; round < 100; ++round) {
+    Calls job(pool, {.parts = 8, .width = 4, .suitsHostThread = false},
+              [&](uint64_t) { EXPECT_NE(std::this_thread::get_id(), host); });
+    pool.help(job.place(), job.status);
+    job.wait();
+  }
+}
+
+TEST(WorkerPool, SharesOutABriefJobThatProvesLong) {
+  WorkerPool pool(2, {});
+  std::latch lastTwo(2);
+  Calls(pool, {.parts = 3, .width = 2, .isBrief = true}, [&](uint64_t part) {
+    if (part == 0) {
+      std::this_thread::sleep_for(1ms);
+    } else {
+      lastTwo.arrive_and_wait();
+    }
+  }).wait();
+  EXPECT_TRUE(lastTwo.try_wait());
+}
+
+TEST(WorkerPool, PassesOnWhatAPartThrows) {
+  WorkerPool pool(4, {});
+  for (const unsigned width : {1, 4}) {
+    Calls job(pool, {100, width}, [](uint64_t part) {
+      if (part == 60) {
+        throw std::range_error("part 60");
+      }
+    });
+    EXPECT_THROW(job.wait(), std::range_error);
+  }
+}
+
+}  // namespace
+}  // namespace weft::executors
