@@ -250,6 +250,12 @@ Results runComparison(const ComparisonOptions& options, const Progress& progress
     progress(row.label(), done++, results.rows.size());
     row.cells = comparison.measure(row);
   }
+  if (options.limits) {
+    // Again, in case the machine was busy at the start.
+    const auto [flops, bytes] = measureRoofline();
+    results.roofline = {std::max(flops, results.roofline.flopsPerSecond),
+                        std::max(bytes, results.roofline.bytesPerSecond)};
+  }
   return results;
 }
 

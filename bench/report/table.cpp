@@ -45,8 +45,11 @@ std::string textLines(const std::vector<Table::Line>& lines, const std::vector<s
 std::string toText(const Table& table) {
   const std::vector<size_t> widths = columnWidths(table);
   const std::string rule = std::string(std::reduce(widths.begin(), widths.end()) + 2 * (widths.size() - 1), '-') + '\n';
-  return table.title + '\n' + textLines({table.header}, widths) + rule + textLines(table.body, widths) +
-         (table.footer.empty() ? "" : rule + textLines(table.footer, widths));
+  std::string text = table.title + '\n' + textLines({table.header}, widths);
+  for (const auto* lines : {&table.body, &table.footer}) {
+    text += lines->empty() ? "" : rule + textLines(*lines, widths);
+  }
+  return text;
 }
 
 }  // namespace weft::bench

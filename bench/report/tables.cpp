@@ -44,6 +44,23 @@ Table tabulate(const Results& results, const Rows& rows, std::string title, cons
   return table;
 }
 
+/// The yardsticks' column has nothing to show in most tables.
+std::vector<Table> withoutEmptyColumns(std::vector<Table> tables) {
+  for (Table& table : tables) {
+    for (size_t column = table.header.size() - 1; column > 0; --column) {
+      const auto isEmpty = [&](const Table::Line& line) { return line[column] == kMissing; };
+      const auto erase = [&](Table::Line& line) { line.erase(line.begin() + column); };
+      if (std::ranges::all_of(table.body, isEmpty) && std::ranges::all_of(table.footer, isEmpty)) {
+        erase(table.header);
+        std::ranges::for_each(table.body, erase);
+        std::ranges::for_each(table.footer, erase);
+      }
+    }
+  }
+  std::erase_if(tables, [](const Table& table) { return table.header.size() == 1; });
+  return tables;
+}
+
 Table::Line meanTimes(const Results& results, const Rows& rows) {
   Table::Line line{"geometric mean"};
   for (size_t column = 0; column < results.columns.size(); ++column) {
@@ -104,7 +121,7 @@ Table overheads(const Results& results, const Rows& rows) {
   });
 }
 
-void addSpeedups(const Results& results, const Rows& rows, std::vector<Table>& tables) {
+Table relativeSpeeds(const Results& results, const Rows& rows) {
   Table table{.title = fmt::format("Speed of {} relative to", results.columns[results.baseline()].name),
               .header = {""},
               .footer = {{"geometric mean"}}};
@@ -118,16 +135,11 @@ void addSpeedups(const Results& results, const Rows& rows, std::vector<Table>& t
     }
     table.footer[0].push_back(describeMean(speedup));
   }
-  if (table.header.size() > 1 && !rows.empty()) {
-    tables.push_back(std::move(table));
-  }
+  return table;
 }
 
-void addRoofline(const Results& results, const Rows& rows, std::vector<Table>& tables) {
+Table roofline(const Results& results, const Rows& rows) {
   const auto [peakFlops, peakBytes] = results.roofline;
-  if (peakFlops == 0 || peakBytes == 0) {
-    return;
-  }
   Table table{.title = fmt::format("{} against the roofline of {:.0f} GFLOP/s and {:.1f} GB/s (data that stays in "
                                    "cache can pass 100%)",
                                    results.columns[results.baseline()].name, peakFlops / 1e9, peakBytes / 1e9),
@@ -143,9 +155,7 @@ void addRoofline(const Results& results, const Rows& rows, std::vector<Table>& t
                             fmt::format("{:.0f}%", 100 * std::max(computeSeconds, memorySeconds) / cell.median())});
     }
   }
-  if (!table.body.empty()) {
-    tables.push_back(std::move(table));
-  }
+  return table;
 }
 
 }  // namespace
@@ -172,12 +182,14 @@ std::vector<Table> mainTables(const Results& results) {
   std::vector<Table> tables;
   if (const Rows rows = results.rowsOf(Section::Workload); !rows.empty()) {
     tables.push_back(workloadTimes(results, rows));
-    addSpeedups(results, rows, tables);
-    addRoofline(results, rows, tables);
+    tables.push_back(relativeSpeeds(results, rows));
+    if (results.roofline.flopsPerSecond > 0) {
+      tables.push_back(roofline(results, rows));
+    }
   }
   if (const Rows rows = results.rowsOf(Section::Kernel); !results.rowsOf(Section::Program).empty()) {
     tables.push_back(kernelTimes(results, rows));
-    addSpeedups(results, rows, tables);
+    tables.push_back(relativeSpeeds(results, rows));
   }
   if (const Rows rows = results.rowsOf(Section::Sweep); !rows.empty()) {
     tables.push_back(tabulate(results, rows, "Sweeps", describeTime));
@@ -185,7 +197,7 @@ std::vector<Table> mainTables(const Results& results) {
   if (const Rows rows = results.rowsOf(Section::Overhead); !rows.empty()) {
     tables.push_back(overheads(results, rows));
   }
-  return tables;
+  return withoutEmptyColumns(std::move(tables));
 }
 
 std::vector<Table> detailTables(const Results& results) {
@@ -200,7 +212,7 @@ std::vector<Table> detailTables(const Results& results) {
       }));
     }
   }
-  return tables;
+  return withoutEmptyColumns(std::move(tables));
 }
 
 std::vector<std::string> notes(const Results& results) {

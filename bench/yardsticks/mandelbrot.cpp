@@ -6,6 +6,8 @@ namespace {
 
 /// Rows in flight, to hide the latency of each step.
 constexpr int kRows = 4;
+/// The limit is a multiple of this.
+constexpr int kStepsPerTest = 4;
 
 /// The steps of a block of points, one vector wide and kRows high.
 template <typename S>
@@ -13,16 +15,22 @@ WEFT_INLINE inline auto escapeSteps(const typename S::Floats& cr, const std::arr
   std::array<typename S::Floats, kRows> zr{};
   std::array<typename S::Floats, kRows> zi{};
   std::array<typename S::Ints, kRows> steps{};
-  for (int step = 0; step < limit; ++step) {
+  const auto advance = [&](int row) WEFT_INLINE {
+    const auto square = zi[row] * zi[row];
+    // A point that has escaped never comes back, so no mask is kept.
+    const typename S::Ints inside = zr[row] * zr[row] + square <= 4.0F;
+    steps[row] -= inside;
+    zi[row] = (zr[row] + zr[row]) * zi[row] + ci[row];
+    zr[row] = zr[row] * zr[row] + (cr - square);
+    return inside;
+  };
+  for (int step = 0; step < limit; step += kStepsPerTest) {
     typename S::Ints anyInside{};
-    for (int row = 0; row < kRows; ++row) {
-      // A point that has escaped never comes back, so no mask is kept.
-      const typename S::Ints inside = zr[row] * zr[row] + zi[row] * zi[row] <= 4.0F;
-      steps[row] -= inside;
-      anyInside |= inside;
-      const auto next = zr[row] * zr[row] - zi[row] * zi[row] + cr;
-      zi[row] = 2.0F * zr[row] * zi[row] + ci[row];
-      zr[row] = next;
+    for (int repeat = 0; repeat < kStepsPerTest; ++repeat) {
+      anyInside = typename S::Ints{};
+      for (int row = 0; row < kRows; ++row) {
+        anyInside |= advance(row);
+      }
     }
     if (!S::any(anyInside)) {
       break;
