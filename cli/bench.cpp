@@ -31,12 +31,14 @@ bench::Results measure(const bench::ComparisonOptions& comparison) {
 }
 
 bench::ComparisonOptions withoutDrivers(const BenchOptions& options) {
+  // A small run is for checking, so even a busy machine should fill every cell.
+  const bool isSmall = options.size == "small";
   bench::ComparisonOptions comparison{.filter = options.filter,
                                       .sections = {bench::Section::Workload},
-                                      .size = options.size == "small" ? bench::Size::Small : bench::Size::Full,
+                                      .size = isSmall ? bench::Size::Small : bench::Size::Full,
                                       .limits = options.limits,
                                       .cachedBuilds = options.overheads,
-                                      .limitSeconds = options.timeLimit,
+                                      .limitSeconds = options.timeLimit.value_or(isSmall ? 60 : 10),
                                       .seconds = options.seconds,
                                       .kernelFolder = options.kernels,
                                       .inProcess = options.inProcess};

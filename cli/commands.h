@@ -19,7 +19,7 @@ struct BenchOptions {
   bool sweep = false;
   bool overheads = false;
   bool limits = false;
-  double timeLimit = 10;
+  std::optional<double> timeLimit;
   std::optional<double> seconds;
   std::string kernels;
   bool inProcess = false;

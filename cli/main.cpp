@@ -64,7 +64,8 @@ CLI::App& addBench(CLI::App& app, BenchOptions& options) {
   command.add_flag("--sweep", options.sweep, "Add time against group size, barriers, work and workers");
   command.add_flag("--overheads", options.overheads, "Add cached builds, platform listing, launches and a pipeline");
   command.add_flag("--limits", options.limits, "Add the roofline and the hand-written yardsticks");
-  addSeconds(command, "--time-limit", options.timeLimit, "Stop a cell whose first run takes longer (default: 10)");
+  addSeconds(command, "--time-limit", options.timeLimit,
+             "Stop a cell whose first run takes longer (default: 10, or 60 if small)");
   addSeconds(command, "--seconds", options.seconds, "Time each cell for this long");
   command.add_option("--kernels", options.kernels, "Kernel files here replace the built-in ones of the same name")
       ->check(CLI::ExistingDirectory);

@@ -51,7 +51,7 @@ MISTAKES = {
 
 @pytest.mark.parametrize("executor", ["thread", "fiber", "loop"])
 def test_every_workload_is_right(executor, tmp_path):
-    finished, cells = bench(tmp_path, "--executors", executor, "--platforms", "none", "--time-limit", 120)
+    finished, cells = bench(tmp_path, "--executors", executor, "--platforms", "none")
     assert len(WORKLOADS) >= 35
     assert {name: cell.get("error_message") for name, cell in cells.items() if cell["outcome"] != "ok"} == {}
     assert list(cells) == [f"{workload}/{executor}" for workload in WORKLOADS]

@@ -1,4 +1,4 @@
-"""`weft run`, `weft compare`, `weft info` and `weft cache`, mostly with a PyOpenCL program that knows nothing of Weft."""
+"""`weft run`, `weft compare`, `weft info` and `weft cache`, with a PyOpenCL program that knows nothing of Weft."""
 import os
 import re
 import signal
@@ -77,7 +77,8 @@ def test_compare_counts_and_times_each_kernel(tmp_path):
 
 def test_compare_says_under_which_executor_the_program_failed(tmp_path):
     script = '"$@" && [ "$WEFT_EXECUTOR" = loop ] || exit 3'
-    finished = weft("compare", "--executors", "fiber,loop", "--json", "out.json", "--", "sh", "-c", script, "sh", *PROGRAM)
+    finished = weft("compare", "--executors", "fiber,loop", "--json", "out.json", "--",
+                    "sh", "-c", script, "sh", *PROGRAM)
     assert finished.returncode == 1
     assert "whole program on fiber: the program exited with status 3" in finished.stdout
     cells = read_cells(tmp_path / "out.json")
@@ -91,7 +92,8 @@ def test_compare_suggests_as_gpu_when_nothing_ran():
 
 
 def test_compare_stops_a_script_and_what_it_started_at_the_time_limit(tmp_path):
-    finished = weft("compare", "--executors", "loop", "--time-limit", 1, "--", "sh", "-c", "sleep 60 & echo $! >pid; wait")
+    script = "sleep 60 & echo $! >pid; wait"
+    finished = weft("compare", "--executors", "loop", "--time-limit", 1, "--", "sh", "-c", script)
     assert "stopped at the time limit of 1 s" in finished.stdout
     assert not os.path.exists(f"/proc/{int((tmp_path / 'pid').read_text())}")
 

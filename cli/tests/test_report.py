@@ -22,7 +22,8 @@ def test_medians_ratios_and_means(saved):
     assert ["first", "-", "2.00x", "8.00x", "2.00x"] in lines
     assert ["geometric mean", "125x (of 1)", "4.00x", "2.00x", "1.00x"] in lines
     assert ["first", "50.0", "5.0", "arithmetic", "50%"] in lines
-    assert ["loop is 1.00x as fast as the best peer on each, by geometric mean over 2 workloads; it is slower on 1."] in lines
+    assert ["loop is 1.00x as fast as the best peer on each, by geometric mean over 2 workloads; "
+            "it is slower on 1."] in lines
     assert ["pocl failed or was wrong on: sweep-work/16."] in lines
 
 

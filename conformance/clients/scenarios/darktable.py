@@ -13,8 +13,8 @@ HEIGHT, WIDTH = 480, 640
 def develop(processor: bytes, *options: str) -> Array:
     result = Path("developed.pfm")
     result.unlink(missing_ok=True)
-    log = output_of("darktable-cli", "source.pfm", result, "--width", WIDTH // 2, "--hq", "true", "--core", "-d", "perf",
-                    *options)
+    log = output_of("darktable-cli", "source.pfm", result, "--width", WIDTH // 2, "--hq", "true", "--core",
+                    "-d", "perf", *options)
     # Its test of the device's speed launches kernels too, so the launch log alone would not show a fallback.
     assert set(re.findall(rb"processed `.*?' on (\w+)", log)) == {processor}, log
     return np.frombuffer(result.read_bytes().split(b"\n", 3)[3], np.float32)

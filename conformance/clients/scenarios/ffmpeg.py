@@ -18,8 +18,8 @@ FILTERS = [
 
 def filtered(graph: str, *options: str) -> Array:
     raw = ["-f", "rawvideo", "-pix_fmt", "gray"]
-    frame = output_of("ffmpeg", "-v", "error", *options, *raw, "-s", f"{SIDE}x{SIDE}", "-i", "-", "-vf", graph, *raw, "-",
-                      feed=picture(SIDE, SIDE, 1).tobytes())
+    frame = output_of("ffmpeg", "-v", "error", *options, *raw, "-s", f"{SIDE}x{SIDE}", "-i", "-", "-vf", graph,
+                      *raw, "-", feed=picture(SIDE, SIDE, 1).tobytes())
     return np.frombuffer(frame, np.uint8).reshape(SIDE, SIDE)[INSIDE]
 
 

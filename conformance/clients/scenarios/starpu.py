@@ -1,4 +1,4 @@
-"""StarPU's own examples, with OpenCL as their only worker. Each checks its result, and exits with 77 if it cannot run."""
+"""StarPU's own examples, with OpenCL as their only worker. Each checks its own result."""
 import os
 import sysconfig
 
