@@ -132,8 +132,6 @@ void describeLanguage(cl_device_info query, const Reply& reply) {
       return reply.list(std::vector{version(1, 0), version(1, 1), version(1, 2), version(3, 0)});
     case CL_DEVICE_OPENCL_C_FEATURES:
       return reply.list(languageFeatures());
-    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
-      return reply.as<cl_version>(CL_MAKE_VERSION(1, 0, 0));
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
       return reply.as<cl_bitfield>(kAtomics | optionalAtomics());
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:

@@ -62,6 +62,16 @@ def variant_for_distinct_buffers_is_not_used_when_they_overlap() -> None:
 
 
 @case
+def launch_with_distinct_buffers_does_not_settle_for_a_variant_without() -> None:
+    configure(specialize="eager", log="builds")
+    program, v = build("kernel void k(global uint *a, global uint *b) { a[GID] += b[GID]; }"), numbers(8)
+    both = upload(v)
+    same(run(program, 8, 8, both, both), 2 * v)
+    same(run(program, 8, 8, v, v), 2 * v)
+    require(len(logged("full variant")) == 2 and logged("#0:distinct #1:distinct"), f"it said {logged()}")
+
+
+@case
 def full_variant_takes_over_a_running_launch() -> None:
     """Each group is slow until the host sees the full variant compiled."""
     if os.environ.get("WEFT_EXECUTOR") == "thread":

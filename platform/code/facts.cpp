@@ -12,9 +12,10 @@ constexpr uint64_t kSteadyLaunches = 4;
 
 Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,
                          const std::vector<bool>& isUnsteady) {
-  // A flag or a distinctness that does not hold is no help to the compiler, so only those that do are conditions.
-  const uint64_t wanted = depth == Depth::Cheap ? Facts::kSmallIds | Facts::kSmallBuffers : UINT64_MAX;
-  const uint64_t flags = assume(facts, Facts::kFlags, facts.words[Facts::kFlags] & wanted);
+  // A cheap variant serves every launch that it can. Another turns away a launch of which more is true, which then
+  // earns a variant of its own.
+  const uint64_t cheap = facts.words[Facts::kFlags] & (Facts::kSmallIds | Facts::kSmallBuffers);
+  const uint64_t flags = assume(facts, Facts::kFlags, depth == Depth::Cheap ? cheap : UINT64_MAX);
   unpacked_.hasSmallIds = (flags & Facts::kSmallIds) != 0;
   unpacked_.hasSmallBuffers = (flags & Facts::kSmallBuffers) != 0;
   unpacked_.hasUniformGroups = (flags & Facts::kUniformGroups) != 0 || kernel.needsUniformGroups;
@@ -42,7 +43,7 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
     }
     if (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer ||
         argument.kind == Kind::Image) {
-      known.isDistinct = assume(facts, word, facts.words[word] & Facts::kDistinct) != 0;
+      known.isDistinct = assume(facts, word, Facts::kDistinct) != 0;
     }
     ++word;
   }
