@@ -17,6 +17,9 @@ inline constexpr uint64_t kMaxGroupSize = 4096;
 /// The alignment of `long16`, and so of argument blocks, arenas, buffers and local arguments.
 inline constexpr size_t kMaxAlignment = 128;
 
+/// This many bytes before and after the local and private arenas of a `Block` belong to no one else.
+inline constexpr size_t kArenaMargin = 128;
+
 /// The sub-group size of a kernel that does not ask for another.
 inline constexpr uint32_t kDefaultSubGroupSize = 8;
 

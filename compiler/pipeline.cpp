@@ -27,9 +27,11 @@
 #include "compiler/regions/keep_sub_groups_in_lanes.h"
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
+#include "compiler/regions/separate_bounds.h"
 #include "compiler/regions/share_counters.h"
 #include "compiler/regions/step_together.h"
 #include "compiler/simplifier.h"
+#include "compiler/vectorize/split_loads.h"
 #include "compiler/vectorize/widen_masks.h"
 
 namespace weft::compiler {
@@ -90,6 +92,7 @@ class Pipeline {
     chooseAxes(kernel_);
     stepTogether(kernel_);
     placePrivateMemory(kernel_);
+    separateBounds(body());
     shareCounters(kernel_);
     show("scheduled");
     const Regions regions = splitAtBarriers(kernel_);
@@ -110,6 +113,7 @@ class Pipeline {
     }
     show("emitted");
     simplifier_.tidy(entry, kernel_.hasFullEffort());
+    splitLoads(entry);
     allowUnalignedVectors(entry);
     widenMasks(entry, kernel_.target);
     verify();

@@ -41,7 +41,7 @@ function(weft_conformance_test name)
   weft_add_test(${name} COMMAND ${name} --gtest_brief=1 CONFIGURATIONS ${test_CONFIGURATIONS})
 endfunction()
 
-foreach(folder api execution cases clients cts language)
+foreach(folder api execution cases clients cts generator language)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -13,6 +13,8 @@ namespace {
 
 Cost ofAccess(const Instruction& access, const Shapes& shapes, unsigned lanes, double registers) {
   const double latency = isa<LoadInst>(access) ? 7 : 0;
+  const bool isLaneByLaneUnderMask = shapes.divergence().isPartial(access.getParent()) &&
+                                     (isa<StoreInst>(access) || getLoadStoreType(&access)->getScalarSizeInBits() < 32);
   switch (patternOf(access, shapes)) {
     case Pattern::Uniform:
       return {1, latency};
@@ -23,9 +25,9 @@ Cost ofAccess(const Instruction& access, const Shapes& shapes, unsigned lanes, d
     case Pattern::LikelyContiguous:
       return {6 * registers, latency};
     case Pattern::Strided:
-      return {2.0 * lanes, latency + 6};
+      return {(isLaneByLaneUnderMask ? 5 : 2.0) * lanes, latency + 6};
     case Pattern::Scattered:
-      return {3.5 * lanes, latency + 16};
+      return {(isLaneByLaneUnderMask ? 7 : 3.5) * lanes, latency + 6};
   }
   return {};
 }

@@ -115,8 +115,29 @@ unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis) {
   });
 }
 
+bool isRare(const BasicBlock* block) {
+  return any_of(*block, [](const Instruction& each) {
+    return isa<CallInst>(each) && cast<CallInst>(each).hasFnAttr(Attribute::Cold);
+  });
+}
+
+std::optional<bool> usualOutcome(const Instruction& condition) {
+  for (const User* user : condition.users()) {
+    const auto* branch = dyn_cast<BranchInst>(user);
+    if (branch && isRare(branch->getSuccessor(0)) != isRare(branch->getSuccessor(1))) {
+      return isRare(branch->getSuccessor(1));
+    }
+  }
+  return std::nullopt;
+}
+
+bool isGuessedOfEveryLane(const Instruction& condition) {
+  return condition.getType()->isIntegerTy(1) && isa<CmpInst, BinaryOperator, SelectInst>(condition) &&
+         (condition.hasMetadata(kMostlyUniform) || usualOutcome(condition));
+}
+
 Shape guessShape(const Instruction& instruction, const Shape& proved, const Shapes& shapes) {
-  if (instruction.hasMetadataOtherThanDebugLoc() && instruction.hasMetadata(kMostlyUniform)) {
+  if (isGuessedOfEveryLane(instruction)) {
     return {};
   }
   const bool isComparison = isa<ICmpInst>(instruction) && !instruction.getType()->isVectorTy();

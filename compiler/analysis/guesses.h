@@ -9,12 +9,22 @@ namespace weft::compiler {
 ///   gid < n            uniform, but for the one bundle that holds n
 ///   clamp(gid, 0, n)   stride 1, but for the bundles at the two ends
 ///   gid % width        stride 1, but where a row ends
+///   fabs(x) > 1e6      false, where it guards the long path of `sin`
 ///
-/// Each guess is one that vectorize/test_guess.h can test from the first and last lane alone.
+/// vectorize/test_guess.h tests them.
 Shape guessShape(const Instruction& instruction, const Shape& proved, const Shapes& shapes);
 
 /// How many guesses may each fail once along `axis` of every group.
 unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis);
+
+/// Whether `block` is the rare and long path of a built-in.
+bool isRare(const BasicBlock* block);
+
+/// The value that `condition` nearly always has, if it guards a rare path.
+std::optional<bool> usualOutcome(const Instruction& condition);
+
+/// Whether `condition` is guessed to be uniform for some other reason than the strides of its operands.
+bool isGuessedOfEveryLane(const Instruction& condition);
 
 /// Marks a comparison of any values as mostly coming out alike for a whole bundle.
 inline constexpr llvm::StringLiteral kMostlyUniform = "weft.mostly_uniform";

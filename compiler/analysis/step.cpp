@@ -66,6 +66,9 @@ Step ofAddress(const GEPOperator& address, StepOf stepOf) {
 }
 
 Step ofExtension(const Value* source, StepOf stepOf) {
+  if (source->getType()->isIntegerTy(1)) {
+    return Step::uniform().likely();  // As in `lid - (x > 0)`, which is a clamp.
+  }
   // An id is never near the end of its type, so it cannot wrap within a bundle.
   return isa<llvm::Argument>(source) ? stepOf(source) : lowBits(stepOf(source), widthOf(source->getType()));
 }

@@ -117,9 +117,8 @@ class BlockFunctionBuilder {
 
   void declare(Stage& stage) {
     const Bundle& bundle = stage.bundle;
-    stage.start =
-        newBlock(ir_, stage.region.function->getName() + "." + Twine(bundle.lanes) + "x" + Twine(bundle.columns) + "x" +
-                          Twine(bundle.rows) + ".g" + Twine((int)bundle.guessing));
+    stage.start = newBlock(ir_, stage.region.function->getName() + "." + Twine(bundle.lanes) + "x" +
+                                    Twine(bundle.columns) + "x" + Twine(bundle.rows));
     stage.isAwaited = newVariable(ir_, ir_.getInt8Ty(), "isAwaited");
     ir_.CreateStore(ir_.getInt8(0), stage.isAwaited);
     for (Type* type : stage.region.cells) {

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -25,6 +26,9 @@ TargetMachine* newGenerator(const Target& target) {
   std::call_once(registration, [] {
     InitializeNativeTarget();
     InitializeNativeTargetAsmPrinter();
+    // Sinking pulls apart a bundle's vectors, which are interleaved to hide each other's latency. The option belongs
+    // to Weft's own copy of LLVM.
+    cl::getRegisteredOptions().at("disable-machine-sink")->addOccurrence(0, "", "true");
   });
   const Triple triple(target.triple);
   std::string complaint;

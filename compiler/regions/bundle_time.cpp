@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "compiler/analysis/costs.h"
+#include "compiler/analysis/guesses.h"
 
 namespace weft::compiler {
 
@@ -12,6 +13,13 @@ namespace {
 
 /// How many operations a core looks ahead to find some that are ready.
 constexpr double kLookAhead = 64;
+
+constexpr double kScalarOperationsPerCycle = 2;
+
+/// A cache holds only this many lines that are a multiple of its way size apart.
+constexpr unsigned kCacheWays = 8;
+constexpr int64_t kConflictingStride = 2048;
+constexpr double kConflictCost = 3;
 
 /// What each bundle pays to be started.
 constexpr double kStartCycles = 2;
@@ -36,7 +44,9 @@ class Estimator {
     // The blocks of one loop, or of none, run as one stretch of code.
     MapVector<const Loop*, Stretch> stretches;
     for (const BasicBlock* block : flow_.blocks()) {
-      add(*block, stretches[flow_.loopOf(block)]);
+      if (!isRare(block)) {
+        add(*block, stretches[flow_.loopOf(block)]);
+      }
     }
     double total = kStartCycles;
     for (const auto& [loop, stretch] : stretches) {
@@ -93,13 +103,21 @@ class Estimator {
     return live > available ? 1 + (live - available) / live : 1;
   }
 
+  /// The extra time of an access whose lanes evict each other's lines before the loop around it comes back to them.
+  double conflictFactor(const Instruction& instruction) const {
+    const Value* pointer = getLoadStorePointerOperand(&instruction);
+    const int64_t stride = pointer ? shapes_.of(pointer).lanes.stride.value_or(0) : 0;
+    return stride != 0 && stride % kConflictingStride == 0 && bundle_.span() > kCacheWays ? kConflictCost : 1;
+  }
+
   void add(const BasicBlock& block, Stretch& stretch) {
     const Divergence& divergence = shapes_.divergence();
     const double waste = divergence.isPartial(&block) ? 1 + kWastePerDoubling * Log2_32(bundle_.items()) : 1;
     const unsigned vectors = bundle_.columns * bundle_.rows;
     for (const Instruction& instruction : block) {
       const Cost cost = costOf(instruction);
-      stretch.operations += cost.operations * copiesOf(instruction) * spillFactor(instruction) * waste;
+      stretch.operations +=
+          cost.operations * copiesOf(instruction) * spillFactor(instruction) * conflictFactor(instruction) * waste;
       double ready = 0;
       for (const Value* operand : instruction.operands()) {
         const auto* source = dyn_cast<Instruction>(operand);
@@ -155,6 +173,21 @@ class Estimator {
 };
 
 }  // namespace
+
+double estimateScalarCycles(const Shapes& shapes) {
+  constexpr double kShareTakingPart = 0.6;
+  constexpr double kDivergentBranchCycles = 2;
+  const Flow& flow = shapes.flow();
+  double total = 0;
+  for (const BasicBlock* block : make_filter_range(flow.blocks(), std::not_fn(isRare))) {
+    const auto operations =
+        count_if(*block, [](const Instruction& each) { return !isa<PHINode, GetElementPtrInst, CastInst>(each); });
+    const double cycles =
+        operations / kScalarOperationsPerCycle + (shapes.divergence().branches(block) ? kDivergentBranchCycles : 0);
+    total += cycles * frequencyOf(block, flow) * (shapes.divergence().isPartial(block) ? kShareTakingPart : 1);
+  }
+  return total;
+}
 
 double estimateCycles(const Shapes& shapes, const Bundle& bundle, const Target& target) {
   return Estimator(shapes, bundle, target).cycles();

@@ -90,6 +90,8 @@ class Estimates {
     return failing == 0 ? whole : (1 - failing) * whole + failing * kStartingOver * cyclesPerItem(remainderOf(bundle));
   }
 
+  double scalarCycles(const Bundle& vector) { return estimateScalarCycles(shapesOf(vector)); }
+
  private:
   static constexpr double kStartingOver = 1.2;
 
@@ -141,7 +143,7 @@ Bundle chooseBundle(const Kernel& kernel, const Flow& flow) {
       }
     }
   }
-  return best;
+  return !kernel.hasSubGroupsInLanes && estimates.scalarCycles(natural) < bestTime * kClearGain ? Bundle() : best;
 }
 
 }  // namespace weft::compiler

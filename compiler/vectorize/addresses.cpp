@@ -1,10 +1,18 @@
 #include "compiler/vectorize/addresses.h"
 
 #include "compiler/analysis/accesses.h"
+#include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
 
 using namespace llvm;
+
+namespace {
+
+/// Whether `value` is the kind of arithmetic that an addressing mode does.
+bool isAddressing(const Value* value) { return isa<GetElementPtrInst, ZExtInst, SExtInst>(value); }
+
+}  // namespace
 
 Addresses::Addresses(BundleBuilder& builder, Value* pointer, const Mask& mask)
     : builder_(builder), ir_(builder.ir), pointer_(pointer), mask_(mask), shape_(builder.shapes.of(pointer)) {
@@ -87,14 +95,35 @@ Value* Addresses::vector(Part part) {
   return anchor_ ? anchorPlus(low32Bits(pointer_, part)) : builder_.vector(pointer_, part);
 }
 
+Value* Addresses::computeForLane(Value* original, Part part, unsigned lane) {
+  if (!isAddressing(original) || builder_.shapes.of(original).lanes.isExact()) {
+    return builder_.lane(original, part, lane);
+  }
+  return cloneOnto(ir_, *cast<Instruction>(original),
+                   [&](Value* operand) { return computeForLane(operand, part, lane); });
+}
+
+unsigned Addresses::countVaryingTerms(const Value* original) const {
+  if (builder_.shapes.of(original).lanes.isExact()) {
+    return 0;
+  }
+  if (!isAddressing(original)) {
+    return original->getType()->getScalarSizeInBits() == 64 || original->getType()->isPointerTy() ? 2 : 1;
+  }
+  return sum_of(
+      map_range(cast<Instruction>(original)->operands(), [&](const Value* each) { return countVaryingTerms(each); }),
+      0U);
+}
+
 SmallVector<Value*> Addresses::lanes(Part part) {
   const bool isStrided = keepsStride(pointer_, shape_.lanes);
-  Value* source = isStrided ? start(part) : anchor_ ? low32Bits(pointer_, part) : builder_.vector(pointer_, part);
+  // One index is scaled and added for nothing by the access itself. More are best summed as vectors.
+  Value* offsets = !isStrided && anchor_ && countVaryingTerms(pointer_) > 1 ? low32Bits(pointer_, part) : nullptr;
   Value* active = mask_.isFull() ? nullptr : bitsOf(ir_, mask_.of(part));
   return map_to_vector(seq(builder_.bundle.lanes), [&](unsigned lane) {
-    Value* address = isStrided ? ir_.CreatePtrAdd(source, ir_.getInt64(*shape_.lanes.stride * lane))
-                     : anchor_ ? anchorPlus(ir_.CreateExtractElement(source, lane))
-                               : ir_.CreateExtractElement(source, lane);
+    Value* address = isStrided ? ir_.CreatePtrAdd(start(part), ir_.getInt64(*shape_.lanes.stride * lane))
+                     : offsets ? anchorPlus(ir_.CreateExtractElement(offsets, lane))
+                               : computeForLane(pointer_, part, lane);
     return active ? builder_.addressOrScratch(ir_.CreateIsNotNull(ir_.CreateAnd(active, uint64_t{1} << lane)), address)
                   : address;
   });

@@ -29,6 +29,9 @@ class Addresses {
   Value* startOfRow(unsigned row);
   /// The low 32 bits of an integer, or of a pointer's offset from the anchor, without wider arithmetic on the way.
   Value* low32Bits(Value* original, Part part, unsigned depth = 0);
+  Value* computeForLane(Value* original, Part part, unsigned lane);
+  /// How many 32-bit values `computeForLane` takes out of vectors.
+  unsigned countVaryingTerms(const Value* original) const;
   Value* offsetFromAnchor(Value* address);
   Value* anchorPlus(Value* offset);
 

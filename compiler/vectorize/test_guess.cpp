@@ -101,23 +101,30 @@ class RowTest {
   unsigned row_;
 };
 
-/// A comparison of values without a stride has to be made in every lane.
-Value* defineAndTestEveryLane(BundleBuilder& builder, ICmpInst& comparison) {
+/// A condition on values without a stride has to be tested in every lane.
+Value* defineAndTestEveryLane(BundleBuilder& builder, Instruction& condition, const Mask& mask) {
   Builder& ir = builder.ir;
-  const auto outcomes = map_to_vector(builder.parts(builder.bundle.rows), [&](Part part) {
-    return ir.CreateICmp(comparison.getPredicate(), builder.vector(comparison.getOperand(0), part),
-                         builder.vector(comparison.getOperand(1), part));
-  });
-  Value* all = allOf(ir, outcomes);
-  builder.define(&comparison, {.leads = {all}});
-  return ir.CreateOr(all, ir.CreateNot(anyOf(ir, outcomes)));
+  auto isEverywhere = [&](bool outcome) {
+    return ir.CreateNot(anyOf(ir, map_to_vector(builder.parts(builder.bundle.rows), [&](Part part) {
+                                Value* lanes = computeVector(builder, condition, part, mask);
+                                Value* others = outcome ? ir.CreateNot(lanes) : lanes;
+                                return mask.isFull() ? others : ir.CreateAnd(others, mask.of(part));
+                              })));
+  };
+  if (const std::optional<bool> usual = usualOutcome(condition)) {
+    builder.define(&condition, {.leads = {ir.getInt1(*usual)}});
+    return isEverywhere(*usual);
+  }
+  Value* isTrue = isEverywhere(true);
+  builder.define(&condition, {.leads = {isTrue}});
+  return ir.CreateOr(isTrue, isEverywhere(false));
 }
 
 }  // namespace
 
-Value* defineAndTestGuess(BundleBuilder& builder, Instruction& instruction) {
-  if (instruction.hasMetadata(kMostlyUniform)) {
-    return defineAndTestEveryLane(builder, cast<ICmpInst>(instruction));
+Value* defineAndTestGuess(BundleBuilder& builder, Instruction& instruction, const Mask& mask) {
+  if (isGuessedOfEveryLane(instruction)) {
+    return defineAndTestEveryLane(builder, instruction, mask);
   }
   Builder& ir = builder.ir;
   const bool rowsDiffer =

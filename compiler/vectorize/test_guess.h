@@ -8,6 +8,6 @@ namespace weft::compiler {
 ///
 /// Each operation that is guessed at is monotonic, so it keeps to a line in every lane if it does in the first and
 /// the last, and its operands do not wrap between them.
-Value* defineAndTestGuess(BundleBuilder& builder, Instruction& instruction);
+Value* defineAndTestGuess(BundleBuilder& builder, Instruction& instruction, const Mask& mask);
 
 }  // namespace weft::compiler

@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/costs.h"
+#include "compiler/analysis/guesses.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/vectorize/phi_variables.h"
 #include "compiler/vectorize/test_guess.h"
@@ -20,6 +21,7 @@ using Node = Flow::Node;
 
 /// Code of fewer operations than this is cheaper to run for no lane than to test for.
 constexpr double kWorthSkipping = 12;
+constexpr double kMaskedStore = 6;
 
 /// The unmasked copies of masked code may add this many instructions, counted once for each vector of the bundle.
 constexpr int64_t kCopyBudget = 6000;
@@ -122,7 +124,12 @@ class FlowEmitter {
     const Mask mask = readMask(arrival.lanes);
     auto emitMasked = [&] {
       if (isWorthSkipping(node)) {
+        BasicBlock* test = ir_.GetInsertBlock();
         emitIf(ir_, mask.any(ir_), [&] { emit(node, mask.withSome()); });
+        if (isRare(node.block)) {
+          test->getTerminator()->setMetadata(LLVMContext::MD_prof,
+                                             MDBuilder(ir_.getContext()).createUnlikelyBranchWeights());
+        }
       } else {
         emit(node, mask);
       }
@@ -137,11 +144,12 @@ class FlowEmitter {
   bool isWorthSkipping(const Node& node) const {
     double operations = 0;
     for (const BasicBlock* block : flow_.blocksBelow(node)) {
-      if (flow_.loops().isLoopHeader(block)) {
+      if (flow_.loops().isLoopHeader(block) || isRare(block)) {
         return true;  // With no lane active, its bounds mean nothing.
       }
       for (const Instruction& instruction : *block) {
         operations += costOf(instruction, shapes_, builder_.bundle.lanes, builder_.kernel.target).operations;
+        operations += isa<StoreInst>(instruction) ? kMaskedStore : 0;
       }
     }
     return builder_.kernel.may(Optimisation::SkipBlocks) &&
@@ -231,7 +239,7 @@ class FlowEmitter {
     phis_.read(block);
     for (Instruction& instruction : make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
       if (shapes_.isGuess(&instruction)) {
-        startOverUnless(defineAndTestGuess(builder_, instruction));
+        startOverUnless(defineAndTestGuess(builder_, instruction, mask));
       } else {
         widenInstruction(builder_, instruction, mask);
       }
@@ -241,10 +249,10 @@ class FlowEmitter {
       return;
     }
     if (branch->isUnconditional()) {
-      takeEdge(block, branch->getSuccessor(0), mask);
+      takeEdge(block, branch->getSuccessor(0), mask, mask);
     } else if (divergence_.branches(block)) {
-      takeEdge(block, branch->getSuccessor(0), narrow(mask, branch->getCondition(), true));
-      takeEdge(block, branch->getSuccessor(1), narrow(mask, branch->getCondition(), false));
+      takeEdge(block, branch->getSuccessor(0), mask, narrow(mask, branch->getCondition(), true));
+      takeEdge(block, branch->getSuccessor(1), mask, narrow(mask, branch->getCondition(), false));
     } else {
       emitIf(
           ir_, builder_.lead(branch->getCondition(), 0),
@@ -254,7 +262,7 @@ class FlowEmitter {
   }
 
   void emitSide(const BasicBlock* from, const BasicBlock* to, const Mask& mask, SmallVector<const Node*>& children) {
-    takeEdge(from, to, mask);
+    takeEdge(from, to, mask, mask);
     const auto* child = find_if(children, [&](const Node* each) { return each->block == to; });
     if (child != children.end() && ((*child)->loop || to->getSinglePredecessor())) {
       emit(**child, mask);
@@ -278,7 +286,8 @@ class FlowEmitter {
             builder_.bundle.columns};
   }
 
-  void takeEdge(const BasicBlock* from, const BasicBlock* to, const Mask& mask) {
+  /// Of the lanes `present` in `from`, those of `mask` go to `to`.
+  void takeEdge(const BasicBlock* from, const BasicBlock* to, const Mask& present, const Mask& mask) {
     if (flow_.isBackEdge(from, to)) {
       // Lanes that have left took their values with them, so none needs keeping.
       phis_.assign(from, to, mask, true);
@@ -292,7 +301,8 @@ class FlowEmitter {
     }
     Arrival& arrival = arrivals_.at(to);
     const Loop* left = flow_.loopOf(from) && !flow_.loopOf(from)->contains(to) ? flow_.loopOf(from) : nullptr;
-    phis_.assign(from, to, mask, !arrival.hasEdge && !left);
+    // A lane that goes elsewhere may be given a value too: if it comes to the join later, it brings another.
+    phis_.assign(from, to, divergence_.isJoin(to) ? present : mask, !arrival.hasEdge && !left);
     arrive(arrival, mask);
     BasicBlock* end = nullptr;
     for (; left && !left->contains(to) && loops_.at(left).end; left = left->getParentLoop()) {

@@ -21,6 +21,9 @@ void widenSubGroupOperation(BundleBuilder& builder, llvm::CallInst& call, const 
 /// Runs `instruction` for one active lane after another, which is right for anything.
 void runLaneByLane(BundleBuilder& builder, Instruction& instruction, const Mask& mask);
 
+/// One vector of an instruction that only computes, and has a vector form.
+Value* computeVector(BundleBuilder& builder, Instruction& instruction, Part part, const Mask& mask);
+
 /// A copy of `instruction` on other operands. It drops the flags that promise no overflow, since those were promised
 /// of active lanes only.
 Value* cloneOnto(Builder& builder, const Instruction& instruction, llvm::function_ref<Value*(Value*)> operandFor);

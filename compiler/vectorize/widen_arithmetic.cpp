@@ -1,5 +1,6 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/primitives.h"
@@ -9,6 +10,7 @@
 namespace weft::compiler {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -30,10 +32,9 @@ Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, 
                         leadOf(instruction.getOperand(1)));
   }
   Value* lead = cloneOnto(builder.ir, instruction, leadOf);
-  // With every lane active the first is a real work-item, and the flags help to simplify addresses in loops.
-  if (auto* clone = dyn_cast<Instruction>(lead);
-      clone && mask.isFull() && clone->getOpcode() == instruction.getOpcode()) {
-    clone->copyIRFlags(&instruction);
+  // With every lane active the first is a real work-item, and this promise lets an index in a loop be widened.
+  if (mask.isFull() && isa<OverflowingBinaryOperator>(instruction) && instruction.hasNoSignedWrap()) {
+    cast<Instruction>(lead)->setHasNoSignedWrap();
   }
   return lead;
 }
@@ -71,7 +72,9 @@ class VectorEmitter {
       return emitBinary(binary->getOpcode(), mask);
     }
     if (const auto* cast = dyn_cast<CastInst>(&instruction_)) {
-      return ir_.CreateCast(cast->getOpcode(), operand(0), wideType());
+      // Most CPUs convert only signed integers in one instruction.
+      const bool isSignedToo = isa<UIToFPInst>(cast) && cast->hasNonNeg();
+      return ir_.CreateCast(isSignedToo ? Instruction::SIToFP : cast->getOpcode(), operand(0), wideType());
     }
     if (const auto* comparison = dyn_cast<CmpInst>(&instruction_)) {
       return ir_.CreateCmp(comparison->getPredicate(), operand(0), operand(1));
@@ -82,7 +85,7 @@ class VectorEmitter {
       case Instruction::Freeze:
         return ir_.CreateFreeze(operand(0));
       case Instruction::Select:
-        return builder_.blend(operand(0), operand(1), operand(2));
+        return emitSelect();
       case Instruction::GetElementPtr:
         return emitAddress();
       case Instruction::ExtractValue:
@@ -114,6 +117,17 @@ class VectorEmitter {
     }
     const bool addsUp = isSum(instruction_) && builder_.shapes.of(&instruction_).lanes.stride;
     return ir_.CreateBinOp(addsUp ? Instruction::Add : opcode, operand(0), operand(1));
+  }
+
+  Value* emitSelect() {
+    // `a && b` and `a || b`. No lane of a bundle is poison, so nothing needs shielding from one.
+    if (match(&instruction_, m_LogicalAnd())) {
+      return ir_.CreateAnd(operand(0), operand(1));
+    }
+    if (match(&instruction_, m_LogicalOr())) {
+      return ir_.CreateOr(operand(0), operand(2));
+    }
+    return builder_.blend(operand(0), operand(1), operand(2));
   }
 
   Value* emitAddress() {
@@ -199,6 +213,10 @@ bool hasVectorForm(const Instruction& instruction, const BundleBuilder& builder)
 
 }  // namespace
 
+Value* computeVector(BundleBuilder& builder, Instruction& instruction, Part part, const Mask& mask) {
+  return VectorEmitter(builder, instruction, part).emit(mask);
+}
+
 Value* cloneOnto(Builder& builder, const Instruction& instruction, function_ref<Value*(Value*)> operandFor) {
   if (isSum(instruction)) {
     return builder.CreateAdd(operandFor(instruction.getOperand(0)), operandFor(instruction.getOperand(1)));
@@ -231,7 +249,7 @@ void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Ma
   } else {
     builder.define(
         &instruction, [&](unsigned row) { return emitLead(builder, instruction, row, mask); },
-        [&](Part part) { return VectorEmitter(builder, instruction, part).emit(mask); });
+        [&](Part part) { return computeVector(builder, instruction, part, mask); });
   }
 }
 

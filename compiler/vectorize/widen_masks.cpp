@@ -1,5 +1,8 @@
 #include "compiler/vectorize/widen_masks.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 namespace weft::compiler {
 
 using namespace llvm;
@@ -8,30 +11,41 @@ namespace {
 
 bool isMask(const Value* value) { return value->getType()->isVectorTy() && value->getType()->isIntOrIntVectorTy(1); }
 
+/// Whether `instruction` makes a mask of other masks, and can do so at any width.
+bool isLogic(const Value* value) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  return instruction && isMask(value) &&
+         (instruction->isBitwiseLogicOp() || isa<PHINode, SelectInst, FreezeInst, InsertElementInst>(value) ||
+          (isa<ShuffleVectorInst>(value) && !cast<ShuffleVectorInst>(value)->changesLength()));
+}
+
+/// A wide mask has each lane's bit as the lane's sign.
 class MaskWidener {
  public:
   explicit MaskWidener(const Target& target) : target_(target) {}
 
   void widen(Function& function) {
-    SmallVector<Instruction*> masks = collect<Instruction>(function);
-    erase_if(masks, [](const Instruction* each) { return !isMask(each); });
-    SmallVector<PHINode*> phis;
-    for (Instruction* mask : masks) {
-      if (auto* phi = dyn_cast<PHINode>(mask)) {
-        wide_[phi] = Builder(phi).CreatePHI(wideType(phi), phi->getNumIncomingValues());
-        phis.push_back(phi);
-      }
+    SmallVector<Instruction*> masks;
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
+      append_range(masks, make_filter_range(make_pointer_range(*block), isMask));
     }
-    for (PHINode* phi : phis) {
+    const auto logic = filter_to_vector(masks, isLogic);
+    for (Instruction* mask : logic) {
+      Value* wide = widenLogic(*mask);
+      wide_[mask] = wide;
+    }
+    for (Instruction* mask : make_filter_range(logic, IsaPred<PHINode>)) {
+      auto* phi = cast<PHINode>(mask);
       for (const auto& [incoming, block] : zip(phi->incoming_values(), phi->blocks())) {
-        cast<PHINode>(wide_.at(phi))->addIncoming(wideFormOf(incoming), block);
+        Value* wide = wideFormOf(incoming);
+        cast<PHINode>(wide_.at(phi))->addIncoming(wide, block);
       }
     }
     for (Instruction* mask : masks) {
-      narrowAtDistantUses(mask);
+      narrowAtUses(mask);
     }
-    for (PHINode* phi : phis) {
-      replaceAndErase(phi, PoisonValue::get(phi->getType()));
+    for (Instruction* mask : logic) {
+      replaceAndErase(mask, PoisonValue::get(mask->getType()));
     }
   }
 
@@ -41,22 +55,64 @@ class MaskWidener {
     return mask->getType()->getWithNewBitWidth(std::clamp<unsigned>(bit_floor(target_.vectorBits / lanes), 8, 64));
   }
 
-  Value* wideFormOf(Value* mask) {
-    Value*& wide = wide_[mask];
-    if (!wide) {
-      Builder builder(mask->getContext());
-      if (auto* instruction = dyn_cast<Instruction>(mask)) {
-        builder.SetInsertPoint(instruction->getNextNode());
-      }
-      wide = builder.CreateSExt(mask, wideType(mask));
+  Value* widenLogic(Instruction& mask) {
+    Builder builder(&mask);
+    Type* type = wideType(&mask);
+    auto operand = [&](unsigned index) { return wideFormOf(mask.getOperand(index)); };
+    if (const auto* phi = dyn_cast<PHINode>(&mask)) {
+      return builder.CreatePHI(type, phi->getNumIncomingValues());
     }
-    return wide;
+    if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&mask)) {
+      return builder.CreateShuffleVector(operand(0), operand(1), shuffle->getShuffleMask());
+    }
+    if (isa<InsertElementInst>(mask)) {
+      return builder.CreateInsertElement(operand(0), builder.CreateSExt(mask.getOperand(1), type->getScalarType()),
+                                         mask.getOperand(2));
+    }
+    if (isa<FreezeInst>(mask)) {
+      return builder.CreateFreeze(operand(0));
+    }
+    if (!isa<SelectInst>(mask)) {
+      return builder.CreateBinOp(cast<BinaryOperator>(mask).getOpcode(), operand(0), operand(1));
+    }
+    if (!isMask(mask.getOperand(0))) {
+      return builder.CreateSelect(mask.getOperand(0), operand(1), operand(2));
+    }
+    return builder.CreateOr(builder.CreateAnd(operand(0), operand(1)),
+                            builder.CreateAnd(builder.CreateNot(operand(0)), operand(2)));
   }
 
-  void narrowAtDistantUses(Instruction* mask) {
+  Value* wideFormOf(Value* mask) {
+    Value*& wide = wide_[mask];
+    if (wide) {
+      return wide;
+    }
+    Builder builder(mask->getContext());
+    auto* instruction = dyn_cast<Instruction>(mask);
+    if (!instruction) {
+      return wide =
+                 isa<PoisonValue>(mask) ? PoisonValue::get(wideType(mask)) : builder.CreateSExt(mask, wideType(mask));
+    }
+    builder.SetInsertPoint(instruction->getNextNode());
+    return wide = hideOrigin(builder, builder.CreateSExt(mask, wideType(mask)));
+  }
+
+  /// An arithmetic fence costs no instruction, and keeps the code generator from narrowing the logic again.
+  static Value* hideOrigin(Builder& builder, Value* wide) {
+    const unsigned bits = wide->getType()->getPrimitiveSizeInBits();
+    if (!isPowerOf2_32(bits) || bits < 128) {
+      return wide;
+    }
+    Type* floats = FixedVectorType::get(builder.getFloatTy(), bits / 32);
+    return builder.CreateBitCast(builder.CreateArithmeticFence(builder.CreateBitCast(wide, floats), floats),
+                                 wide->getType());
+  }
+
+  /// A comparison is left as it is for the uses in its own block.
+  void narrowAtUses(Instruction* mask) {
     for (Use* use : to_vector(make_pointer_range(mask->uses()))) {
       auto* user = cast<Instruction>(use->getUser());
-      if (!isa<PHINode>(user) && (isa<PHINode>(mask) || user->getParent() != mask->getParent())) {
+      if (!isLogic(user) && (isLogic(mask) || user->getParent() != mask->getParent())) {
         Value* wide = wideFormOf(mask);
         use->set(Builder(user).CreateIsNeg(wide));
       }
@@ -71,6 +127,7 @@ class MaskWidener {
 
 void widenMasks(Function& function, const Target& target) {
   if (!target.hasMaskRegisters) {
+    EliminateUnreachableBlocks(function);
     MaskWidener(target).widen(function);
   }
 }

@@ -4,7 +4,7 @@
 
 namespace weft::compiler {
 
-/// On a CPU without mask registers, carries masks from block to block as full vectors.
+/// On a CPU without mask registers, keeps masks in full vectors.
 ///
 /// LLVM would otherwise pack each into the narrowest vector that holds it, and unpack it again at every use.
 /// Must come last, since LLVM's simplifications undo it.

@@ -86,15 +86,13 @@ class LoadWidener : AccessWidener {
         return loadRun(addresses_.start(part), mask_.of(part));
       case Pattern::Reversed:
         return reversed(loadRun(startOfReversed(part), reversed(mask_.of(part))));
-      case Pattern::LikelyContiguous: {
-        const Addresses::Run run = addresses_.testRun(part, bytes_);
-        return builder_.choose(
-            run.holds, [&] { return loadRun(run.start, mask_.of(part)); }, [&] { return gather(part); });
-      }
+      case Pattern::LikelyContiguous:
+        return loadRunOrGather(part);
       case Pattern::Strided:
         return mask_.isFull() ? loadStrided(part) : gather(part);
       default:
-        return gather(part);
+        // Indices from a table often run in order, and a test costs a fraction of a gather.
+        return canGather() && isIndexedByTable(access_.getOperand(0)) ? loadRunOrGather(part) : gather(part);
     }
   }
 
@@ -128,6 +126,22 @@ class LoadWidener : AccessWidener {
     return builder_.choose(
         ir_.CreateAnd(fits, anyOf(ir_, {active})), [&] { return ir_.CreateFreeze(loadWhole(start)); },
         [&] { return loadEach(lanesOfRun(start, active)); });
+  }
+
+  Value* loadRunOrGather(Part part) {
+    const Addresses::Run run = addresses_.testRun(part, bytes_);
+    return builder_.choose(run.holds, [&] { return loadRun(run.start, mask_.of(part)); }, [&] { return gather(part); });
+  }
+
+  /// Whether `index` is a value loaded for each work-item, give or take uniform terms.
+  bool isIndexedByTable(const Value* index) const {
+    if (!isa<GetElementPtrInst, SExtInst, ZExtInst, AddOperator>(index)) {
+      return isa<LoadInst>(index) && index->getType()->getScalarSizeInBits() >= 32 && builder_.kernel.hasFullEffort();
+    }
+    const auto varying = filter_to_vector(cast<User>(index)->operand_values(), [&](const Value* each) {
+      return builder_.shapes.of(each).lanes.stride != 0;
+    });
+    return varying.size() == 1 && isIndexedByTable(varying.front());
   }
 
   Value* loadStrided(Part part) {
@@ -213,6 +227,12 @@ class StoreWidener : AccessWidener {
     }
   }
 
+  /// Whether no other thread can touch what lies within a vector of an active lane, so that it may be written back.
+  bool ownsSurroundings() const {
+    const unsigned space = getLoadStoreAddressSpace(&access_);
+    return (space == kLocal || space == kPrivate) && bytes_ * lanes() <= static_cast<int64_t>(kArenaMargin);
+  }
+
   void storeRun(Value* wide, Value* start, Value* active) {
     auto storeWhole = [&] { describe(ir_.CreateAlignedStore(wide, start, alignment_, access_.isVolatile())); };
     auto storeActive = [&] {
@@ -232,6 +252,10 @@ class StoreWidener : AccessWidener {
       storeWhole();
     } else if (target().hasMaskRegisters) {
       storeActive();
+    } else if (ownsSurroundings()) {
+      Value* place = builder_.addressOrScratch(anyOf(ir_, {active}), start);
+      Value* old = ir_.CreateFreeze(ir_.CreateAlignedLoad(wideType_, place, alignment_));
+      ir_.CreateAlignedStore(builder_.blend(active, wide, old), place, alignment_);
     } else {
       // Without mask registers a masked store is slow, whatever its mask.
       emitIf(ir_, allOf(ir_, {active}), storeWhole, [&] { emitIf(ir_, anyOf(ir_, {active}), storeActive); });

@@ -34,7 +34,7 @@ def find_mismatch(case: Case, queue: cl.CommandQueue) -> str:
             kernel.set_arg(index, argument)
         cl.enqueue_nd_range_kernel(queue, kernel, case.launch.size, case.launch.group, case.launch.offset).wait()
     except cl.Error as error:
-        return str(error)
+        return " ".join(str(error).split())
     for name, expected in case.expected().items():
         cl.enqueue_copy(queue, arrays[name], buffers[name])
         if (wrong := np.flatnonzero(arrays[name] != expected)).size:

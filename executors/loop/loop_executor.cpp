@@ -9,6 +9,10 @@ namespace {
 using compiler::KernelNeeds;
 using compiler::NativeKernel;
 
+std::byte* reserveWithMargins(Arena& arena, size_t bytes) {
+  return arena.reserve(bytes + 2 * kArenaMargin) + kArenaMargin;
+}
+
 /// Runs a box of any size as blocks within the kernel's limit.
 void runMerged(const Launch& launch, const NativeKernel& kernel, const Block& box) {
   const Size3& limit = kernel.blockLimit;
@@ -50,8 +54,8 @@ class LoopExecutor final : public Executor {
       largest[axis] = std::min(tile[axis], kernel.blockLimit[axis]);
     }
     Block block{.groupId = positionOf(parts.first, counts),
-                .localArena = workspace.localArena.reserve(launch.localArenaBytes),
-                .privateArena = workspace.privateArena.reserve(kernel.privateArenaBytes(largest))};
+                .localArena = reserveWithMargins(workspace.localArena, launch.localArenaBytes),
+                .privateArena = reserveWithMargins(workspace.privateArena, kernel.privateArenaBytes(largest))};
 
     workspace.withStack(kernel.stackBytes, [&] {
       for (uint64_t part = parts.first; part < parts.end; ++part) {
