@@ -28,9 +28,8 @@ endforeach()
 set(archive ${CMAKE_CURRENT_BINARY_DIR}/library.archive)
 add_custom_command(
   OUTPUT ${archive}
-  COMMAND weft-pack-library ${archive} ${WEFT_LIBCLC} ${CMAKE_CURRENT_SOURCE_DIR}/library/from_libclc.txt
-          ${library_modules}
-  DEPENDS weft-pack-library ${WEFT_LIBCLC} library/from_libclc.txt ${library_modules}
+  COMMAND weft-pack-library ${archive} ${WEFT_LIBCLC} ${library_modules}
+  DEPENDS weft-pack-library ${WEFT_LIBCLC} ${library_modules}
   VERBATIM)
 weft_embed(weft_builtin_archive ${archive} libraryArchive)
 target_link_libraries(weft_compiler PRIVATE weft_builtin_archive)

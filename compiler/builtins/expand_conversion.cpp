@@ -159,7 +159,8 @@ Value* convertFloat(IRBuilder<>& builder, Value* value, Type* type, Rounding rou
 
 Expansion findConversion(const Prototype& prototype) {
   StringRef name = prototype.name;
-  if (!name.consume_front("convert_") || prototype.parameters.size() != 1 || prototype.parameters[0].isPointer) {
+  if (!name.consume_front("convert_") || prototype.parameters.size() != 1 || prototype.parameters[0].isPointer ||
+      !prototype.parameters[0].isNumeric()) {
     return {};
   }
   Conversion conversion{.isFromSigned = !prototype.parameters[0].isUnsigned()};

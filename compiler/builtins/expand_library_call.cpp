@@ -97,7 +97,8 @@ Prototype chooseForm(const BuiltinCall& call, const Prototype& callee) {
 
 /// pow(x, 2.0f) => x * x
 Value* multiplyOutPower(const BuiltinCall& call) {
-  if ((call.prototype.name != "pow" && call.prototype.name != "pown") || call.resultType()->getScalarSizeInBits() == 16) {
+  if ((call.prototype.name != "pow" && call.prototype.name != "pown") ||
+      call.resultType()->getScalarSizeInBits() == 16) {
     return nullptr;
   }
   for (unsigned factors = 1; factors <= kMostFactors; ++factors) {

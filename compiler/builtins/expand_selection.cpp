@@ -60,6 +60,10 @@ Value* shuffleComponents(const BuiltinCall& call) {
 }  // namespace
 
 Expansion findSelection(const Prototype& prototype) {
+  if (any_of(prototype.parameters,
+             [](const auto& parameter) { return parameter.isPointer || !parameter.isNumeric(); })) {
+    return {};
+  }
   const auto is = [&](std::string_view name, size_t count) {
     return prototype.name == name && prototype.parameters.size() == count;
   };

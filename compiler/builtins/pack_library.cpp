@@ -1,13 +1,13 @@
 // Makes the archive of archive.h during the build.
 //
-// usage: weft-pack-library ARCHIVE LIBCLC NAMES MODULE...
+// usage: weft-pack-library ARCHIVE LIBCLC MODULE...
 //
-// The library is every function in namespace `builtin` of the modules, and the scalar overloads of libclc's functions
-// that the file NAMES lists, where the modules have none.
+// The library is every function in namespace `builtin` of the modules. What they declare in namespace `libclc` is
+// taken from that library.
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -15,7 +15,6 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Support/LineIterator.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -55,27 +54,26 @@ void exportAs(Function& function, const std::string& key) {
   function.setName(key);
 }
 
-bool takesOnlyScalarsAndPrivatePointers(const Function& function) {
-  return none_of(function.getFunctionType()->params(), [](Type* type) {
-    return type->isVectorTy() || (type->isPointerTy() && type->getPointerAddressSpace() != 0);
-  });
+bool takesOnlyPrivatePointers(const Function& function) {
+  return none_of(function.getFunctionType()->params(),
+                 [](Type* type) { return type->isPointerTy() && type->getPointerAddressSpace() != 0; });
 }
 
 /// libclc has no build for spir64. The one for NVPTX differs only in the number of the constant address space.
-std::unique_ptr<Module> importLibclc(const char* path, const char* namesPath, const Module& own) {
-  StringSet<> names;
-  const auto namesText = readFile(namesPath);
-  for (line_iterator line(*namesText, /*SkipBlanks=*/true, '#'); !line.is_at_end(); ++line) {
-    names.insert(*line);
+std::unique_ptr<Module> importLibclc(const char* path, const Module& own) {
+  StringMap<StringRef> wanted;
+  for (const Function& function : own) {
+    if (const Prototype prototype = Prototype::of(function.getName()); prototype.scope.starts_with("libclc")) {
+      wanted[prototype.key()] = function.getName();
+    }
   }
   std::unique_ptr<Module> libclc = readModule(path, own.getContext());
   Module imported("libclc", own.getContext());
   for (Function& function : *libclc) {
-    const Prototype prototype = Prototype::of(function.getName());
-    if (names.contains(prototype.name) && takesOnlyScalarsAndPrivatePointers(function) &&
-        !own.getFunction(prototype.key())) {
-      exportAs(function, prototype.key());
-      imported.getOrInsertFunction(function.getName(), function.getFunctionType());
+    const StringRef name = wanted.lookup(Prototype::of(function.getName()).key());
+    if (!name.empty() && takesOnlyPrivatePointers(function)) {
+      function.setName(name);
+      imported.getOrInsertFunction(name, function.getFunctionType());
     }
   }
   require(!Linker::linkModules(imported, std::move(libclc), Linker::LinkOnlyNeeded), "libclc does not link");
@@ -191,7 +189,7 @@ void writeArchive(const Module& library, raw_ostream& output) {
   output << contents;
 }
 
-void pack(const char* archivePath, const char* libclcPath, const char* namesPath, ArrayRef<char*> modulePaths) {
+void pack(const char* archivePath, const char* libclcPath, ArrayRef<char*> modulePaths) {
   LLVMContext context;
   Module library("built-ins", context);
   for (const char* path : modulePaths) {
@@ -204,7 +202,7 @@ void pack(const char* archivePath, const char* libclcPath, const char* namesPath
       exportAs(function, prototype.key());
     }
   }
-  require(!Linker::linkModules(library, importLibclc(libclcPath, namesPath, library)), "libclc's part does not link");
+  require(!Linker::linkModules(library, importLibclc(libclcPath, library)), "libclc's part does not link");
   makeNeutral(library);
   kCheck(writeToOutput(archivePath, [&](raw_ostream& output) {
     writeArchive(library, output);
@@ -216,6 +214,6 @@ void pack(const char* archivePath, const char* libclcPath, const char* namesPath
 }  // namespace weft::compiler
 
 int main(int count, char** words) {
-  weft::compiler::require(count > 4, "usage: weft-pack-library ARCHIVE LIBCLC NAMES MODULE...");
-  weft::compiler::pack(words[1], words[2], words[3], {words + 4, words + count});
+  weft::compiler::require(count > 3, "usage: weft-pack-library ARCHIVE LIBCLC MODULE...");
+  weft::compiler::pack(words[1], words[2], {words + 3, words + count});
 }

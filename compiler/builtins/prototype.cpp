@@ -46,6 +46,10 @@ Prototype::Parameter parseParameter(StringRef text) {
 
 }  // namespace
 
+bool Prototype::Parameter::isNumeric() const {
+  return isUnsigned() || llvm::is_contained({"char", "short", "int", "long", "half", "float", "double"}, element);
+}
+
 Prototype Prototype::of(std::string_view symbol) {
   std::string terminated(symbol);
   // C++ for OpenCL marks each member function with the generic address space, which the demangler cannot read.

@@ -14,6 +14,7 @@ struct Prototype {
     unsigned width = 1;
     bool isPointer = false;  ///< To `width` elements. Images, samplers and events never count as pointers.
 
+    bool isNumeric() const;  ///< Whether the element is an integer or floating-point type.
     bool isUnsigned() const { return element.starts_with("unsigned"); }
   };
 

@@ -16,6 +16,14 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_int64_extended_atomics",
       "cl_khr_local_int32_base_atomics",
       "cl_khr_local_int32_extended_atomics",
+      "cl_khr_subgroup_ballot",
+      "cl_khr_subgroup_clustered_reduce",
+      "cl_khr_subgroup_extended_types",
+      "cl_khr_subgroup_non_uniform_arithmetic",
+      "cl_khr_subgroup_non_uniform_vote",
+      "cl_khr_subgroup_rotate",
+      "cl_khr_subgroup_shuffle",
+      "cl_khr_subgroup_shuffle_relative",
   };
   return kExtensions;
 }

@@ -14,8 +14,13 @@ inline constexpr size_t kMaxOptionBytes = size_t{1} << 20;
 /// Of all the arguments of one kernel.
 inline constexpr size_t kMaxArgumentBytes = size_t{16} << 20;
 
-/// Counted as the preprocessor reads and expands them.
-inline constexpr size_t kMaxTokens = 50'000'000;
+/// After preprocessing.
+inline constexpr size_t kMaxTokens = 8'000'000;
+
+/// The tokens that the preprocessor reads and the macros that it expands: in all, and without giving the parser a
+/// token.
+inline constexpr size_t kMaxPreprocessorSteps = 100'000'000;
+inline constexpr size_t kMaxStepsPerToken = 4'000'000;
 
 /// Of one statement, or one element of an initializer, after preprocessing. It bounds the depth of an expression.
 inline constexpr size_t kMaxExpressionTokens = 200'000;

@@ -5,6 +5,8 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/Stack.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -76,34 +78,50 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
 
 uintptr_t stackPosition() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
 
-/// Sees each token, and ends the compilation once the source passes one of limits.h.
-class TokenLimits {
+/// Sees each token and each macro, and ends the compilation once the source passes one of limits.h.
+class SourceWatcher : public clang::PPCallbacks {
  public:
-  explicit TokenLimits(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor), stackStart_(stackPosition()) {}
+  SourceWatcher(clang::Preprocessor& preprocessor, bool& readsClock)
+      : preprocessor_(preprocessor), readsClock_(readsClock), stackStart_(stackPosition()) {}
 
-  void operator()(const clang::Token& token) {
-    if (!isExceeded_) {
-      check(token);
+  void see(const clang::Token& token) {
+    if (preprocessor_.getTokenCount() != parsedTokens_) {
+      parsedTokens_ = preprocessor_.getTokenCount();
+      stepsAtLastToken_ = steps_;
+      measureExpression(token.getKind());
     }
-    if (isExceeded_) {
-      // Clang has no way to be stopped, but unwinds cleanly from the end of a file.
-      const_cast<clang::Token&>(token).setKind(token.is(clang::tok::eod) ? clang::tok::eod : clang::tok::eof);
+    // Clang has no way to be stopped, but unwinds cleanly from the end of a file.
+    if (!step(token) && token.isNot(clang::tok::eod)) {
+      const_cast<clang::Token&>(token).setKind(clang::tok::eof);
+    }
+  }
+
+  void MacroExpands(const clang::Token& token, const clang::MacroDefinition& /*unused*/, clang::SourceRange /*unused*/,
+                    const clang::MacroArgs* /*unused*/) override {
+    clang::IdentifierInfo& macro = *token.getIdentifierInfo();
+    readsClock_ |= macro.isStr("__DATE__") || macro.isStr("__TIME__") || macro.isStr("__TIMESTAMP__");
+    // Macros that expand to nothing give no token to stop at.
+    if (!step(token)) {
+      macro.setHasMacroDefinition(false);
     }
   }
 
  private:
-  void check(const clang::Token& token) {
-    if (preprocessor_.getTokenCount() != parsedTokens_) {
-      parsedTokens_ = preprocessor_.getTokenCount();
-      measureExpression(token.getKind());
+  /// Whether the compilation may go on.
+  bool step(const clang::Token& token) {
+    if (isExceeded_) {
+      return false;
     }
-    if (++tokens_ > kMaxTokens) {
+    if (++steps_ > kMaxPreprocessorSteps || steps_ - stepsAtLastToken_ > kMaxStepsPerToken) {
+      refuse(token, "macros expand beyond the preprocessor's limit");
+    } else if (parsedTokens_ > kMaxTokens) {
       refuse(token, "the source expands to more than " + std::to_string(kMaxTokens) + " tokens");
     } else if (expressionTokens_ > kMaxExpressionTokens) {
       refuse(token, "this expression has more than " + std::to_string(kMaxExpressionTokens) + " tokens");
     } else if (stackPosition() + kMaxParserStackBytes < stackStart_) {
       refuse(token, "the source is nested too deeply");
     }
+    return !isExceeded_;
   }
 
   void measureExpression(clang::tok::TokenKind kind) {
@@ -126,27 +144,15 @@ class TokenLimits {
   }
 
   clang::Preprocessor& preprocessor_;
+  bool& readsClock_;
   uintptr_t stackStart_;
-  size_t tokens_ = 0;
+  size_t steps_ = 0;
+  size_t stepsAtLastToken_ = 0;
   size_t parsedTokens_ = 0;
   size_t expressionTokens_ = 0;
   size_t initializerDepth_ = 0;
   clang::tok::TokenKind previous_ = clang::tok::unknown;
   bool isExceeded_ = false;
-};
-
-class ClockWatcher : public clang::PPCallbacks {
- public:
-  explicit ClockWatcher(bool& readsClock) : readsClock_(readsClock) {}
-
-  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*unused*/, clang::SourceRange /*unused*/,
-                    const clang::MacroArgs* /*unused*/) override {
-    const llvm::StringRef text = name.getIdentifierInfo()->getName();
-    readsClock_ |= text == "__DATE__" || text == "__TIME__" || text == "__TIMESTAMP__";
-  }
-
- private:
-  bool& readsClock_;
 };
 
 /// C99 gives a plain `inline` function no definition of its own. GPU compilers inline everything, so programs expect
@@ -175,6 +181,32 @@ class InlineDefiner : public clang::ASTConsumer {
   }
 };
 
+/// Clang gives a sampler at program scope no storage, yet `sampler_t copy = shared;` loads it. This makes the copy
+/// start from the original's literal instead.
+class SamplerCopier : public clang::ASTConsumer {
+ public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group) {
+      if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
+        llvm::for_each(function->decls(), redirect);
+      }
+    }
+    return true;
+  }
+
+ private:
+  static void redirect(clang::Decl* declaration) {
+    auto* copy = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (!copy || !copy->getType()->isSamplerT() || !copy->hasInit()) {
+      return;
+    }
+    auto* original = llvm::dyn_cast_or_null<clang::VarDecl>(copy->getInit()->getReferencedDeclOfCallee());
+    if (original && original->hasGlobalStorage() && original->hasInit()) {
+      copy->setInit(original->getInit());
+    }
+  }
+};
+
 /// Unlike Clang's own action for this, it leaves the back end and LLVM's process-wide options alone.
 class GenerateIr : public clang::ASTFrontendAction {
  public:
@@ -186,14 +218,16 @@ class GenerateIr : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef name) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-    preprocessor.setTokenWatcher(TokenLimits(preprocessor));
+    auto watcher = std::make_unique<SourceWatcher>(preprocessor, result_.readsClock);
+    preprocessor.setTokenWatcher([seer = watcher.get()](const clang::Token& token) { seer->see(token); });
     preprocessor.setPreprocessToken(true);
-    preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(result_.readsClock));
+    preprocessor.addPPCallbacks(std::move(watcher));
 
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(compiler, name, context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<InlineDefiner>());
+    consumers.push_back(std::make_unique<SamplerCopier>());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
@@ -237,7 +271,11 @@ std::unique_ptr<llvm::Module> runClang(std::string_view source, const CompileOpt
   compiler.setVirtualFileSystem(makeSourceFiles(headers, result.consultedFiles));
   compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
 
-  // `ExecuteAction` would print a summary, and move deep recursion to stacks smaller than the isolated one.
+  // Near 8 MiB from the bottom of the stack Clang warns and moves to a new thread. Beyond that it trusts the stack.
+  clang::noteBottomOfStack();
+  [[maybe_unused]] void* volatile skipped = alloca(clang::DesiredStackSize + 4096);
+
+  // The instance's own `ExecuteAction` would print a summary.
   std::unique_ptr<llvm::Module> module;
   GenerateIr action(context, result);
   const clang::FrontendInputFile input(*text, compiler.getFrontendOpts().DashX);

@@ -35,6 +35,17 @@ INLINE double exp10NearZero(double x) {  // Error 4.5e-18
 }
 
 // exp2(x), on [-0.5001, 0.5001].
+INLINE float fineExp2NearZero(float x) {  // Error 3.0e-09
+  return horner(x, 0x1p+0f, 0x1.62e43p-1f, 0x1.ebfbdcp-3f, 0x1.c6af7cp-5f, 0x1.3b2dep-7f, 0x1.5f0838p-10f,
+                0x1.416b7ep-13f);
+}
+INLINE double fineExp2NearZero(double x) {  // Error 4.1e-18
+  return horner(x, 0x1p+0, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59cp-3, 0x1.c6b08d704a0d3p-5, 0x1.3b2ab6fba11f2p-7,
+                0x1.5d87fe78b3e9fp-10, 0x1.4309130c02be2p-13, 0x1.ffcbfbf7fb41bp-17, 0x1.62bfcdd7f4ae6p-20,
+                0x1.b5260f0897c5bp-24, 0x1.e611af6359f26p-28, 0x1.e80d254ff828ap-32);
+}
+
+// exp2(x), on [-0.5001, 0.5001].
 INLINE float roughExp2NearZero(float x) {  // Error 1.0e-04
   return horner(x, 0x1p+0f, 0x1.62f5fep-1f, 0x1.f00cb4p-3f, 0x1.c2a1c6p-5f);
 }

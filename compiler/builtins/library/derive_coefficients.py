@@ -114,6 +114,7 @@ def exponentials() -> None:
     for name, base in ("exp", mp.e), ("exp2", 2), ("exp10", 10):
         reach = half * mp.log(2, base)
         polynomial(f"{name}NearZero", f"{name}(x)", lambda x: base ** x, -reach, reach, both(6, 12), known=(1,))
+    polynomial("fineExp2NearZero", "exp2(x)", lambda x: 2 ** x, -half, half, both(7, 12), known=(1,))
     polynomial("roughExp2NearZero", "exp2(x)", lambda x: 2 ** x, -half, half, {"float": 4}, known=(1,))
     polynomial("expm1Tail", "(expm1(x) - x) / x^2", lambda x: (mp.expm1(x) - x) / x ** 2, -half * mp.ln2, half * mp.ln2,
                both(5, 11), lambda x: x ** 2 / mp.expm1(x))

@@ -5,19 +5,23 @@
 #include "prelude.h"
 
 template <class T>
-constexpr int kFractionBits = sizeof(T) == 2 ? 10 : sizeof(T) == 4 ? 23 : 52;
+constexpr int kFractionBits = sizeof(T) == 2   ? 10
+                              : sizeof(T) == 4 ? 23
+                                               : 52;
 template <class T>
 constexpr int kBias = (1 << (kBits<T> - kFractionBits<T> - 2)) - 1;
 template <class T>
 constexpr Unsigned<T> kSignBit = Unsigned<T>(1) << (kBits<T> - 1);
 template <class T>
-constexpr Unsigned<T> kFractionMask = (Unsigned<T>(1) << kFractionBits<T>) - 1;
+constexpr Unsigned<T> kFractionMask = (Unsigned<T>(1) << kFractionBits<T>)-1;
 template <class T>
 constexpr T kInfinity = T(__builtin_inff());
 template <class T>
 constexpr T kNan = T(__builtin_nanf(""));
 template <class T>
-constexpr T kSmallestNormal = sizeof(T) == 2 ? T(HALF_MIN) : sizeof(T) == 4 ? T(FLT_MIN) : T(DBL_MIN);
+constexpr T kSmallestNormal = sizeof(T) == 2   ? T(HALF_MIN)
+                              : sizeof(T) == 4 ? T(FLT_MIN)
+                                               : T(DBL_MIN);
 
 #define FROM_INTRINSIC(name, intrinsic) \
   template <class T>                    \

@@ -19,7 +19,7 @@ INLINE bool isPositiveNormal(T x) {
 template <class T>
 INLINE Split<T> splitNormal(T x) {
   const Unsigned<T> shifted = bitsOf(x) - bitsOf(T(M_SQRT1_2));
-  const T fraction = bitCast<T>((shifted & kFractionMask<T>) + bitsOf(T(M_SQRT1_2))) - 1;
+  const T fraction = bitCast<T>((shifted & kFractionMask<T>)+bitsOf(T(M_SQRT1_2))) - 1;
   if constexpr (sizeof(T) == 4) {
     return {T(int(shifted) >> kFractionBits<T>), fraction};
   } else {

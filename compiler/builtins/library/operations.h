@@ -14,11 +14,11 @@ INLINE T lowest() {
   return kIsFloating<T> ? T(-INFINITY) : T(-highest<T>() - 1);
 }
 
-#define OPERATION(Name, identityValue, expression)   \
-  template <class T>                                 \
-  struct Name {                                      \
-    static T identity() { return identityValue; }    \
-    static T apply(T a, T b) { return expression; }  \
+#define OPERATION(Name, identityValue, expression)  \
+  template <class T>                                \
+  struct Name {                                     \
+    static T identity() { return identityValue; }   \
+    static T apply(T a, T b) { return expression; } \
   }
 
 /// Sums and products of integers wrap, which the signed types do not promise.
@@ -37,6 +37,6 @@ OPERATION(Add, 0, wrapping(a) + wrapping(b));
 OPERATION(Multiply, 1, wrapping(a) * wrapping(b));
 OPERATION(Min, highest<T>(), isNan(b) ? a : lesser(a, b));
 OPERATION(Max, lowest<T>(), isNan(b) ? a : greater(a, b));
-OPERATION(And, ~0, a & b);
+OPERATION(And, ~0, a& b);
 OPERATION(Or, 0, a | b);
 OPERATION(Xor, 0, a ^ b);

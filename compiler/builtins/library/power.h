@@ -40,7 +40,8 @@ INLINE Pair<T> longLog2(Split<T> x) {
     return {high, mulAdd(s.high, mulAdd(square, powTail(square), slope.low), low)};
   } else {
     const Pair<T> square = multiply(s, s);
-    const Pair<T> cubic = add<T>({kTwoThirdsLog2EHigh<T>, kTwoThirdsLog2ELow<T>}, {square.high * powTail(square.high), -0.0});
+    const Pair<T> cubic =
+        add<T>({kTwoThirdsLog2EHigh<T>, kTwoThirdsLog2ELow<T>}, {square.high * powTail(square.high), -0.0});
     return add<T>({x.exponent, -0.0}, multiply(s, add(slope, multiply(square, cubic))));
   }
 }
@@ -53,5 +54,5 @@ INLINE T ordinaryPower(T x, T y) {
   const auto n = Exponent<T>::nearest(estimate, 1);
   const T r = mulAdd(y, logarithm.low, precise(y, logarithm.high, -n.value()));
   // Where the estimate was bounded, r is large or NaN, and any r near zero gives the same result.
-  return n.scale(exp2NearZero(magnitude(r) < 1 ? r : 0), estimate);
+  return n.scale(fineExp2NearZero(magnitude(r) < 1 ? r : 0), estimate);
 }

@@ -124,9 +124,12 @@ INLINE uint4 packChannels(uint4 channels, Format format) {
     return format.order == CLK_A ? channels.wwww : channels;
   }
   const uint bits = format.channelBits();
-  const uint4 placed = (channels & format.channelMask()) << (bits == 8 ? format.positions() * 8 : uint4{0, bits, 0, bits});
+  const uint4 placed = (channels & format.channelMask())
+                       << (bits == 8 ? format.positions() * 8 : uint4{0, bits, 0, bits});
   const uint2 pairs = placed.xz | placed.yw;
-  return bits == 32 ? channels : bits == 16 ? pairs.xyxy : uint4(format.channelCount() == 4 ? pairs.x | pairs.y : pairs.x);
+  return bits == 32   ? channels
+         : bits == 16 ? pairs.xyxy
+                      : uint4(format.channelCount() == 4 ? pairs.x | pairs.y : pairs.x);
 }
 
 INLINE int4 extendSign(uint4 channels, Format format) {

@@ -34,6 +34,14 @@ INLINE SinCos<T> sinCosOfReduced(T r, Unsigned<T> quarters) {
   return {negateIfOdd(isOdd ? cosine : sine, quarters >> 1), negateIfOdd(isOdd ? sine : cosine, (quarters + 1) >> 1)};
 }
 
+/// Of x half turns. The sign of a zero is arbitrary.
+template <class T>
+INLINE SinCos<T> sinCosPi(T x) {
+  x = mulAdd(roundToEven(x / 2), T(-2), x);
+  const T packed = mulAdd(x, T(2), kRounder<T>);
+  return sinCosOfReduced(mulAdd(packed - kRounder<T>, T(-0.5), x) * T(M_PI), bitsOf(packed));
+}
+
 /// An angle as r + count * pi, where r is within a quarter of a turn, and its sine is that of r or the opposite.
 template <class T>
 struct HalfTurns {

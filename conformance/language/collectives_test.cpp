@@ -1,0 +1,133 @@
+// Work-group and sub-group functions, and asynchronous copies, on sizes that leave partial sub-groups.
+
+#include <numeric>
+
+#include "conformance/language/evaluate.h"
+
+namespace weft::test {
+namespace {
+
+/// The values of the work-items that take part in a collective, and the place among them of the one that asks.
+struct Team {
+  std::vector<int64_t> values;
+  size_t self = 0;
+
+  int64_t sum(size_t count) const { return std::accumulate(values.begin(), values.begin() + count, int64_t{0}); }
+  int64_t total() const { return sum(values.size()); }
+};
+
+struct Collective {
+  std::string expression;
+  int64_t (*reference)(const Team&);
+};
+
+#define IS(expression) []([[maybe_unused]] const Team& team) { return int64_t(expression); }
+
+int64_t valueOf(size_t item) { return int64_t(item * 7919 % 201) - 100; }
+
+/// Work-items for which `takesPart` is false skip the call. `teamSize` is the language's query for a team's size.
+void checkCollectives(const std::vector<Collective>& collectives, const std::string& teamSize,
+                      const std::string& takesPart = "true") {
+  std::string source = R"(kernel void k(global long* out, global const long* in) {
+      size_t count = get_num_groups(0) * get_local_size(0) * get_local_size(1);
+      size_t i = get_group_id(0) * get_local_size(0) * get_local_size(1) + get_local_linear_id();
+      long x = in[i];
+      bool takesPart = )" +
+                       takesPart + "; out[i] = takesPart ? " + teamSize + " : 0;\n";
+  for (const Collective& collective : collectives) {
+    source += "out += count; if (takesPart) out[i] = " + collective.expression + ";\n";
+  }
+  const Kernel kernel(source + "}", "-cl-std=CL3.0");
+  for (const auto& [width, height] : {std::pair<size_t, size_t>{1, 1}, {13, 1}, {7, 5}, {32, 2}}) {
+    const size_t group = width * height;
+    const size_t count = 2 * group;
+    const Buffer<int64_t> out(count * (collectives.size() + 1));
+    kernel.run({{2 * width, height}, {width, height}}, out, Buffer(tabulate(count, valueOf)));
+    const std::vector<int64_t> got = out.read();
+    for (size_t item = 0; item < count; ++item) {
+      Team team;
+      for (size_t other = 0; other < count && got[item] != 0; ++other) {
+        if (other / group == item / group && other % group / got[item] == item % group / got[item] && got[other] != 0) {
+          team.self = other == item ? team.values.size() : team.self;
+          team.values.push_back(valueOf(other));
+        }
+      }
+      for (size_t row = 0; row < collectives.size() && got[item] != 0; ++row) {
+        ASSERT_EQ(got[(row + 1) * count + item], collectives[row].reference(team))
+            << collectives[row].expression << " for item " << item << " in groups of " << width << "x" << height;
+      }
+    }
+  }
+}
+
+std::vector<Collective> arithmetic(const std::string& prefix) {
+  return {
+      {prefix + "reduce_add(x << 30)", IS(team.total() << 30)},
+      {prefix + "reduce_min((float)x)", IS(std::ranges::min(team.values))},
+      {prefix + "reduce_max((int)x)", IS(std::ranges::max(team.values))},
+      {prefix + "scan_inclusive_add((double)x)", IS(team.sum(team.self + 1))},
+      {prefix + "scan_exclusive_add((int)x)", IS(team.sum(team.self))},
+      {prefix + "scan_exclusive_min(5u)", IS(team.self == 0 ? UINT32_MAX : 5)},
+      {prefix + "scan_exclusive_max(5L)", IS(team.self == 0 ? INT64_MIN : 5)},
+      {"!!" + prefix + "any(x > 90)", IS(std::ranges::max(team.values) > 90)},
+      {"!!" + prefix + "all(x > -90)", IS(std::ranges::min(team.values) > -90)},
+  };
+}
+
+TEST(Collectives, SpanAWorkGroup) {
+  std::vector<Collective> collectives = arithmetic("work_group_");
+  collectives.push_back(
+      {"work_group_broadcast(x, get_local_size(0) - 1, get_local_size(1) - 1)", IS(team.values.back())});
+  checkCollectives(collectives, "get_local_size(0) * get_local_size(1)");
+}
+
+TEST(Collectives, SpanASubGroup) {
+  std::vector<Collective> collectives = arithmetic("sub_group_");
+  collectives.push_back({"sub_group_broadcast(x, get_sub_group_size() - 1)", IS(team.values.back())});
+  collectives.push_back({"get_sub_group_local_id()", IS(team.self)});
+  checkCollectives(collectives, "get_max_sub_group_size()");
+}
+
+TEST(Collectives, ShuffleWithinASubGroup) {
+  checkCollectives(
+      {
+          {"sub_group_shuffle((char)x, get_sub_group_local_id() / 2)", IS(team.values[team.self / 2])},
+          {"sub_group_broadcast((short3)(0, 0, x), 0).z", IS(team.values[0])},
+          {"sub_group_broadcast(sub_group_shuffle_down(x, get_sub_group_size() - 1), 0)", IS(team.values.back())},
+          {"sub_group_ballot_exclusive_scan(sub_group_ballot(1))", IS(team.self)},
+          {"popcount(get_sub_group_le_mask().x)", IS(team.self + 1)},
+      },
+      "get_max_sub_group_size()");
+}
+
+TEST(Collectives, SpanOnlyTheWorkItemsThatTakePart) {
+  std::vector<Collective> collectives = arithmetic("sub_group_non_uniform_");
+  collectives.push_back({"sub_group_elect()", IS(team.self == 0)});
+  collectives.push_back({"sub_group_broadcast_first(x)", IS(team.values[0])});
+  collectives.push_back({"sub_group_ballot_bit_count(sub_group_ballot(1))", IS(team.values.size())});
+  checkCollectives(collectives, "get_max_sub_group_size()", "x % 3 != 0");
+  checkCollectives({{"sub_group_clustered_reduce_add(x, 4)", IS(team.total())}}, "4", "x % 3 != 0");
+}
+
+TEST(AsyncCopies, MoveWholeElementsWithAndWithoutAStride) {
+  const Buffer<int> in(tabulate(64, [](size_t index) { return int(index); }));
+  const Buffer<int> out(40, -1);
+  Kernel(R"(kernel void k(global int* out, global const int3* in) {
+    local int3 tile[4];
+    event_t events[2];
+    prefetch(in, 16);
+    events[0] = async_work_group_copy(tile, in + 1, 2, 0);
+    events[1] = async_work_group_strided_copy(tile + 2, in, 2, 5, 0);
+    wait_group_events(2, events);
+    out[get_local_id(0)] = tile[get_local_id(0) % 4].z;
+    event_t back = async_work_group_strided_copy(out + 8, (local int*)tile, 3, 2, 0);
+    wait_group_events(1, &back);
+  })")
+      .run({6, 6}, out, in);
+  std::vector<int> got = out.read();
+  got.resize(14);
+  EXPECT_EQ(got, (std::vector{6, 10, 2, 22, 6, 10, -1, -1, 4, -1, 5, -1, 6, -1}));
+}
+
+}  // namespace
+}  // namespace weft::test

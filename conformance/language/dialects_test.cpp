@@ -1,0 +1,73 @@
+// What the versions of the language add, and what old programs rely on.
+
+#include "conformance/language/evaluate.h"
+
+namespace weft::test {
+namespace {
+
+std::vector<int> resultOf(const std::string& source, const std::string& options, size_t count) {
+  const Buffer<int> out(count);
+  Kernel(source, options).run({1}, out);
+  return out.read();
+}
+
+TEST(Dialects, GenericPointersKnowWhereTheyPoint) {
+  EXPECT_EQ(resultOf(R"(int space(int* p) { return !!to_global(p) * 100 + !!to_local(p) * 10 + !!to_private(p); }
+                        global int everywhere;
+                        kernel void k(global int* out) {
+                          local int shared;
+                          int own;
+                          int* all[] = {out, &shared, &own, &everywhere};
+                          for (int i = 0; i < 4; i++) out[i] = space(all[i + out[3]]);
+                          out[4] = get_fence(all[1]) == CLK_LOCAL_MEM_FENCE;
+                        })",
+                     "-cl-std=CL2.0", 5),
+            (std::vector{100, 10, 1, 100, 1}));
+}
+
+TEST(Dialects, CxxHasTemplatesClassesAndLambdas) {
+  EXPECT_EQ(resultOf(R"(template <class T> struct Sum {
+                          T total = 0;
+                          Sum& operator+=(T x) { total += abs(x); return *this; }
+                        };
+                        kernel void k(global int* out) {
+                          Sum<int> sum;
+                          auto add = [&](int x) { sum += x; };
+                          add(-3);
+                          add(get_global_size(0));
+                          *out = sum.total;
+                        })",
+                     "-cl-std=CLC++2021", 1),
+            std::vector{4});
+}
+
+TEST(Dialects, PlainInlineGivesADefinition) {
+  EXPECT_EQ(resultOf(R"(inline int twice(int x) { return 2 * x; }
+                        inline __attribute__((noinline)) int thrice(int x) { return 3 * x; }
+                        inline kernel void k(global int* out) { *out = twice(thrice(7)); })",
+                     "-Werror -cl-opt-disable", 1),
+            std::vector{42});
+}
+
+TEST(Dialects, AProgramMayDefineABuiltinsNameItself) {
+  EXPECT_EQ(resultOf(R"(int rotate(int x) { return x + 1; }
+                        float memcpy(float x) { return x * 2; }
+                        kernel void k(global int* out) { out[0] = rotate(1); out[1] = memcpy(4); })",
+                     "", 2),
+            (std::vector{2, 8}));
+}
+
+TEST(Dialects, MemoryMayBeReadThroughAnotherType) {
+  EXPECT_EQ(outputOf<int>("out[0] = 1; *(global float*)out = 2.0f; out[1] = out[0];", 2),
+            (std::vector{0x40000000, 0x40000000}));
+}
+
+TEST(Dialects, WorkItemFunctionsHaveDefaultsBeyondTheThirdAxis) {
+  EXPECT_EQ(outputOf<int>("uint axis = out[0] + 3; out[1] = get_global_id(axis); out[2] = get_local_size(axis);"
+                          "out[3] = get_num_groups(~0u);",
+                          4),
+            (std::vector{0, 0, 1, 1}));
+}
+
+}  // namespace
+}  // namespace weft::test
