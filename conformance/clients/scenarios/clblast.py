@@ -10,7 +10,8 @@ from conformance.clients.support import expect_close
 
 ROW_MAJOR, AS_IS, TRANSPOSED = 101, 111, 112
 library = ctypes.CDLL("libclblast.so.1")
-queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+context = cl.create_some_context(interactive=False)
+queue = cl.CommandQueue(context)
 random = np.random.default_rng(1)
 
 

@@ -10,7 +10,8 @@ from conformance.clients.support import expect_close
 
 FORWARD = -1
 library = ctypes.CDLL("libclFFT.so.2")
-queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+context = cl.create_some_context(interactive=False)
+queue = cl.CommandQueue(context)
 random = np.random.default_rng(1)
 
 
@@ -24,7 +25,7 @@ for shape in [(1024,), (3 * 5 * 7 * 8,), (1 << 16,), (64, 96)]:
     signal = (random.uniform(-1, 1, shape) + 1j * random.uniform(-1, 1, shape)).astype(np.complex64)
     data = array.to_device(queue, signal)
     plan = c_size_t()
-    call("clfftCreateDefaultPlan", byref(plan), c_void_p(queue.context.int_ptr), len(shape),
+    call("clfftCreateDefaultPlan", byref(plan), c_void_p(context.int_ptr), len(shape),
          (c_size_t * len(shape))(*reversed(shape)))
     call("clfftEnqueueTransform", plan, FORWARD, 1, byref(c_void_p(queue.int_ptr)), 0, None, None,
          byref(c_void_p(data.data.int_ptr)), None, None)
