@@ -273,7 +273,7 @@ std::unique_ptr<llvm::Module> runClang(std::string_view source, const CompileOpt
 
   // Near 8 MiB from the bottom of the stack Clang warns and moves to a new thread. Beyond that it trusts the stack.
   clang::noteBottomOfStack();
-  [[maybe_unused]] void* volatile skipped = alloca(clang::DesiredStackSize + 4096);
+  [[maybe_unused]] void* volatile skipped = __builtin_alloca(clang::DesiredStackSize + 4096);
 
   // The instance's own `ExecuteAction` would print a summary.
   std::unique_ptr<llvm::Module> module;
