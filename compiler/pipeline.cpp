@@ -108,16 +108,24 @@ class Pipeline {
     }
     kernel_.body = &entry;
     eraseUnreachable(kernel_.module);
-    if (kernel_.variant.runsGroupOnOneThread() && kernel_.may(Optimisation::LocalAtomics)) {
-      lowerLocalAtomics(entry);
-    }
     show("emitted");
-    simplifier_.tidy(entry, kernel_.hasFullEffort());
-    splitLoads(entry);
-    allowUnalignedVectors(entry);
-    widenMasks(entry, kernel_.target);
+    for (Function& function : kernel_.module) {
+      if (!function.isDeclaration()) {
+        polish(function);
+      }
+    }
     verify();
     show("final");
+  }
+
+  void polish(Function& function) {
+    if (kernel_.variant.runsGroupOnOneThread() && kernel_.may(Optimisation::LocalAtomics)) {
+      lowerLocalAtomics(function);
+    }
+    simplifier_.tidy(function, kernel_.hasFullEffort());
+    splitLoads(function);
+    allowUnalignedVectors(function);
+    widenMasks(function, kernel_.target);
   }
 
   void verify() const {

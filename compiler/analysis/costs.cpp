@@ -1,6 +1,7 @@
 #include "compiler/analysis/costs.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/primitives.h"
@@ -30,6 +31,10 @@ Cost ofAccess(const Instruction& access, const Shapes& shapes, unsigned lanes, d
       return {(isLaneByLaneUnderMask ? 7 : 3.5) * lanes, latency + 6};
   }
   return {};
+}
+
+double atomicOperations(const Instruction& atomic) {
+  return atomic.getOperand(0)->getType()->getPointerAddressSpace() == kLocal ? 6 : 60;
 }
 
 Cost ofCall(const CallInst& call, unsigned lanes, double registers) {
@@ -78,7 +83,7 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
       return ofAccess(instruction, shapes, lanes, registers);
     case Instruction::AtomicRMW:
     case Instruction::AtomicCmpXchg:
-      return {6.0 * lanes, 0};
+      return {atomicOperations(instruction) * (shapes.of(instruction.getOperand(0)).isUniform() ? 1 : lanes), 0};
     case Instruction::Call:
       return ofCall(cast<CallInst>(instruction), lanes, registers);
     case Instruction::FDiv:
@@ -96,6 +101,15 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
     default:
       return {registers, isa<CastInst, FCmpInst>(instruction) ? 3.0 : 1.0};
   }
+}
+
+double scalarOperationsOf(const Instruction& instruction) {
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+    return atomicOperations(instruction) / 2;
+  }
+  const bool isSlow = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
+                      PatternMatch::match(&instruction, PatternMatch::m_Intrinsic<Intrinsic::sqrt>());
+  return isSlow ? 8 : isa<PHINode, GetElementPtrInst, CastInst>(instruction) ? 0 : 1;
 }
 
 double frequencyOf(const BasicBlock* block, const Flow& flow) {

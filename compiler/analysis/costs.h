@@ -15,6 +15,9 @@ inline constexpr double kOperationsPerCycle = 3;
 /// For one vector of `lanes` work-items, or for one scalar if that is all it needs.
 Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes, const Target& target);
 
+/// For a work-item that is run alone.
+double scalarOperationsOf(const Instruction& instruction);
+
 /// Whether `instruction` is done once for a row of a bundle, rather than once for each of the row's vectors.
 bool staysScalar(const Instruction& instruction, const Shapes& shapes);
 

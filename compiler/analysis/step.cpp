@@ -145,6 +145,10 @@ Step ofOperation(const Instruction& instruction, StepOf stepOf) {
     case Instruction::LShr:
     case Instruction::AShr:
       return ofRightShift(instruction, stepOf);
+    case Instruction::Xor:
+      // A butterfly's partners are adjacent once the distance is that of a vector.
+      return constant || (operand(0).stride != 0 && operand(1).stride != 0) ? ofAnything(instruction, stepOf)
+                                                                            : sum(operand(0), operand(1)).likely();
     case Instruction::And:
       return ofMask(instruction, stepOf);
     case Instruction::UDiv:

@@ -16,6 +16,9 @@ namespace {
 /// An array's length is an odd multiple of this. Each then starts aligned, and no two share their cache sets.
 constexpr uint64_t kItemCountUnit = 32;
 
+/// Compile time grows faster than a function does, so beyond this each region is called.
+constexpr size_t kMostRegionsInline = 12;
+
 /// A region, with its place in the block function.
 struct Stage {
   Stage(const Kernel& kernel, const Region& region)
@@ -64,7 +67,7 @@ class BlockFunctionBuilder {
       ir_.SetInsertPoint(earliest);
       goToFirstAwaited(to_vector(seq<unsigned>(1, stages_.size())));
     }
-    inlineScalarRegions(*function);
+    inlineScalarRegions();
     return function;
   }
 
@@ -142,7 +145,24 @@ class BlockFunctionBuilder {
         forget(successor);
       }
     }
-    emitItemLoops(ir_, kernel_, {*stage.region.function, stage.flow, stage.bundle, inputs, arguments});
+    if (stages_.size() <= kMostRegionsInline) {
+      emitItemLoops(ir_, kernel_, {*stage.region.function, stage.flow, stage.bundle, inputs, arguments});
+    } else {
+      ir_.CreateCall(outline(stage, inputs), to_vector(concat<Value* const>(inputs.all(), arguments)));
+    }
+  }
+
+  /// The region's loops as a function of their own, which takes what the region does.
+  Function* outline(const Stage& stage, InputValues inputs) {
+    const Builder::InsertPointGuard comeBack(ir_);
+    Function& region = *stage.region.function;
+    Function* loops = kernel_.newFunction(region.getName() + ".loops", region.getFunctionType()->params());
+    ir_.SetInsertPoint(BasicBlock::Create(ir_.getContext(), "entry", loops));
+    inputs.takeFrom(*loops);
+    const SmallVector<Value*> extra(drop_begin(make_pointer_range(loops->args()), inputs.all().size()));
+    emitItemLoops(ir_, kernel_, {region, stage.flow, stage.bundle, inputs, extra});
+    ir_.CreateRetVoid();
+    return loops;
   }
 
   /// Tells LLVM that no one waits for `stage`, so that its old values need no registers.
@@ -163,10 +183,10 @@ class BlockFunctionBuilder {
     ir_.CreateRetVoid();
   }
 
-  void inlineScalarRegions(Function& function) {
-    for (CallInst* call : collect<CallInst>(function)) {
-      if (any_of(stages_, [&](const Stage& stage) { return stage.region.function == call->getCalledFunction(); })) {
-        inlineCall(*call);
+  void inlineScalarRegions() {
+    for (const Stage& stage : stages_) {
+      while (!stage.region.function->use_empty()) {
+        inlineCall(*cast<CallInst>(stage.region.function->user_back()));
       }
     }
   }

@@ -39,6 +39,12 @@ void InputValues::set(Input input, unsigned axis, Value* value) {
   values_[indexOf(input, axis)] = value->getType() == type ? value : builder_.CreateZExtOrTrunc(value, type);
 }
 
+void InputValues::takeFrom(const Function& callee) {
+  for (const auto& [index, value] : enumerate(values_)) {
+    value = isa<Constant>(value) ? value : callee.getArg(index);
+  }
+}
+
 Value* InputValues::loadParameter(unsigned index, Value* arguments) const {
   const Argument& argument = kernel_.signature.arguments[index];
   Type* type = kernel_.input(Input::Parameters, index)->getType();

@@ -16,6 +16,9 @@ class InputValues {
   void set(Input input, unsigned axis, Value* value);
   void set(Input input, Value* value) { set(input, 0, value); }
 
+  /// Replaces all but the constants with the arguments of `callee`, to which they are passed.
+  void takeFrom(const Function& callee);
+
   ArrayRef<Value*> all() const { return values_; }
 
  private:

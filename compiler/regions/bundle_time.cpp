@@ -180,8 +180,7 @@ double estimateScalarCycles(const Shapes& shapes) {
   const Flow& flow = shapes.flow();
   double total = 0;
   for (const BasicBlock* block : make_filter_range(flow.blocks(), std::not_fn(isRare))) {
-    const auto operations =
-        count_if(*block, [](const Instruction& each) { return !isa<PHINode, GetElementPtrInst, CastInst>(each); });
+    const double operations = sum_of(map_range(*block, scalarOperationsOf), 0.0);
     const double cycles =
         operations / kScalarOperationsPerCycle + (shapes.divergence().branches(block) ? kDivergentBranchCycles : 0);
     total += cycles * frequencyOf(block, flow) * (shapes.divergence().isPartial(block) ? kShareTakingPart : 1);

@@ -28,12 +28,55 @@ bool canOvertake(const Loop& loop, const Shapes& shapes) {
   return false;
 }
 
-void addLatchBarriers(Function& body) {
+/// Whether what follows `exit` is better as a region of its own than as a rarely taken side of the loop's last.
+bool isWorthSeparating(const BasicBlock* exit, const Shapes& shapes) {
+  constexpr size_t kSmallTail = 16;
+  if (shapes.divergence().isPartial(exit)) {
+    return false;
+  }
+  size_t size = 0;
+  for (const BasicBlock* block : shapes.flow().blocks().drop_front(shapes.flow().position(exit))) {
+    size += std::distance(block->begin(), find_if(*block, isCollective));
+    if (size > kSmallTail || any_of(*block, isCollective)) {
+      break;
+    }
+  }
+  return size > kSmallTail;
+}
+
+/// Each region holds a copy of all that it can reach, which after a row of conditional barriers would be quadratic.
+void limitCopies(const Shapes& shapes) {
+  constexpr size_t kMostCopies = 4;
+  DenseMap<const BasicBlock*, SmallPtrSet<const BasicBlock*, kMostCopies>> regionsAtEnd;
+  for (BasicBlock* block : shapes.flow().blocks()) {
+    SmallPtrSet<const BasicBlock*, kMostCopies> regions;
+    for (const BasicBlock* predecessor : predecessors(block)) {
+      regions.insert_range(regionsAtEnd.lookup(predecessor));
+    }
+    if (regions.size() > kMostCopies && !shapes.divergence().isPartial(block)) {
+      Builder builder(block, block->getFirstInsertionPt());
+      insertBarrier(builder);
+    }
+    if (block->isEntryBlock() || any_of(*block, isCollective)) {
+      regions = {block};
+    }
+    regionsAtEnd[block] = std::move(regions);
+  }
+}
+
+void addBarriers(const Kernel& kernel) {
+  Function& body = *kernel.body;
   const Flow flow(body);
   const Shapes shapes(flow, Extent::wholeBlock());
+  limitCopies(shapes);
   for (const Loop* loop : innermostFirst(flow.loops())) {
     if (canOvertake(*loop, shapes)) {
       Builder builder(loop->getLoopLatch()->getTerminator());
+      insertBarrier(builder);
+    }
+    BasicBlock* exit = loop->getUniqueExitBlock();
+    if (kernel.hasFullEffort() && exit && hasCollective(*loop) && isWorthSeparating(exit, shapes)) {
+      Builder builder(exit, exit->getFirstInsertionPt());
       insertBarrier(builder);
     }
   }
@@ -46,7 +89,7 @@ DenseSet<BasicBlock*> isolateBarriers(Kernel& kernel) {
   if (none_of(instructions(*kernel.body), isCollective)) {
     return resumptions;
   }
-  addLatchBarriers(*kernel.body);
+  addBarriers(kernel);
   for (CallInst* call : collect<CallInst>(*kernel.body)) {
     if (!isCollective(*call)) {
       continue;

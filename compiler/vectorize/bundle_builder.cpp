@@ -31,7 +31,8 @@ SmallVector<Part> BundleBuilder::parts(unsigned rows) const {
 Value* BundleBuilder::lead(Value* original, unsigned row) {
   const auto found = values_.find(original);
   if (found == values_.end()) {
-    return original;
+    // One lane's uninitialised variable must not poison a mask that all depend on.
+    return isa<UndefValue>(original) ? Constant::getNullValue(original->getType()) : original;
   }
   const ArrayRef<Value*> leads = found->second.leads;
   return leads.empty() ? lane(original, {row, 0}, 0U) : leads[leads.size() == 1 ? 0 : row];

@@ -16,6 +16,7 @@ using Quads = std::array<Value*, kQuad>;
 
 int lengthOf(const Value* vector) { return cast<FixedVectorType>(vector->getType())->getNumElements(); }
 
+/// Shifts then do the work. What goes into a word is frozen, or an unused component would poison the rest.
 bool fitsOneWord(const Type* type, unsigned components) {
   const unsigned bits = type->getScalarSizeInBits() * components;
   return type->getScalarSizeInBits() >= 8 && (bits == 16 || bits == 32);
@@ -55,7 +56,8 @@ Value* extractComponent(Builder& ir, Value* interleaved, unsigned components, un
   const unsigned lanes = lengthOf(interleaved) / components;
   const unsigned bits = type->getScalarSizeInBits();
   if (fitsOneWord(type, components)) {
-    Value* words = ir.CreateBitCast(interleaved, FixedVectorType::get(ir.getIntNTy(bits * components), lanes));
+    Value* words =
+        ir.CreateBitCast(ir.CreateFreeze(interleaved), FixedVectorType::get(ir.getIntNTy(bits * components), lanes));
     Value* component = ir.CreateTrunc(ir.CreateLShr(words, index * bits), words->getType()->getWithNewBitWidth(bits));
     return ir.CreateBitCast(component, FixedVectorType::get(type->getScalarType(), lanes));
   }
@@ -84,8 +86,9 @@ Value* interleaveComponents(Builder& ir, ArrayRef<Value*> components) {
     Type* words = FixedVectorType::get(ir.getIntNTy(bits * components.size()), lanes);
     SmallVector<Value*> fields;
     for (const auto& [index, component] : enumerate(components)) {
-      fields.push_back(ir.CreateShl(ir.CreateZExt(ir.CreateBitCast(component, words->getWithNewBitWidth(bits)), words),
-                                    index * bits));
+      fields.push_back(ir.CreateShl(
+          ir.CreateZExt(ir.CreateBitCast(ir.CreateFreeze(component), words->getWithNewBitWidth(bits)), words),
+          index * bits));
     }
     return ir.CreateBitCast(ir.CreateOr(fields),
                             FixedVectorType::get(type->getScalarType(), lanes * components.size()));
