@@ -113,7 +113,7 @@ Driver executorDriver(const std::string& executor, const std::string& weftVendor
 
 fs::path loaderVendors() {
   for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
-    if (const std::string chosen = variable(name); !chosen.empty()) {
+    if (std::string chosen = variable(name); !chosen.empty()) {
       return chosen;
     }
   }

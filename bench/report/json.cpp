@@ -113,6 +113,7 @@ Results readContext(const Json& context) {
 
 std::string toJson(const Results& results) {
   Json json{{"context", standardContext(results)}, {"benchmarks", Json::array()}};
+  json["context"].update(Json::parse(results.savedContext));
   json["context"]["weft"] = ownContext(results);
   for (size_t row = 0; row < results.rows.size(); ++row) {
     for (size_t column = 0; column < results.columns.size(); ++column) {
@@ -127,6 +128,7 @@ std::string toJson(const Results& results) {
 Results fromJson(const std::string& text) {
   const Json json = Json::parse(text);
   Results results = readContext(json.at("context").at("weft"));
+  results.savedContext = json.at("context").dump();
   std::map<size_t, Row> rows;
   for (const Json& saved : json.at("benchmarks")) {
     const Row row{fromWord<Section>(saved.at("section")), saved.at("row"), saved.at("summary"), saved.at("parameter"),

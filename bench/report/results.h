@@ -85,6 +85,8 @@ using Fact = std::pair<std::string, std::string>;
 struct Results {
   /// The command and the machine.
   std::vector<Fact> facts;
+  /// For results read from a file, what it said of their machine in Google Benchmark's terms, as JSON.
+  std::string savedContext = "{}";
   Roofline roofline;
   std::vector<Column> columns;
   std::vector<Row> rows;

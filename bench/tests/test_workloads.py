@@ -49,9 +49,11 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize("executor", ["thread", "fiber", "loop"])
-def test_every_workload_is_right(executor, tmp_path):
-    finished, cells = bench(tmp_path, "--executors", executor, "--platforms", "none")
+# A small run is over before a kernel is specialised in the background, so one pass asks for that at once.
+@pytest.mark.parametrize("executor, specialize", [("thread", ""), ("fiber", ""), ("loop", ""), ("loop", "eager")])
+def test_every_workload_is_right(executor, specialize, tmp_path):
+    finished, cells = bench(tmp_path, "--executors", executor, "--platforms", "none",
+                            env={"WEFT_SPECIALIZE": specialize})
     assert len(WORKLOADS) >= 35
     assert {name: cell.get("error_message") for name, cell in cells.items() if cell["outcome"] != "ok"} == {}
     assert list(cells) == [f"{workload}/{executor}" for workload in WORKLOADS]

@@ -36,6 +36,7 @@ def test_json_has_the_fields_of_google_benchmark(saved, tmp_path):
     weft("report", saved, "--json", "again.json")
     results = json.loads((tmp_path / "again.json").read_text())
     assert {"date", "num_cpus", "mhz_per_cpu", "caches", "library_build_type"} <= results["context"].keys()
+    assert results["context"]["num_cpus"] == 77
     expected = {"name": "first/loop", "run_name": "first/loop", "run_type": "iteration", "iterations": 3,
                 "real_time": 2, "time_unit": "ms"}
     assert expected.items() <= results["benchmarks"][1].items()
