@@ -7,6 +7,10 @@ target_sources(weft_executors PRIVATE ${sources})
 target_link_libraries(weft_executors PUBLIC Boost::headers Threads::Threads PRIVATE ${WEFT_BOOST_CONTEXT})
 target_precompile_headers(weft_executors PRIVATE <algorithm> <atomic> <chrono> <functional> <memory> <mutex> <vector>)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # That check reads a tag in front of each function that is called, and generated code has none.
+  target_compile_options(weft_executors PRIVATE -fno-sanitize=function)
+endif()
 # Sanitizers lose track of code that switches stacks.
 set_source_files_properties(fiber/fiber_executor.cpp system/stack.cpp
   PROPERTIES COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)

@@ -4,12 +4,16 @@
 
 #include "executors/system/arena.h"
 #include "executors/system/stack.h"
+#include "executors/system/threads.h"
 
 namespace weft::executors {
 
 /// The stack that a job may use on a worker, and on a host thread, whose stack is not Weft's to choose.
 inline constexpr size_t kWorkerStackBytes = size_t{8} << 20;
 inline constexpr size_t kHostStackBytes = size_t{96} << 10;
+
+/// Whether the calling thread can give a job that much, and still have room for a signal handler.
+inline bool hasRoomForJobs() { return spareStackBytes() >= 2 * kHostStackBytes; }
 
 /// What one thread keeps from launch to launch.
 class Workspace {

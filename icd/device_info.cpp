@@ -103,6 +103,13 @@ void describeArithmetic(cl_device_info query, const Reply& reply) {
       return reply.as<cl_uint>(lanes(8));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
       return reply.as<cl_uint>(given("cl_khr_fp16", lanes(4)));
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+      return reply.as<cl_bitfield>(given(
+          kDotProductExtension,
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR));
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+      return reply.as<cl_device_integer_dot_product_acceleration_properties_khr>({});
     case CL_DEVICE_HALF_FP_CONFIG:
       return reply.as<cl_device_fp_config>(given("cl_khr_fp16", kIeee));
     case CL_DEVICE_SINGLE_FP_CONFIG:

@@ -30,7 +30,7 @@ std::vector<cl_name_version> platformExtensions() { return {nameVersion("cl_khr_
 std::vector<cl_name_version> deviceExtensions() {
   std::vector<cl_name_version> extensions = platformExtensions();
   for (const std::string_view name : compiler::languageExtensions()) {
-    extensions.push_back(nameVersion(name, kFirst));
+    extensions.push_back(nameVersion(name, name == kDotProductExtension ? CL_MAKE_VERSION(2, 0, 0) : kFirst));
   }
   for (const char* name :
        {"cl_khr_create_command_queue", "cl_khr_image2d_from_buffer", "cl_khr_suggested_local_work_size"}) {

@@ -8,6 +8,8 @@
 
 namespace weft::icd {
 
+inline constexpr std::string_view kDotProductExtension = "cl_khr_integer_dot_product";
+
 /// A function that an application gets by its name.
 struct NamedFunction {
   template <typename Function>

@@ -30,7 +30,7 @@ SUITES = [
         api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions conversions device_partition
         device_timer events generic_address_space geometrics half integer_ops mem_host_flags non_uniform_work_group
         printf profiling relationals select subgroups thread_dimensions vectors workgroups""".split()),
-    Suite("allocations", "test_allocations", ("single", "5")),
+    Suite("allocations", "test_allocations", ("single", "5%")),
     Suite("command_buffer", "test_cl_khr_command_buffer"),
     Suite("images/copy", "test_cl_copy_images", ("small_images",)),
     Suite("images/fill", "test_cl_fill_images", ("small_images",)),

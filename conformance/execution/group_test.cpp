@@ -1,5 +1,7 @@
 // Local memory, private memory and waiting, as far as the executors provide them.
 
+#include <pthread.h>
+
 #include "conformance/support/kit.h"
 
 namespace weft::test {
@@ -98,7 +100,8 @@ cl_int runWithPrivateWords(cl_uint words, size_t groupSize) {
                       "-DWORDS=" + std::to_string(words));
   return codeOf([&] {
     kernel.run({groupSize, groupSize}, values);
-    EXPECT_EQ(values.read(), tabulate(groupSize, [&](size_t item) -> cl_uint { return item * 7919 ^ item * 7919 % words; }));
+    EXPECT_EQ(values.read(),
+              tabulate(groupSize, [&](size_t item) -> cl_uint { return item * 7919 ^ item * 7919 % words; }));
   });
 }
 
@@ -106,6 +109,30 @@ TEST(PrivateMemory, IsPlannedFromTheKernelsNeed) {
   EXPECT_EQ(runWithPrivateWords(4 << 10, 1024), CL_SUCCESS);
   EXPECT_EQ(runWithPrivateWords(1 << 20, 4), CL_SUCCESS);
   EXPECT_EQ(runWithPrivateWords(3 << 20, 2), CL_SUCCESS);
+}
+
+TEST(PrivateMemory, DoesNotComeOutOfASmallHostStack) {
+  const Buffer<cl_uint> values{5};
+  Kernel kernel(R"(kernel void k(global uint* values) {
+    volatile uint table[16000];
+    table[*values] = *values + 1;
+    *values = table[*values];
+  })");
+  kernel.run({1}, values);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::max<size_t>(48 << 10, PTHREAD_STACK_MIN));
+  pthread_t thread{};
+  const auto enter = [](void* bound) -> void* {
+    for (int launch = 0; launch < 100; ++launch) {
+      static_cast<const Kernel*>(bound)->run({1});
+    }
+    return nullptr;
+  };
+  ASSERT_EQ(pthread_create(&thread, &attributes, enter, &kernel), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  EXPECT_EQ(values.read()[0], 106);
 }
 
 TEST(PrivateMemory, BeyondTheLimitIsRefused) {

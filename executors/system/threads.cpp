@@ -51,6 +51,22 @@ CpuList allowedCpus() {
   return cpus;
 }
 
+size_t spareStackBytes() {
+  thread_local const std::span<std::byte> stack = [] {
+    pthread_attr_t attributes;
+    void* lowest = nullptr;
+    size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+      pthread_attr_getstack(&attributes, &lowest, &size);
+      pthread_attr_destroy(&attributes);
+    }
+    return std::span(static_cast<std::byte*>(lowest), size);
+  }();
+  const size_t spare =
+      reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - reinterpret_cast<uintptr_t>(stack.data());
+  return spare < stack.size() ? spare : 0;
+}
+
 Thread::Thread(const Options& options, std::function<void()> body)
     : name_(options.name), cpus_(options.cpus.begin(), options.cpus.end()), body_(std::move(body)) {
   pthread_attr_t attributes;

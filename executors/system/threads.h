@@ -16,6 +16,9 @@ using CpuList = std::vector<unsigned>;
 /// Those in the calling thread's affinity mask.
 CpuList allowedCpus();
 
+/// How much of the calling thread's stack is left; 0 if it is on another stack, such as a coroutine's.
+size_t spareStackBytes();
+
 /// A thread that takes none of the host's signals and is in the default floating-point mode. Destruction joins it.
 class Thread {
  public:

@@ -120,12 +120,13 @@ void KernelCode::specialize(const Facts& facts) {
 }
 
 bool KernelCode::promisesToEndWithin(Clock::duration time, uint64_t workItems) const {
-  const float each = nanosecondsPerItem_.load(std::memory_order_relaxed);
-  return each >= 0 && each * static_cast<float>(workItems) < static_cast<float>(time / 1ns);
+  Picoseconds::rep total = 0;
+  return !__builtin_mul_overflow(timePerItem_.load(std::memory_order_relaxed).count(), workItems, &total) &&
+         Picoseconds(total) < time;
 }
 
 void KernelCode::noteLaunch(uint64_t workItems, Clock::duration time) {
-  nanosecondsPerItem_.store(static_cast<float>(time / 1ns) / static_cast<float>(workItems), std::memory_order_relaxed);
+  timePerItem_.store(Picoseconds(time) / workItems + Picoseconds(1), std::memory_order_relaxed);
 }
 
 }  // namespace weft::platform

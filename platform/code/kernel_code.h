@@ -49,6 +49,7 @@ class KernelCode {
   void noteLaunch(uint64_t workItems, Clock::duration time);
 
  private:
+  using Picoseconds = std::chrono::duration<uint64_t, std::pico>;
   using List = std::atomic<const Variant*>;
 
   static const Variant* find(const List& list, const Facts& facts);
@@ -71,7 +72,7 @@ class KernelCode {
   std::atomic<unsigned> specializations_ = 0;
   /// The `processGeneration` in which a background compile is under way, if one is.
   std::atomic<unsigned> specializingIn_ = kNowhere;
-  std::atomic<float> nanosecondsPerItem_ = -1;
+  std::atomic<Picoseconds> timePerItem_ = Picoseconds::max();
 
   static constexpr unsigned kNowhere = UINT32_MAX;
 };

@@ -38,7 +38,7 @@ cl_int Command::wait() {
 }
 
 void Command::awaitEnd() {
-  if (status_ > CL_COMPLETE && queue_->device().acceptsHostThreads()) {
+  if (status_ > CL_COMPLETE && queue_->device().acceptsHostThreads() && executors::hasRoomForJobs()) {
     // Only with what it has to wait for anyway: other work might keep this thread long after the command has ended.
     queue_->device().pool().help({queue_.get(), followsAll_ ? 0 : position_, position_}, status_);
   }

@@ -153,7 +153,8 @@ Placement KernelLaunch::place(unsigned workers) {
   const uint64_t items = volume(launch_.globalSize);
   // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
   runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && code_->promisesToEndWithin(kAtOnceTime, items) &&
-                launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0;
+                launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0 &&
+                executors::hasRoomForJobs();
   plan_ =
       chosenExecutor().plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
   plan_.subGroupSize = code_->signature().subGroupSize;
