@@ -112,7 +112,8 @@ class SourceWatcher : public clang::PPCallbacks {
     if (isExceeded_) {
       return false;
     }
-    if (++steps_ > kMaxPreprocessorSteps || steps_ - stepsAtLastToken_ > kMaxStepsPerToken) {
+    ++steps_;
+    if (steps_ > kMaxPreprocessorSteps || steps_ - stepsAtLastToken_ > kMaxStepsPerToken) {
       refuse(token, "macros expand beyond the preprocessor's limit");
     } else if (parsedTokens_ > kMaxTokens) {
       refuse(token, "the source expands to more than " + std::to_string(kMaxTokens) + " tokens");

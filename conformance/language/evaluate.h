@@ -66,10 +66,12 @@ std::vector<T> outputOf(const std::string& body, size_t count, const std::string
   return out.read();
 }
 
+inline std::mt19937_64 repeatableRandom() { return std::mt19937_64(1); }  // NOLINT(bugprone-random-generator-seed)
+
 /// The ends of the type's range, every power of two and its neighbours, and numbers of every length.
 template <typename T>
 std::vector<T> awkwardIntegers() {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random = repeatableRandom();
   std::vector<T> values;
   for (unsigned bit = 0; bit < sizeof(T) * 8; ++bit) {
     const uint64_t power = uint64_t{1} << bit;
@@ -83,7 +85,7 @@ std::vector<T> awkwardIntegers() {
 /// Equal, zeros of the same sign, or both NaN.
 template <typename T>
 bool isSame(T a, T b) {
-  return std::bit_cast<Bits<T>>(a) == std::bit_cast<Bits<T>>(b) || (a != a && b != b);
+  return std::bit_cast<Bits<T>>(a) == std::bit_cast<Bits<T>>(b) || (std::isnan(double(a)) && std::isnan(double(b)));
 }
 
 }  // namespace weft::test

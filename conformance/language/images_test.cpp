@@ -51,7 +51,7 @@ TEST(Images, ReadEachChannelOrder) {
 }
 
 TEST(Images, ReadEachChannelType) {
-  const auto first = [](cl_channel_type type, auto channels) {
+  const auto first = [](cl_channel_type type, const auto& channels) {
     return makeImage({CL_RG, type}, plane(1, 1), channels);
   };
   const std::string asFloats = "read_imagef(image, (int2)0)";

@@ -65,7 +65,7 @@ TYPED_TEST(Integers, MatchWideArithmetic) {
       {"bitfield_extract_unsigned(x, 0, sizeof x * 8)", IS(x)},
   };
   const std::vector<T> edges = awkwardIntegers<T>();
-  std::mt19937 random(1);
+  std::mt19937_64 random = repeatableRandom();
   const auto draw = [&] { return tabulate(4000, [&](size_t) { return edges[random() % edges.size()]; }); };
   const std::vector<T> x = draw();
   const std::vector<T> y = draw();

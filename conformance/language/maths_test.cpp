@@ -178,8 +178,8 @@ std::pair<std::vector<T>, std::vector<T>> makeArguments() {
     x.insert(x.end(), edges.size(), edge);
     y.insert(y.end(), edges.begin(), edges.end());
   }
-  std::mt19937_64 random(1);
-  for (long left = kSamples ? std::atol(kSamples) : 6000; left > 0; --left) {
+  std::mt19937_64 random = repeatableRandom();
+  for (long left = kSamples ? std::stol(kSamples) : 6000; left > 0; --left) {
     x.push_back(randomArgument<T>(random));
     // Some pairs make a power that is about to overflow or underflow, where `pow` is least accurate.
     const double reach = double(format.leastExponent) / std::log2(std::fabs(double(x.back())));
@@ -261,6 +261,12 @@ TEST(ApproximateMaths, HalfFormsStayWithinTheirLimit) {
   for (const Function& function : kHalfPrecisionFunctions) {
     checkAccuracy<float>(function);
   }
+}
+
+TEST(ApproximateMaths, HalfFormsGivePossibleValuesBeyondTheirDomain) {
+  const std::vector<float> angles{0x1.94p23F, -0x1.54p24F, 0x1.b1p50F, 1e38F};
+  const auto got = evaluateEach<int>({"hypot(half_sin(x), half_cos(x)) < 1.001f && !isnan(half_tan(x))"}, angles);
+  EXPECT_EQ(got[0], std::vector(angles.size(), 1));
 }
 
 TEST(ApproximateMaths, NativeAndRelaxedFormsAreGoodToFiveDigits) {

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import mpmath as mp  # type: ignore[import]
+import mpmath as mp
 
 mp.mp.prec = 200
 
@@ -66,7 +66,7 @@ def remez(samples: list[Sample], start: list[Real], fixed: int) -> list[Real]:
     coefficients, tried = start, []
     for _ in range(EXCHANGES):
         errors = [sample.error(coefficients) * sign for sample, sign in zip(samples, signs)]
-        tried.append((max(map(abs, errors)), coefficients))
+        tried.append((max(abs(error) for error in errors), coefficients))
         if len(peaks := alternating_peaks(errors, count)) == count:
             nodes = peaks
         rows = [[samples[node].x ** power * samples[node].weight for power in powers] + [(-1) ** index * signs[node]]
