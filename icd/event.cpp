@@ -70,8 +70,9 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* handles) {
     }
     bool hasFailed = false;
     // The last is likely to end last, and then this thread sleeps only once.
-    for (auto event = events.rbegin(); event != events.rend(); ++event) {
-      hasFailed |= (*event)->wait() != CL_COMPLETE;
+    std::ranges::reverse(events);
+    for (const Ref<Event>& event : events) {
+      hasFailed |= event->wait() != CL_COMPLETE;
     }
     contextOfCall = nullptr;
     require(!hasFailed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event ended with an error");

@@ -18,7 +18,7 @@ class Reply {
   /// The type is spelt out, because it is the specification's to choose.
   template <typename T>
   void as(const std::type_identity_t<T>& value) const {
-    bytes(&value, sizeof(T));
+    bytes(static_cast<const void*>(&value), sizeof(T));
   }
 
   template <typename T>

@@ -48,7 +48,7 @@ inline Owned<cl_event> enqueueOnHost(cl_command_queue on, const std::function<vo
                                      const std::vector<cl_event>& after = {}) {
   const auto* address = &function;
   const auto call = [](void* arguments) { (**static_cast<const std::function<void()>**>(arguments))(); };
-  return enqueueAfter(after, clEnqueueNativeKernel, on, call, static_cast<void*>(&address), sizeof address, 0, nullptr,
+  return enqueueAfter(after, clEnqueueNativeKernel, on, call, static_cast<void*>(&address), sizeof(void*), 0, nullptr,
                       nullptr);
 }
 

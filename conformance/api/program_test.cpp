@@ -55,11 +55,10 @@ TEST(Program, AFailedBuildCallsBackAndLeavesALog) {
 }
 
 TEST(Program, StringsAsFilesGiveThemAreJoined) {
-  using namespace std::string_view_literals;
-  constexpr std::string_view kFirst = "\xEF\xBB\xBF#define TWO 2\r\n\0"sv;
-  std::array strings{kFirst.data(), "\xEF\xBB\xBFkernel void k(global uint* v, uint n) { *v = *v * n ",
+  constexpr char kFirst[] = "\xEF\xBB\xBF#define TWO 2\r\n";
+  std::array strings{&kFirst[0], "\xEF\xBB\xBFkernel void k(global uint* v, uint n) { *v = *v * n ",
                      "+ TWO; } cut off"};
-  const std::array<size_t, 3> lengths{kFirst.size(), 0, 8};
+  const std::array<size_t, 3> lengths{sizeof kFirst, 0, 8};
   EXPECT_EQ(stepOf(Kernel(built(create(clCreateProgramWithSource, context(), 3, strings.data(), lengths.data())))), 12);
 }
 

@@ -132,11 +132,12 @@ def second_run_compiles_nothing() -> None:
 def cache_key_covers_the_settings() -> None:
     configure(cache_dir="my cache", log="builds")
 
-    def check(**settings: object) -> None:
-        configure(**settings)
+    def check(name: str, value: str) -> None:
+        configure(**{name: value})
         check_step()
-    for change in [{}, {"vectorize": 0}, {"executor": "fiber"}, {"executor": "thread"}, {"bundle": "4x1x1"}]:
-        in_children(functools.partial(check, **change))
+    for name, value in [("executor", "loop"), ("executor", "fiber"), ("executor", "thread"), ("vectorize", "0"),
+                        ("bundle", "4x1x1")]:
+        in_children(functools.partial(check, name, value))
     require(not logged("variant of k from the cache"), "code was reused under other settings")
 
 

@@ -204,7 +204,7 @@ auto tabulate(size_t count, Make make) {
 
 /// The code of the `Failure` that `action` throws, or `CL_SUCCESS`.
 template <typename Action>
-cl_int codeOf(Action action) {
+cl_int codeOf(const Action& action) {
   try {
     action();
   } catch (const Failure& failure) {

@@ -91,10 +91,10 @@ void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
     return;
   }
   try {
-    postCompile([this, facts, owner = executable_.weak_from_this()] {
+    postCompile([this, facts = std::make_shared<const Facts>(facts), owner = executable_.weak_from_this()] {
       const Compiling compiling;
       if (const auto alive = owner.lock()) {
-        specialize(facts);
+        specialize(*facts);
       }
     });
   } catch (const std::exception&) {
