@@ -95,6 +95,7 @@ TEST(Collectives, ShuffleWithinASubGroup) {
           {"sub_group_broadcast((short3)(0, 0, x), 0).z", IS(team.values[0])},
           {"sub_group_broadcast(sub_group_shuffle_down(x, get_sub_group_size() - 1), 0)", IS(team.values.back())},
           {"sub_group_ballot_exclusive_scan(sub_group_ballot(1))", IS(team.self)},
+          {"sub_group_ballot_bit_count((uint4)~0u) == get_max_sub_group_size()", IS(true)},
           {"popcount(get_sub_group_le_mask().x)", IS(team.self + 1)},
       },
       "get_max_sub_group_size()");
