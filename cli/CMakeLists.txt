@@ -8,7 +8,7 @@ target_link_libraries(weft PRIVATE weft_bench CLI11::CLI11 ${CMAKE_DL_LIBS})
 install(TARGETS weft)
 
 if(WEFT_TESTS)
-  foreach(topic bench programs report report_page)
+  foreach(topic bench debugging programs report report_page)
     weft_command_test(cli.${topic} tests/test_${topic}.py)
   endforeach()
 endif()

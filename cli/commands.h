@@ -54,6 +54,22 @@ struct RunOptions {
 /// Returns only if the program cannot be started.
 int runProgram(const RunOptions& options);
 
+struct CheckOptions {
+  Program program;
+  bool isStrict = false;
+};
+int runCheck(const CheckOptions& options);
+
+struct ExplainOptions {
+  std::string file;
+  std::string kernel;
+  std::vector<uint64_t> localSize;
+  bool showsIr = false;
+  bool showsAssembly = false;
+  std::vector<std::string> buildOptions;
+};
+int runExplain(const ExplainOptions& options);
+
 int runInfo();
 /// For the end of `weft --help`.
 std::string describeSettings();

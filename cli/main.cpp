@@ -90,6 +90,34 @@ CLI::App& addRun(CLI::App& app, RunOptions& options) {
   return command;
 }
 
+CLI::App& addCheck(CLI::App& app, CheckOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("check", "Run a program, and report overruns, races and divergent barriers in its kernels");
+  command.add_flag("--strict", options.isStrict, "Also report racing writes that all write one value");
+  addProgram(command, options.program);
+  return command;
+}
+
+CLI::App& addExplain(CLI::App& app, ExplainOptions& options) {
+  CLI::App& command = *app.add_subcommand("explain", "Say what the compiler makes of the kernels in a file");
+  command.add_option("file", options.file, "OpenCL C source")->required()->check(CLI::ExistingFile);
+  command.add_option("--kernel", options.kernel, "Only this kernel");
+  command.add_option("--local", options.localSize, "The size of a work-group")
+      ->type_name("X,Y,Z")
+      ->delimiter(',')
+      ->expected(1, 3)
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 4096).description(""));
+  command.add_flag("--ir", options.showsIr, "Show the vectorized LLVM IR");
+  command.add_flag("--asm", options.showsAssembly, "Show the machine code");
+  command.footer("Any other arguments after the file are build options, such as -D N=4.");
+  command.allow_extras()->callback([&] {
+    const std::vector<std::string> others = command.remaining();
+    options.buildOptions.insert(options.buildOptions.begin(), others.begin(), others.end());
+  });
+  return command;
+}
+
 CLI::App& addReport(CLI::App& app, ReportOptions& options) {
   CLI::App& command = *app.add_subcommand("report", "Show saved results again, in any format");
   command.add_option("results", options.saved, "What --json wrote")->required()->check(CLI::ExistingFile);
@@ -117,6 +145,8 @@ int run(std::span<char*> arguments) {
   app.require_subcommand(0, 1);
   RunOptions runOptions{.program = program};
   CompareOptions compareOptions{.program = program};
+  CheckOptions checkOptions{.program = program};
+  ExplainOptions explainOptions{.buildOptions = program.command};
   BenchOptions benchOptions;
   ReportOptions reportOptions;
   CacheOptions cacheOptions;
@@ -125,6 +155,8 @@ int run(std::span<char*> arguments) {
       {&addRun(app, runOptions), [&] { return runProgram(runOptions); }},
       {&addCompare(app, compareOptions), [&] { return runCompare(compareOptions, commandLine); }},
       {&addBench(app, benchOptions), [&] { return runBench(benchOptions, commandLine); }},
+      {&addCheck(app, checkOptions), [&] { return runCheck(checkOptions); }},
+      {&addExplain(app, explainOptions), [&] { return runExplain(explainOptions); }},
       {&addReport(app, reportOptions), [&] { return runReport(reportOptions); }},
       {&addCache(app, cacheOptions), [&] { return runCache(cacheOptions); }},
   };

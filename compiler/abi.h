@@ -23,6 +23,8 @@ inline constexpr size_t kArenaMargin = 128;
 /// The sub-group size of a kernel that does not ask for another.
 inline constexpr uint32_t kDefaultSubGroupSize = 8;
 
+struct Checks;
+
 /// One launch. It does not change while the kernel runs. Unused dimensions have size 1 and offset 0.
 struct Launch {
   Size3 globalSize;
@@ -36,6 +38,7 @@ struct Launch {
   /// aligned offset, `NativeKernel::localBytesPerItem` for each work-item.
   uint64_t localScratchOffset;
   uint64_t localArenaBytes;
+  Checks* checks;  ///< Only for a kernel that was compiled for checking.
 };
 
 /// A box of work-items, run by one call under `loop`: a work-group, or any box within `NativeKernel::blockLimit` if

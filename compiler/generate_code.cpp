@@ -4,6 +4,7 @@
 #include <atomic>
 #include <fstream>
 
+#include "compiler/debug/explain_regions.h"
 #include "compiler/isolation.h"
 #include "compiler/jit/machine.h"
 #include "compiler/pipeline.h"
@@ -14,6 +15,16 @@ using namespace llvm;
 
 namespace {
 
+std::string listIr(const Kernel& kernel) {
+  std::string text;
+  raw_string_ostream(text) << kernel.module;
+  return text;
+}
+
+std::string listAssembly(const Kernel& kernel) {
+  return Machine(kernel.target).emitAssembly(*CloneModule(kernel.module));
+}
+
 /// Writes each stage to FOLDER/KERNEL.N.STAGE.ll, where N counts this process's compiles, and the assembly beside them.
 StageObserver dumpTo(const std::string& folder, const std::string& kernelName) {
   static std::atomic<unsigned> compiles = 0;
@@ -21,16 +32,29 @@ StageObserver dumpTo(const std::string& folder, const std::string& kernelName) {
   // A folder that cannot be made must not fail the launch.
   std::ignore = sys::fs::create_directories(folder);
   return [stem](StringRef stage, const Kernel& kernel) {
-    std::string text;
-    raw_string_ostream(text) << kernel.module;
-    std::ofstream(stem + "." + stage.str() + ".ll") << text;
+    std::ofstream(stem + "." + stage.str() + ".ll") << listIr(kernel);
     if (stage == "final") {
-      std::ofstream(stem + ".s") << Machine(kernel.target).emitAssembly(*CloneModule(kernel.module));
+      std::ofstream(stem + ".s") << listAssembly(kernel);
     }
   };
 }
 
 }  // namespace
+
+std::string explain(const Program& program, const KernelSignature& kernel, const Variant& variant, Listings listings) {
+  std::string text;
+  runIsolated([&] {
+    runPipeline(program, kernel, variant, hostTarget(variant.options), [&](StringRef stage, const Kernel& compiled) {
+      if (stage == "final") {
+        text = compiled.isBlockForm() ? *compiled.explanation + explainKernel(compiled)
+                                      : "  each work-item runs alone, as scalar code\n";
+        text += listings.ir ? listIr(compiled) : "";
+        text += listings.assembly ? listAssembly(compiled) : "";
+      }
+    });
+  });
+  return text;
+}
 
 std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant) {
   const std::string& folder = variant.options.dumpFolder;

@@ -50,10 +50,13 @@ struct Kernel {
   bool hasSubGroupsInLanes = false;
   ArrayLayout itemArrays;
   ArrayLayout slotArrays;
+  /// What was made of each region, if someone asks.
+  std::optional<std::string> explanation;
 
   const LaunchFacts& facts() const { return variant.facts; }
   bool isBlockForm() const { return variant.form == Variant::Form::Block; }
   bool isVectorized() const { return isBlockForm() && variant.options.vectorize; }
+  bool isFor(Variant::Purpose purpose) const { return variant.purpose == purpose; }
   bool hasFullEffort() const { return variant.effort == Variant::Effort::Full; }
   bool may(Optimisation optimisation) const { return isEnabled(optimisation, variant.options); }
 

@@ -44,6 +44,15 @@ struct NativeKernel : KernelNeeds {
 /// `targetDescription`.
 std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant);
 
+/// What `explain` adds to its account.
+struct Listings {
+  bool ir = false;
+  bool assembly = false;
+};
+
+/// Says what `generateCode` makes of a kernel, by source line if the program has line tables.
+std::string explain(const Program& program, const KernelSignature& kernel, const Variant& variant, Listings listings);
+
 /// An executable program in this process. It owns the program-scope variables, which all its kernels share.
 class LoadedProgram {
  public:
@@ -52,7 +61,7 @@ class LoadedProgram {
   ~LoadedProgram();
 
   /// The kernel keeps the program-scope variables alive.
-  std::shared_ptr<const NativeKernel> load(std::string_view code);
+  std::shared_ptr<const NativeKernel> load(std::string_view code, bool tellsPerf);
 
  private:
   struct State;

@@ -2,10 +2,13 @@
 
 #include "compiler/pipeline.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
 
 #include "compiler/analysis/running_time.h"
 #include "compiler/builtins/link_builtins.h"
+#include "compiler/debug/insert_checks.h"
+#include "compiler/debug/prepare_for_debugger.h"
 #include "compiler/entry/block_function.h"
 #include "compiler/entry/item_function.h"
 #include "compiler/error.h"
@@ -49,9 +52,21 @@ class Pipeline {
       : kernel_(kernel), simplifier_(kernel.simplifier), observer_(observer) {}
 
   void run() {
+    DISubprogram* description = body().getSubprogram();
     prepare();
-    simplify();
+    if (kernel_.isFor(Variant::Purpose::Check)) {
+      insertChecks(kernel_);
+    }
+    if (!kernel_.isFor(Variant::Purpose::Debug)) {
+      simplify();
+    }
+    settleMemory();
     Function* entry = kernel_.isBlockForm() ? buildForBlocks() : buildItemFunction(kernel_);
+    if (kernel_.isFor(Variant::Purpose::Debug)) {
+      prepareForDebugger(kernel_, *entry, description);
+    } else {
+      StripDebugInfo(kernel_.module);
+    }
     finish(*entry);
   }
 
@@ -80,6 +95,9 @@ class Pipeline {
     if (kernel_.hasFullEffort()) {
       simplifier_.optimise(body());
     }
+  }
+
+  void settleMemory() {
     placeLocalMemory(kernel_);
     normaliseFlow(kernel_, body());
     keepSubGroupsInLanes(kernel_);
@@ -122,7 +140,9 @@ class Pipeline {
     if (kernel_.variant.runsGroupOnOneThread() && kernel_.may(Optimisation::LocalAtomics)) {
       lowerLocalAtomics(function);
     }
-    simplifier_.tidy(function, kernel_.hasFullEffort());
+    if (!kernel_.isFor(Variant::Purpose::Debug)) {
+      simplifier_.tidy(function, kernel_.hasFullEffort());
+    }
     splitLoads(function);
     allowUnalignedVectors(function);
     widenMasks(function, kernel_.target);
@@ -163,6 +183,9 @@ std::string runPipeline(const Program& program, const KernelSignature& signature
 
   Simplifier simplifier(machine.generator());
   Kernel kernel{signature, variant, target, *module, simplifier, module->getFunction(signature.name)};
+  if (observer) {
+    kernel.explanation.emplace();
+  }
   Pipeline(kernel, observer).run();
   return CodeImage{kernel.needs, machine.emitObject(*module)}.pack();
 }

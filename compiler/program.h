@@ -46,6 +46,7 @@ struct KernelSignature {
   uint64_t localBytes = 0;    ///< Of the `local` variables that it declares or reaches.
   uint64_t privateBytes = 0;  ///< An upper bound for one work-item, before optimisation.
   bool needsUniformGroups = true;
+  bool hasDebugInformation = false;  ///< It was built with `-g`.
   bool prints = false;  ///< It writes to the process's `stdout`, which the caller flushes after the launch.
 };
 

@@ -74,6 +74,8 @@ void Simplifier::promoteVariables(Function& function) {
   managers_->run(function, splitVariables(), EarlyCSEPass(), foldBranches());
 }
 
+void Simplifier::promoteScalars(Function& function) { managers_->run(function, PromotePass()); }
+
 void Simplifier::splitVectors(Function& function) { managers_->run(function, ScalarizerPass()); }
 
 void Simplifier::foldArithmetic(Function& function) { managers_->run(function, InstCombinePass(), EarlyCSEPass()); }

@@ -19,6 +19,9 @@ class Simplifier {
   /// Makes variables into values, and drops what is plainly dead or repeated.
   void promoteVariables(Function& function);
 
+  /// Only the first, and only of variables that are never indexed. No access to an array is lost.
+  void promoteScalars(Function& function);
+
   /// Splits operations on OpenCL vectors into their components. Loads and stores stay whole.
   void splitVectors(Function& function);
 

@@ -44,6 +44,7 @@ struct CodeOptions {
   std::string dumpFolder;             ///< If not empty, each stage's IR is written there.
   /// Overrides the estimate for hot kernels. Powers of two: 2 to 64 lanes, at most 64 in a row, and at most 16 rows.
   std::optional<BundleSize> bundle;
+  std::string sourceFolder;  ///< Where a source that came from a string is written for a debugger, if anywhere.
 
   bool operator==(const CodeOptions&) const = default;
 };
@@ -62,12 +63,19 @@ struct Variant {
     Full,   ///< The kernel has proved to be hot.
   };
 
+  enum class Purpose {
+    Run,
+    Check,  ///< Item form, calling the `Checks` of the launch.
+    Debug,  ///< Item form, not optimised, with the program's debug information.
+  };
+
   Form form = Form::Block;
   Effort effort = Effort::Quick;
   LaunchFacts facts;
   CodeOptions options;
   /// Item form: a group's work-items take turns on one thread, and only at barriers.
   bool takesTurns = false;
+  Purpose purpose = Purpose::Run;
 
   bool runsGroupOnOneThread() const { return form == Form::Block || takesTurns; }
 };

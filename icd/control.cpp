@@ -2,6 +2,7 @@
 
 #include "icd/boundary.h"
 #include "platform/code/disk_cache.h"
+#include "platform/code/explanation.h"
 #include "platform/settings.h"
 #include "platform/version.h"
 
@@ -22,6 +23,21 @@ std::vector<control::Setting> describeSettings() {
   return rows;
 }
 
+control::Answer explain(const control::Question& question) {
+  thread_local std::string text;
+  const Size3 localSize = std::to_array(question.localSize);
+  try {
+    text = explainSource({question.source, question.sourceBytes}, question.options, question.kernel,
+                         localSize[0] != 0 ? std::optional(localSize) : std::nullopt,
+                         {question.showsIr, question.showsAssembly});
+    return {text.c_str(), false};
+  } catch (const std::exception& error) {
+    text = error.what();
+    text += text.ends_with('\n') ? "" : "\n";
+    return {text.c_str(), true};
+  }
+}
+
 }  // namespace
 
 const control::Control* getControl() {
@@ -34,7 +50,8 @@ const control::Control* getControl() {
         .settingCount = rows.size(),
         .settingsError = settings().error.empty() ? nullptr : settings().error.c_str(),
         .cacheStatus = cacheStatus,
-        .clearCache = [] { return guarded(nullptr, clearCache); }};
+        .clearCache = [] { return guarded(nullptr, clearCache); },
+        .explain = explain};
     return &control;
   });
 }

@@ -24,6 +24,22 @@ struct CacheStatus {
   uint64_t limitBytes;
 };
 
+/// For `weft explain`.
+struct Question {
+  const char* source;
+  size_t sourceBytes;
+  const char* options;
+  const char* kernel;     ///< Empty for all.
+  uint64_t localSize[3];  ///< Zero if not known.
+  bool showsIr;
+  bool showsAssembly;
+};
+
+struct Answer {
+  const char* text;  ///< Valid until the thread's next question.
+  bool hasFailed;
+};
+
 /// Every string lives as long as the process.
 struct Control {
   const char* version;        ///< The release, such as "0.1.0".
@@ -34,6 +50,7 @@ struct Control {
   CacheStatus (*cacheStatus)();
   /// Returns false if some entry could not be removed.
   bool (*clearCache)();
+  Answer (*explain)(const Question& question);
 };
 
 /// Ask `clGetExtensionFunctionAddressForPlatform` for it, or the `clGetExtensionFunctionAddress` that the library

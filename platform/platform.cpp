@@ -52,7 +52,15 @@ Workers& Platform::workersOf(const Units& units) {
   return workers_.try_emplace(units, isWhole ? cpus_ : cpusOf(units), !isWhole).first->second;
 }
 
-const executors::Executor& chosenExecutor() {
+compiler::Variant::Purpose purposeOf(const compiler::KernelSignature& kernel) {
+  using enum compiler::Variant::Purpose;
+  return settings().check != Settings::Check::Off ? Check : kernel.hasDebugInformation ? Debug : Run;
+}
+
+const executors::Executor& executorFor(const compiler::KernelSignature& kernel) {
+  if (purposeOf(kernel) != compiler::Variant::Purpose::Run) {
+    return executors::fiberExecutor();
+  }
   switch (settings().executor) {
     case Settings::Executor::Thread:
       return executors::threadExecutor();

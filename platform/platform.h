@@ -36,6 +36,9 @@ class Platform final : public Object {
 };
 
 /// The one that the settings choose.
-const executors::Executor& chosenExecutor();
+const executors::Executor& executorFor(const compiler::KernelSignature& kernel);
+
+/// What a kernel is compiled for. A checker or a debugger needs it one work-item at a time, whatever the setting.
+compiler::Variant::Purpose purposeOf(const compiler::KernelSignature& kernel);
 
 }  // namespace weft::platform

@@ -116,7 +116,7 @@ Syntax path(std::string& target, const char* placeholder) {
 std::vector<Row> tableFor(Settings& to) {
   const Names levels = compiler::cpuLevels();
   const Names optimisations = compiler::optimisationNames();
-  const std::array topics{&to.log.errors, &to.log.builds, &to.log.launches};
+  const std::array topics{&to.log.errors, &to.log.builds, &to.log.launches, &to.log.explain};
   return {
       {"WEFT_EXECUTOR", choice(to.executor, {"thread", "fiber", "loop"}), "loop", "How work-items are run."},
       {"WEFT_VECTORIZE", choice(to.code.vectorize, {"0", "1"}), "1",
@@ -136,11 +136,19 @@ std::vector<Row> tableFor(Settings& to) {
       {"WEFT_DEVICES", count(to.devices, 64), "1", "The number of devices, which share out the workers."},
       {"WEFT_CACHE", choice(to.usesCache, {"0", "1"}), "1", "Whether compiled code is kept on disk."},
       {"WEFT_CACHE_DIR", path(to.cacheFolder, "FOLDER"), "weft in the XDG cache folder", "Where it is kept."},
-      {"WEFT_LOG", someOf({"errors", "builds", "launches"}, [topics](size_t index) { *topics.at(index) = true; }),
+      {"WEFT_LOG",
+       someOf({"errors", "builds", "launches", "explain"}, [topics](size_t index) { *topics.at(index) = true; }),
        "none", "What is reported on standard error."},
       {"WEFT_LAUNCH_LOG", path(to.launchLogFile, "FILE"), "none",
        "A file to which the launch counts and times of each kernel are appended."},
       {"WEFT_TRACE", path(to.traceFile, "FILE"), "none", "A timeline of commands and compiles, which Perfetto opens."},
+      {"WEFT_CHECK", choice(to.check, {"0", "1", "strict"}), "0",
+       "Whether kernels are checked for overruns, races and divergent barriers; strict adds races that write one "
+       "value."},
+      {"WEFT_CHECK_LOG", path(to.checkLogFile, "FILE"), "none",
+       "A file to which what the checks find is appended as well."},
+      {"WEFT_PERF", choice(to.tellsPerf, {"0", "1"}), "0",
+       "Whether the names and lines of kernels are written out for perf."},
       {"WEFT_DUMP", path(to.code.dumpFolder, "FOLDER"), "none", "A folder for the IR of each stage of each compile."},
   };
 }
@@ -169,6 +177,7 @@ struct Environment {
       }
       descriptions.push_back({row.name, value, row.syntax.choices, row.byDefault, row.meaning});
     }
+    settings.code.sourceFolder = settings.cacheFolder.empty() ? "" : settings.cacheFolder + "/sources";
     settings.error = join(complaints, "; ");
     std::ranges::replace(settings.error, '\n', ' ');
   }

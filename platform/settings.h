@@ -13,10 +13,12 @@ namespace weft::platform {
 struct Settings {
   enum class Executor { Thread, Fiber, Loop };
   enum class Specialize { Background, Eager, Off };
+  enum class Check { Off, On, Strict };
   struct Log {
     bool errors = false;
     bool builds = false;
     bool launches = false;
+    bool explain = false;
   };
 
   Executor executor = Executor::Loop;
@@ -30,6 +32,9 @@ struct Settings {
   Log log;
   std::string launchLogFile;
   std::string traceFile;
+  Check check = Check::Off;
+  std::string checkLogFile;
+  bool tellsPerf = false;
 
   /// What is wrong with the environment, in one line, or empty.
   std::string error;

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "compiler/debug/explain_regions.h"
 #include "compiler/entry/item_loops.h"
 #include "compiler/jit/code_image.h"
 #include "compiler/prepare/inline_calls.h"
@@ -21,8 +22,7 @@ constexpr size_t kMostRegionsInline = 12;
 
 /// A region, with its place in the block function.
 struct Stage {
-  Stage(const Kernel& kernel, const Region& region)
-      : region(region), flow(*region.function), bundle(chooseBundle(kernel, flow)) {}
+  explicit Stage(const Region& region) : region(region), flow(*region.function) {}
 
   const Region& region;
   Flow flow;
@@ -37,12 +37,17 @@ class BlockFunctionBuilder {
   BlockFunctionBuilder(Kernel& kernel, const Regions& regions)
       : kernel_(kernel), mayPart_(regions.mayPart), ir_(kernel.module.getContext()) {
     for (const Region& region : regions.regions) {
-      stages_.emplace_back(kernel, region);
+      Stage& stage = stages_.emplace_back(region);
+      const BundleChoice choice = chooseBundle(kernel, stage.flow);
+      stage.bundle = choice.bundle;
+      if (kernel.explanation) {
+        *kernel.explanation += explainRegion(kernel, stages_.size() - 1, stage.flow, choice);
+      }
     }
   }
 
   Function* build() {
-    Function* function = kernel_.newFunction(kBlockSymbol, {ir_.getPtrTy(), ir_.getPtrTy()});
+    Function* function = kernel_.newFunction(kBlockPrefix + kernel_.signature.name, {ir_.getPtrTy(), ir_.getPtrTy()});
     ir_.SetInsertPoint(BasicBlock::Create(ir_.getContext(), "entry", function));
     Value* block = function->getArg(1);
     InputValues inputs(ir_, kernel_, function->getArg(0),
@@ -156,7 +161,8 @@ class BlockFunctionBuilder {
   Function* outline(const Stage& stage, InputValues inputs) {
     const Builder::InsertPointGuard comeBack(ir_);
     Function& region = *stage.region.function;
-    Function* loops = kernel_.newFunction(region.getName() + ".loops", region.getFunctionType()->params());
+    Function* loops =
+        kernel_.newFunction(region.getName() + "." + kernel_.signature.name, region.getFunctionType()->params());
     ir_.SetInsertPoint(BasicBlock::Create(ir_.getContext(), "entry", loops));
     inputs.takeFrom(*loops);
     const SmallVector<Value*> extra(drop_begin(make_pointer_range(loops->args()), inputs.all().size()));

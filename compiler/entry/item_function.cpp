@@ -78,7 +78,8 @@ bool callExecutorAtBarriers(Function& function, Value* item) {
 
 Function* buildItemFunction(Kernel& kernel) {
   Builder builder(kernel.module.getContext());
-  Function* function = kernel.newFunction(kItemSymbol, {builder.getPtrTy(), builder.getPtrTy()});
+  Function* function =
+      kernel.newFunction(kItemPrefix + kernel.signature.name, {builder.getPtrTy(), builder.getPtrTy()});
   builder.SetInsertPoint(BasicBlock::Create(builder.getContext(), "entry", function));
   Value* item = function->getArg(1);
   InputValues inputs(builder, kernel, function->getArg(0),

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/builtins/address_space.h"
 #include "compiler/error.h"
@@ -137,6 +138,9 @@ KernelSignature describeKernel(const llvm::Function& kernel, const Reach& reach)
   }
   signature.privateBytes = reach.privateBytes;
   signature.needsUniformGroups = kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
+  const llvm::DISubprogram* description = kernel.getSubprogram();
+  signature.hasDebugInformation =
+      description && description->getUnit()->getEmissionKind() == llvm::DICompileUnit::FullDebug;
   signature.prints = reach.prints;
   return signature;
 }

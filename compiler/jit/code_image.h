@@ -8,8 +8,9 @@
 
 namespace weft::compiler {
 
-inline constexpr const char* kItemSymbol = "weft.item";
-inline constexpr const char* kBlockSymbol = "weft.block";
+// An entry point's symbol is one of these and the kernel's name, which profilers then show.
+inline constexpr const char* kItemPrefix = "weft.item.";
+inline constexpr const char* kBlockPrefix = "weft.block.";
 
 /// What `generateCode` returns: the kernel's needs, then its object file.
 struct CodeImage {

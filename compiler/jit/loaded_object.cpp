@@ -9,6 +9,7 @@
 #include <map>
 
 #include "compiler/error.h"
+#include "compiler/jit/announce_code.h"
 
 namespace weft::compiler {
 
@@ -28,6 +29,7 @@ class LoadedObject::Memory : public SectionMemoryManager {
   void registerEHFrames(uint8_t* /*address*/, uint64_t /*loadAddress*/, size_t /*size*/) override {}
 
   std::map<std::string, void*, std::less<>> symbols;
+  std::optional<Announcement> announcement;
 
  private:
   Resolver resolver_;
@@ -53,7 +55,7 @@ uint64_t sumFrames(const object::ObjectFile& file) {
 
 }  // namespace
 
-LoadedObject::LoadedObject(std::string_view object, Resolver resolver)
+LoadedObject::LoadedObject(std::string_view object, bool tellsPerf, Resolver resolver)
     : memory_(std::make_unique<Memory>(std::move(resolver))) {
   // The parser reads the file's tables in place, so they must be aligned.
   const std::unique_ptr<MemoryBuffer> aligned = MemoryBuffer::getMemBufferCopy(object);
@@ -62,7 +64,7 @@ LoadedObject::LoadedObject(std::string_view object, Resolver resolver)
     throw Error(Error::Cause::Internal, "generated code cannot be read: " + toString(file.takeError()));
   }
   RuntimeDyld linker(*memory_, *memory_);
-  linker.loadObject(**file);
+  const auto loaded = linker.loadObject(**file);
   if (!linker.hasError()) {
     linker.resolveRelocations();
   }
@@ -76,9 +78,15 @@ LoadedObject::LoadedObject(std::string_view object, Resolver resolver)
     memory_->symbols[name.str()] = reinterpret_cast<void*>(symbol.getAddress());
   }
   frameBytes_ = sumFrames(**file);
+  memory_->announcement.emplace(**file, *loaded, tellsPerf);
 }
 
 LoadedObject::~LoadedObject() = default;
+
+void* LoadedObject::findByPrefix(std::string_view prefix) const {
+  const auto found = memory_->symbols.lower_bound(prefix);
+  return found != memory_->symbols.end() && found->first.starts_with(prefix) ? found->second : nullptr;
+}
 
 void* LoadedObject::find(std::string_view name) const {
   const auto found = memory_->symbols.find(name);

@@ -13,10 +13,11 @@ class LoadedObject {
   using Resolver = std::function<void*(std::string_view name)>;
 
   /// The functions that LLVM itself calls, such as `memcpy`, need no resolver.
-  LoadedObject(std::string_view object, Resolver resolver);
+  LoadedObject(std::string_view object, bool tellsPerf, Resolver resolver);
   ~LoadedObject();
 
   void* find(std::string_view name) const;
+  void* findByPrefix(std::string_view prefix) const;
 
   /// The frames of all its functions together, which bounds any chain of calls since none recurses.
   uint64_t frameBytes() const { return frameBytes_; }

@@ -1,3 +1,5 @@
+#include <llvm/IR/DebugInfo.h>
+
 #include <mutex>
 
 #include "compiler/builtins/link_builtins.h"
@@ -21,10 +23,11 @@ constexpr uint64_t kSmallCallStack = 4 << 10;
 std::shared_ptr<const LoadedObject> loadVariables(const Program& program) {
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = extractVariables(program, context);
+  llvm::StripDebugInfo(*module);
   const Target target = hostTarget({});
   Machine machine(target);
   retarget(*module, target, machine.dataLayout());
-  return std::make_shared<LoadedObject>(machine.emitObject(*module), findHostFunction);
+  return std::make_shared<LoadedObject>(machine.emitObject(*module), false, findHostFunction);
 }
 
 struct Code {
@@ -46,7 +49,7 @@ LoadedProgram::LoadedProgram(std::shared_ptr<const Program> program) : state_(st
 
 LoadedProgram::~LoadedProgram() = default;
 
-std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes) {
+std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes, bool tellsPerf) {
   const CodeImage image = CodeImage::unpack(bytes);
   auto code = std::make_shared<Code>();
   bool callsHost = false;
@@ -55,7 +58,7 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes) 
       std::call_once(state_->loading, [&] { state_->variables = loadVariables(*state_->program); });
       code->variables = state_->variables;
     }
-    code->object = std::make_unique<LoadedObject>(image.object, [&](std::string_view name) -> void* {
+    code->object = std::make_unique<LoadedObject>(image.object, tellsPerf, [&](std::string_view name) -> void* {
       if (void* function = findHostFunction(name)) {
         callsHost = true;
         return function;
@@ -66,8 +69,8 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes) 
 
   auto kernel = std::make_shared<NativeKernel>(image.needs);
   kernel->stackBytes = code->object->frameBytes() + (callsHost ? kHostFunctionStack : kSmallCallStack);
-  kernel->runItem = reinterpret_cast<ItemFunction>(code->object->find(kItemSymbol));
-  kernel->runBlock = reinterpret_cast<BlockFunction>(code->object->find(kBlockSymbol));
+  kernel->runItem = reinterpret_cast<ItemFunction>(code->object->findByPrefix(kItemPrefix));
+  kernel->runBlock = reinterpret_cast<BlockFunction>(code->object->findByPrefix(kBlockPrefix));
   kernel->code = std::move(code);
   return kernel;
 }

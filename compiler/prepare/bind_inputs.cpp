@@ -47,6 +47,7 @@ SmallVector<InputDeclaration> declareInputs(const Kernel& kernel) {
   declare(Input::SlotCount, "slotCount", types.getInt64Ty());
   declare(Input::PrivateBegin, "privateBegin", types.getInt64Ty());
   declare(Input::PrivateEnd, "privateEnd", types.getInt64Ty());
+  declare(Input::Checks, "checks", types.getPtrTy());
   return inputs;
 }
 

@@ -41,7 +41,9 @@ class Inliner {
         inlineCall(*call);
       }
     }
-    if (!collect<AllocaInst>(function).empty()) {
+    if (kernel_.isFor(Variant::Purpose::Check)) {
+      kernel_.simplifier.promoteScalars(function);
+    } else if (kernel_.isFor(Variant::Purpose::Run) && !collect<AllocaInst>(function).empty()) {
       kernel_.simplifier.promoteVariables(function);
     }
     return sizes_[&function] = function.getInstructionCount();

@@ -1,7 +1,5 @@
 #include "compiler/prepare/retarget.h"
 
-#include <llvm/IR/DebugInfo.h>
-
 namespace weft::compiler {
 
 using namespace llvm;
@@ -19,7 +17,6 @@ void setTarget(Function& function, const Target& target) {
 void retarget(Module& module, const Target& target, const DataLayout& layout) {
   module.setTargetTriple(Triple(target.triple));
   module.setDataLayout(layout);
-  StripDebugInfo(module);
   for (Function& function : module) {
     if (function.isIntrinsic()) {
       continue;

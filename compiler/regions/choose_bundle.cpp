@@ -74,6 +74,19 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
   return candidates;
 }
 
+const char* whyNotVectorize(const Kernel& kernel, const Flow& flow, unsigned lanes) {
+  if (!kernel.isVectorized()) {
+    return "vectorizing is switched off";
+  }
+  if (kernel.largestBlockSize(kernel.axes.lanes) == 1) {
+    return "a group is one work-item wide";
+  }
+  if (lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle) {
+    return "each work-item has too much private memory";
+  }
+  return findObstacle(Shapes(flow, Bundle{.lanes = lanes, .rows = 2}.extent(kernel.axes)));
+}
+
 class Estimates {
  public:
   Estimates(const Kernel& kernel, const Flow& flow) : kernel_(kernel), flow_(flow) {}
@@ -107,28 +120,25 @@ class Estimates {
 
 }  // namespace
 
-Bundle chooseBundle(const Kernel& kernel, const Flow& flow) {
+BundleChoice chooseBundle(const Kernel& kernel, const Flow& flow) {
   const Function& region = *flow.root().block->getParent();
   const uint64_t row = kernel.largestBlockSize(kernel.axes.lanes);
   const unsigned fittingLanes = std::min<uint64_t>(kernel.target.vectorBits / 32, PowerOf2Ceil(row));
   const Bundle natural{.lanes = std::max(fittingLanes, fewestLanes(kernel))};
-  if (!kernel.hasSubGroupsInLanes &&
-      (!kernel.isVectorized() || row == 1 ||
-       natural.lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle ||
-       findObstacle(Shapes(flow, Bundle{.lanes = natural.lanes, .rows = 2}.extent(kernel.axes))))) {
-    return {};
+  if (const char* reason = kernel.hasSubGroupsInLanes ? nullptr : whyNotVectorize(kernel, flow, natural.lanes)) {
+    return {.whyScalar = reason};
   }
   if (isWarpSynchronous(region)) {
-    return {.lanes = std::max(kWarp, natural.lanes)};
+    return {{.lanes = std::max(kWarp, natural.lanes)}};
   }
   if (!kernel.hasFullEffort()) {
-    return natural;
+    return {natural};
   }
 
   const bool mayGuess = kernel.may(Optimisation::Guesses);
   if (const std::optional<BundleSize>& forced = kernel.variant.options.bundle) {
-    return {std::max((*forced)[0], fewestLanes(kernel)), (*forced)[1], (*forced)[2],
-            mayGuess ? Guessing::Groups : Guessing::Nothing};
+    return {{std::max((*forced)[0], fewestLanes(kernel)), (*forced)[1], (*forced)[2],
+             mayGuess ? Guessing::Groups : Guessing::Nothing}};
   }
 
   Estimates estimates(kernel, flow);
@@ -143,7 +153,10 @@ Bundle chooseBundle(const Kernel& kernel, const Flow& flow) {
       }
     }
   }
-  return !kernel.hasSubGroupsInLanes && estimates.scalarCycles(natural) < bestTime * kClearGain ? Bundle() : best;
+  if (!kernel.hasSubGroupsInLanes && estimates.scalarCycles(natural) < bestTime * kClearGain) {
+    return {.whyScalar = "its gathers, scatters and atomics would cost more than vectors save"};
+  }
+  return {best};
 }
 
 }  // namespace weft::compiler

@@ -4,9 +4,14 @@
 
 namespace weft::compiler {
 
+struct BundleChoice {
+  Bundle bundle;
+  const char* whyScalar = nullptr;
+};
+
 /// The bundle in which a region's work-items should run fastest, by an estimate of each candidate's operations,
 /// dependency chains and registers. It is scalar if the region cannot be vectorized.
-Bundle chooseBundle(const Kernel& kernel, const Flow& flow);
+BundleChoice chooseBundle(const Kernel& kernel, const Flow& flow);
 
 /// The single vector that runs what `bundle` leaves over: the ends of rows, and bundles whose guesses fail.
 inline Bundle remainderOf(const Bundle& bundle) { return {.lanes = bundle.lanes}; }

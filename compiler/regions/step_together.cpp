@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/waiting.h"
+#include "compiler/debug/source_lines.h"
 #include "compiler/primitives.h"
 #include "compiler/regions/normalise_flow.h"
 
@@ -147,6 +148,11 @@ void stepTogether(Kernel& kernel) {
     return;
   }
   for (const auto& [loop, strip] : strips) {
+    if (kernel.explanation) {
+      *kernel.explanation += "  the group steps together through the loop at " +
+                             describePlace(*loop->getLoopLatch()->getTerminator()) + ", " + std::to_string(strip) +
+                             " iterations at a time\n";
+    }
     addBarrierEvery(strip, *loop);
   }
   limitMergedBlock(kernel, any_of(strips, [](const auto& each) { return each.second == kSharedStrip; }));

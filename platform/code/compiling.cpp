@@ -79,16 +79,23 @@ compiler::BuildResult throughCache(const Step& step, const std::string& key, Fro
   return step.done(std::move(result));
 }
 
+/// Reports name variables and lines, which the application may not have asked the compiler to keep.
+std::string withDebugOptions(std::string_view options) {
+  const bool checks = settings().check != Settings::Check::Off;
+  const bool needsLines = settings().log.explain && options.find("-g") == std::string_view::npos;
+  return (checks ? "-g " : needsLines ? "-gline-tables-only " : "") + std::string(options);
+}
+
 std::string keyOf(std::string_view programDigest, const compiler::KernelSignature& kernel,
                   const compiler::Variant& variant) {
   // Taking these apart stops compiling when a member is added that the key would miss.
-  const auto& [form, effort, facts, options, takesTurns] = variant;
+  const auto& [form, effort, facts, options, takesTurns, purpose] = variant;
   const auto& [localSize, globalSize, uniformGroups, zeroOffset, smallIds, smallBuffers, arguments] = facts;
-  const auto& [vectorize, cpu, disabled, dumpFolder, bundle] = options;
+  const auto& [vectorize, cpu, disabled, dumpFolder, bundle, sourceFolder] = options;
   Record key;
   key << "code" << programDigest << kernel.name << compiler::targetDescription(options) << vectorize
-      << static_cast<uint64_t>(form) << static_cast<uint64_t>(effort) << takesTurns << uniformGroups << zeroOffset
-      << smallIds << smallBuffers << platform::describe(localSize.value_or(Size3{}))
+      << static_cast<uint64_t>(form) << static_cast<uint64_t>(effort) << takesTurns << static_cast<uint64_t>(purpose)
+      << uniformGroups << zeroOffset << smallIds << smallBuffers << platform::describe(localSize.value_or(Size3{}))
       << platform::describe(globalSize.value_or(Size3{})) << arguments.size();
   for (const auto& [value, isDistinct] : arguments) {
     key << value.has_value() << value.value_or(0) << isDistinct;
@@ -113,14 +120,16 @@ void guardCompilesAgainstFork() {
                  [] { forkGate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP; });
 }
 
-compiler::BuildResult buildSource(std::string_view source, std::string_view options) {
+compiler::BuildResult buildSource(std::string_view source, std::string_view givenOptions) {
+  const std::string options = withDebugOptions(givenOptions);
   Record key;
   key << "build" << source << options;
   return throughCache(Step("build"), key.bytes(), [&] { return compiler::build(source, options); });
 }
 
-compiler::BuildResult compileSource(std::string_view source, std::string_view options,
+compiler::BuildResult compileSource(std::string_view source, std::string_view givenOptions,
                                     std::span<const compiler::Header> headers) {
+  const std::string options = withDebugOptions(givenOptions);
   Record key;
   key << "compile" << source << options;
   for (const compiler::Header& header : headers) {
@@ -142,7 +151,11 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
                          const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
   const Step step(describe(kernel, variant));
   const std::string key = keyOf(programDigest, kernel, variant);
-  if (std::optional<std::string> code = variant.options.dumpFolder.empty() ? readCache(key) : std::nullopt) {
+  if (settings().log.explain) {
+    log(describe(kernel, variant) + "\n" + compiler::explain(program, kernel, variant, {}));
+  }
+  const bool writesFiles = !variant.options.dumpFolder.empty() || variant.purpose == compiler::Variant::Purpose::Debug;
+  if (std::optional<std::string> code = writesFiles ? std::nullopt : readCache(key)) {
     return step.done(std::move(*code), true);
   }
   std::string code = compiler::generateCode(program, kernel, variant);

@@ -2,6 +2,7 @@
 
 #include "platform/code/compiling.h"
 #include "platform/code/disk_cache.h"
+#include "platform/settings.h"
 
 namespace weft::platform {
 
@@ -24,7 +25,7 @@ std::shared_ptr<KernelCode> Executable::kernel(std::string_view name) {
 std::shared_ptr<const compiler::NativeKernel> Executable::compile(const compiler::KernelSignature& kernel,
                                                                   const compiler::Variant& variant) {
   std::call_once(hasDigest_, [&] { digest_ = digestOf(program_->bitcode); });
-  return loaded_.load(generateCode(*program_, digest_, kernel, variant));
+  return loaded_.load(generateCode(*program_, digest_, kernel, variant), settings().tellsPerf);
 }
 
 }  // namespace weft::platform

@@ -33,6 +33,9 @@ uint64_t KernelCode::ownLocalBytes(const Facts& facts) {
 }
 
 const KernelCode::Variant& KernelCode::select(const Facts& facts) {
+  if (purposeOf(signature_) == compiler::Variant::Purpose::Debug) {
+    return findOrCompile(full_, facts, Depth::Cheap);  // There is nothing better to wait for.
+  }
   if (settings().specialize == Settings::Specialize::Eager) {
     return findOrCompile(full_, facts, Depth::Values);
   }
@@ -70,11 +73,13 @@ const KernelCode::Variant& KernelCode::findOrCompile(List& list, const Facts& fa
 
 const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {
   const bool isFull = &list == &full_;
-  const compiler::Variant wanted{.form = chosenExecutor().form(),
+  const executors::Executor& executor = executorFor(signature_);
+  const compiler::Variant wanted{.form = executor.form(),
                                  .effort = isFull ? compiler::Variant::Effort::Full : compiler::Variant::Effort::Quick,
                                  .facts = assumptions.unpacked(),
                                  .options = settings().code,
-                                 .takesTurns = settings().executor == Settings::Executor::Fiber};
+                                 .takesTurns = &executor == &executors::fiberExecutor(),
+                                 .purpose = purposeOf(signature_)};
   Variant variant{assumptions, executable_.compile(signature_, wanted), isFull};
   const std::lock_guard lock(mutex_);
   variant.older = list;

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "platform/checking/checker.h"
 #include "platform/error.h"
 #include "platform/limits.h"
 #include "platform/memory/image.h"
@@ -41,6 +42,7 @@ struct Reach {
 
 KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Range& range)
     : code_(kernel.codeFor(device)),
+      executor_(executorFor(kernel.signature())),
       launch_{.globalSize = range.globalSize,
               .globalOffset = range.globalOffset,
               .localSize = *range.localSize,
@@ -51,6 +53,10 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
   captureArguments(kernel);
   checkPrivateMemory();
   const uint64_t argumentsEnd = layOutLocalArguments(kernel);
+  if (purposeOf(kernel.signature()) == compiler::Variant::Purpose::Check) {
+    checker_ = std::make_shared<Checker>(kernel, launch_);
+    launch_.checks = checker_.get();
+  }
   firstVariant_ = &code_->select(facts_);
   const compiler::KernelNeeds& needs = *firstVariant_->native;
   launch_.localScratchOffset = std::max(argumentsEnd, needs.localBytes);
@@ -155,8 +161,7 @@ Placement KernelLaunch::place(unsigned workers) {
   runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && code_->promisesToEndWithin(kAtOnceTime, items) &&
                 launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0 &&
                 executors::hasRoomForJobs();
-  plan_ =
-      chosenExecutor().plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
+  plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
   plan_.subGroupSize = code_->signature().subGroupSize;
   if (runsAtOnce_ && plan_.division.suitsHostThread) {
     return AtOnce{plan_.division.parts};
@@ -179,13 +184,13 @@ const KernelCode::Variant& KernelLaunch::currentVariant() {
 
 void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) {
   if (!runsAtOnce_) {
-    chosenExecutor().run(launch_, *currentVariant().native, plan_, parts, workspace);
+    executor_.run(launch_, *currentVariant().native, plan_, parts, workspace);
     return;
   }
   const Clock::time_point start = Clock::now();
   {
     const executors::DefaultFloatingPoint mode;
-    chosenExecutor().run(launch_, *progress_.variant.load()->native, plan_, parts, workspace);
+    executor_.run(launch_, *progress_.variant.load()->native, plan_, parts, workspace);
   }
   account(Clock::now() - start);
 }
@@ -202,6 +207,9 @@ void KernelLaunch::conclude(Clock::duration time) {
   code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
   if (signature.prints) {
     std::fflush(stdout);
+  }
+  if (checker_) {
+    checker_->publishFindings();
   }
   recordLaunch(signature.name, time);
   if (settings().log.launches) {

@@ -8,6 +8,8 @@
 
 namespace weft::platform {
 
+class Checker;
+
 /// An aligned copy of a kernel's arguments, which needs no allocation of its own unless it is large.
 class ArgumentBlock {
  public:
@@ -58,6 +60,8 @@ class KernelLaunch final : public Work {
   const KernelCode::Variant& currentVariant();
 
   std::shared_ptr<KernelCode> code_;
+  const executors::Executor& executor_;
+  std::shared_ptr<Checker> checker_;
   Launch launch_{};
   Facts facts_;
   ArgumentBlock arguments_;

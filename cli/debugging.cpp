@@ -1,0 +1,82 @@
+// The two subcommands for a kernel's author.
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <fstream>
+#include <memory>
+#include <sstream>
+
+#include "cli/commands.h"
+#include "cli/installation.h"
+
+namespace weft::cli {
+namespace {
+
+/// As a shell reports a signal.
+constexpr int kSignalledStatus = 128;
+
+/// An option in the form that `clBuildProgram` splits back into one word.
+std::string quotedForBuild(const std::string& word) {
+  return word.find(' ') == std::string::npos || word.find('"') != std::string::npos ? word : '"' + word + '"';
+}
+
+}  // namespace
+
+int runCheck(const CheckOptions& options) {
+  // A file without a name leaves nothing behind, and the program's own children can still open it.
+  const std::unique_ptr<FILE, int (*)(FILE*)> findings(std::tmpfile(), std::fclose);
+  if (!findings) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+  }
+  const std::string path = fmt::format("/proc/{}/fd/{}", getpid(), fileno(findings.get()));
+  bench::applyEnvironment({{"WEFT_CHECK", options.isStrict ? "strict" : "1"}, {"WEFT_CHECK_LOG", path}});
+  const pid_t child = fork();
+  if (child < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot start the program");
+  }
+  if (child == 0) {
+    _exit(runProgram({.program = options.program}));
+  }
+  // The terminal sends this to the program too.
+  std::signal(SIGINT, SIG_IGN);
+  int status = 0;
+  waitpid(child, &status, 0);
+  const int programStatus = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalledStatus + WTERMSIG(status);
+  if (std::fgetc(findings.get()) == EOF) {
+    return programStatus;
+  }
+  fmt::print(stderr, "weft: the check found the faults above\n");
+  return programStatus != 0 ? programStatus : 1;
+}
+
+int runExplain(const ExplainOptions& options) {
+  const control::Control& control = driverControl();
+  if (control.settingsError != nullptr) {
+    throw std::runtime_error(control.settingsError);
+  }
+  std::ostringstream source;
+  source << std::ifstream(options.file).rdbuf();
+  std::string buildOptions = "-I " + quotedForBuild(std::filesystem::absolute(options.file).parent_path());
+  for (const std::string& word : options.buildOptions) {
+    buildOptions += " " + quotedForBuild(word);
+  }
+  const std::string text = source.str();
+  control::Question question{.source = text.data(),
+                             .sourceBytes = text.size(),
+                             .options = buildOptions.c_str(),
+                             .kernel = options.kernel.c_str(),
+                             .showsIr = options.showsIr,
+                             .showsAssembly = options.showsAssembly};
+  for (size_t axis = 0; axis < 3 && !options.localSize.empty(); ++axis) {
+    question.localSize[axis] = axis < options.localSize.size() ? options.localSize[axis] : 1;
+  }
+  const control::Answer answer = control.explain(question);
+  fmt::print(answer.hasFailed ? stderr : stdout, "{}", answer.text);
+  return answer.hasFailed ? 1 : 0;
+}
+
+}  // namespace weft::cli

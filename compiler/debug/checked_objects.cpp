@@ -1,0 +1,113 @@
+#include "compiler/debug/checked_objects.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
+
+#include "compiler/checks.h"
+#include "compiler/entry/input_values.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+std::string nameOf(AllocaInst* variable) {
+  const auto declarations = findDVRDeclares(variable);
+  return declarations.empty() ? "a private variable"
+                              : ("private variable '" + declarations.front()->getVariable()->getName() + "'").str();
+}
+
+std::string nameOf(const GlobalVariable& variable) {
+  SmallVector<DIGlobalVariableExpression*> descriptions;
+  variable.getDebugInfo(descriptions);
+  const StringRef name = descriptions.empty() ? variable.getName() : descriptions.front()->getVariable()->getName();
+  const unsigned space = variable.getAddressSpace();
+  return (Twine(space == kLocal    ? "local"
+                : space == kGlobal ? "global"
+                                   : "constant") +
+          " variable '" + name + "'")
+      .str();
+}
+
+}  // namespace
+
+CheckedObjects::CheckedObjects(const Kernel& kernel, Instruction* prologue) : kernel_(kernel), prologue_(prologue) {}
+
+bool CheckedObjects::isInternal(const Value* pointer) const {
+  const Value* object = getUnderlyingObject(pointer, 0);
+  const auto* load = dyn_cast<LoadInst>(object);
+  const auto* argument = dyn_cast<llvm::Argument>(load ? getUnderlyingObject(load->getPointerOperand(), 0) : object);
+  if (!argument) {
+    return false;
+  }
+  if (argument->getArgNo() < indexOf(Input::Parameters)) {
+    return true;
+  }
+  const Argument::Kind kind = kernel_.signature.arguments[argument->getArgNo() - indexOf(Input::Parameters)].kind;
+  return kind == Argument::Kind::Image || (kind == Argument::Kind::Value && !load);
+}
+
+Value* CheckedObjects::of(Value* pointer) {
+  pointer = getUnderlyingObject(pointer, 0);
+  if (Value* known = objects_.lookup(pointer)) {
+    return known;
+  }
+  Value* object = find(pointer);
+  return objects_[pointer] = object;
+}
+
+Value* CheckedObjects::find(Value* pointer) {
+  PointerType* type = prologue_.getPtrTy();
+  if (auto* phi = dyn_cast<PHINode>(pointer)) {
+    PHINode* objects = Builder(phi).CreatePHI(type, phi->getNumIncomingValues());
+    objects_[phi] = objects;
+    for (const auto& [incoming, block] : zip(phi->incoming_values(), phi->blocks())) {
+      objects->addIncoming(of(incoming), block);
+    }
+    return objects;
+  }
+  if (auto* select = dyn_cast<SelectInst>(pointer)) {
+    Value* ifTrue = of(select->getTrueValue());
+    Value* ifFalse = of(select->getFalseValue());
+    return Builder(select).CreateSelect(select->getCondition(), ifTrue, ifFalse);
+  }
+  if (auto* variable = dyn_cast<AllocaInst>(pointer)) {
+    return describe(variable, variable->getAllocatedType(), 0, nameOf(variable));
+  }
+  if (auto* variable = dyn_cast<GlobalVariable>(pointer)) {
+    const unsigned space = variable->getAddressSpace();
+    const uint64_t flags = space == kLocal    ? CheckedObject::kLocal | CheckedObject::kShared
+                           : space == kGlobal ? uint64_t{CheckedObject::kShared}
+                                              : 0;
+    return describe(variable, variable->getValueType(), flags, nameOf(*variable));
+  }
+  const auto* argument = dyn_cast<llvm::Argument>(pointer);
+  if (!argument || isInternal(argument)) {
+    return ConstantPointerNull::get(type);
+  }
+  Value* arguments = loadField(prologue_, type, kernel_.input(Input::Checks), offsetof(Checks, arguments));
+  Value* object = prologue_.CreatePtrAdd(
+      arguments, prologue_.getInt64((argument->getArgNo() - indexOf(Input::Parameters)) * sizeof(CheckedObject)));
+  if (argument->getType()->getPointerAddressSpace() != kLocal) {
+    return object;
+  }
+  // Each worker has it in a different place.
+  Value* own = newVariable(prologue_, ArrayType::get(prologue_.getInt64Ty(), sizeof(CheckedObject) / sizeof(uint64_t)));
+  prologue_.CreateMemCpy(own, Align(1), object, Align(1), sizeof(CheckedObject));
+  prologue_.CreateStore(pointer, own);
+  return own;
+}
+
+Value* CheckedObjects::describe(Value* begin, Type* type, uint64_t flags, const Twine& name) {
+  const SmallVector<Value*> fields = {begin, prologue_.getInt64(kernel_.module.getDataLayout().getTypeAllocSize(type)),
+                                      prologue_.getInt64(flags), prologue_.CreateGlobalString(name.str())};
+  static_assert(sizeof(CheckedObject) == 4 * sizeof(uint64_t));
+  Value* object = newVariable(prologue_, ArrayType::get(prologue_.getInt64Ty(), fields.size()));
+  for (const auto& [index, field] : enumerate(fields)) {
+    prologue_.CreateStore(field, prologue_.CreateConstGEP1_64(prologue_.getInt64Ty(), object, index));
+  }
+  return object;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/kernel.h"
+
+namespace weft::compiler {
+
+/// Reports each barrier to the checker of checks.h, and asks it about each access that is out of bounds or may race.
+///
+///   x = a[i]    =>    x = (within a && a has no flags) || checks->access(...) ? a[i] : 0
+///
+/// Needs inputs bound and nothing optimised yet, since an optimiser drops what is plainly out of bounds.
+void insertChecks(Kernel& kernel);
+
+}  // namespace weft::compiler
