@@ -46,6 +46,11 @@ inline bool isAxisOf(const Value* value, Input input) {
   return argument && argument->getArgNo() - indexOf(input) < 3;
 }
 
+inline bool usesIdAlong(const Function& function, unsigned axis) {
+  return !inputOf(function, Input::Position, axis)->use_empty() ||
+         !inputOf(function, Input::GlobalId, axis)->use_empty();
+}
+
 /// The attribute of a pointer argument that points into an object below 1 GiB. All that is reached from it is then
 /// known by the low 32 bits of its address.
 inline constexpr llvm::StringLiteral kBounded = "weft-bounded";

@@ -173,8 +173,8 @@ def test_a_running_program_is_explained(monkeypatch):
 
 
 def test_gdb_stops_one_work_item_at_a_line_and_prints_its_variables():
-    commands = ["set breakpoint pending on", "break program.cl:4 if global_id[0] == 37", "run", "print i", "print twice",
-                "print local_id", "print fixed[0]", "print t[5]", "delete", "continue"]
+    commands = ["set breakpoint pending on", "break program.cl:4 if global_id[0] == 37", "run", "print i",
+                "print twice", "print local_id", "print fixed[0]", "print t[5]", "delete", "continue"]
     finished = weft("run", "--", "gdb", "-batch", "-nx", *(f"-ex={command}" for command in commands), "--args",
                     *program("  local int t[32]; t[l] = -i; int twice = 2 * i;\n  a[i] = twice + l;", "-g"))
     assert re.search(r"^4\s+a\[i\] = twice \+ l;$", finished.stdout, re.MULTILINE)

@@ -9,10 +9,6 @@ using namespace llvm;
 
 namespace {
 
-bool isUsed(const Kernel& kernel, unsigned axis) {
-  return !kernel.input(Input::Position, axis)->use_empty() || !kernel.input(Input::GlobalId, axis)->use_empty();
-}
-
 /// The time of the body's accesses for one work-item, with lanes along `axis`.
 double costAlong(const Kernel& kernel, const Flow& flow, unsigned axis) {
   const unsigned lanes = kernel.target.vectorBits / 32;
@@ -33,14 +29,14 @@ void chooseAxes(Kernel& kernel) {
   const bool knowsSizes =
       kernel.needs.mergesGroups ? kernel.facts().globalSize.has_value() : kernel.facts().localSize.has_value();
   if (!kernel.isVectorized() || !knowsSizes || kernel.hasSubGroupsInLanes || !kernel.may(Optimisation::LaneAxis) ||
-      !(isUsed(kernel, 1) || isUsed(kernel, 2))) {
+      !(usesIdAlong(*kernel.body, 1) || usesIdAlong(*kernel.body, 2))) {
     return;
   }
   constexpr double kClearGain = 0.8;
   const Flow flow(*kernel.body);
   double lowest = costAlong(kernel, flow, 0) * kClearGain;
   for (const unsigned axis : {1U, 2U}) {
-    if (const double cost = isUsed(kernel, axis) ? costAlong(kernel, flow, axis) : lowest; cost < lowest) {
+    if (const double cost = usesIdAlong(*kernel.body, axis) ? costAlong(kernel, flow, axis) : lowest; cost < lowest) {
       lowest = cost;
       kernel.axes = {.lanes = axis, .rows = 0, .planes = 3 - axis};
     }

@@ -42,18 +42,13 @@ bool divides(const Kernel& kernel, unsigned axis, unsigned size) {
   return largest % size == 0 || largest >= kManyPieces * size;
 }
 
-bool usesAxis(const Function& region, unsigned axis) {
-  return !inputOf(region, Input::Position, axis)->use_empty() || !inputOf(region, Input::GlobalId, axis)->use_empty() ||
-         !inputOf(region, Input::Item)->use_empty();
-}
-
 unsigned fewestLanes(const Kernel& kernel) { return kernel.hasSubGroupsInLanes ? kernel.signature.subGroupSize : 2; }
 
 /// Smallest first.
 SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region, unsigned naturalLanes) {
   SmallVector<Bundle> candidates;
   const unsigned mostVectors = kernel.may(Optimisation::Copies) ? kMostVectors : 1;
-  const bool mayHaveRows = kernel.may(Optimisation::Rows) && usesAxis(region, kernel.axes.rows);
+  const bool mayHaveRows = kernel.may(Optimisation::Rows) && usesIdAlong(*kernel.body, kernel.axes.rows);
   const bool hasNarrowValues = any_of(instructions(region), [](const Instruction& each) {
     return each.getType()->isIntegerTy(8) || each.getType()->isIntegerTy(16);
   });

@@ -135,7 +135,7 @@ void stepTogether(Kernel& kernel) {
   if (waitsForOthers(flow)) {
     return;
   }
-  const bool hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1;
+  const bool hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);
   const Shapes shapes(flow, {.axes = kernel.axes, .span = kernel.target.vectorBits / 32, .hasRows = hasRows});
   SmallVector<std::pair<const Loop*, unsigned>> strips;
   for (const Loop* loop : innermostFirst(flow.loops())) {

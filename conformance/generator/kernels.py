@@ -13,6 +13,9 @@ from .statements import Body, Statement
 VARYING = ("v0", "v1", "v2", "v3")
 UNIFORM = ("u0", "u1")
 SCALARS = 3
+GROUPS = ((1, 1, 1), (3, 1, 1), (7, 2, 1), (8, 4, 1), (16, 4, 1), (16, 8, 1), (2, 8, 2), (1, 16, 1),
+          (24, 1, 1), (32, 1, 1), (32, 2, 1), (37, 1, 1), (64, 1, 1), (64, 1, 1), (128, 1, 1))
+OFFSETS = (5, 250, (1 << 31) - 20, (1 << 32) - 20)
 
 HEAD = """#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
 uint sum3(uint3 v) { return v.x + v.y + v.z; }
@@ -108,7 +111,8 @@ class Generator:
         if kind < 0.35:
             return self.index(scope)
         if kind < 0.6:
-            return self.random.choice(ex.TABLE_READS).of(self.index(scope) if self.chance(0.8) else self.value(scope, 0))
+            index = self.index(scope) if self.chance(0.8) else self.value(scope, 0)
+            return self.random.choice(ex.TABLE_READS).of(index)
         if kind < 0.7 and self.uses_private:
             return ex.PRIVATE_READ.of(self.value(scope, 0))
         operation = self.random.choice(ex.ARITHMETIC)
@@ -146,7 +150,8 @@ class Generator:
         if kind < 0.5:
             cases = tuple(self.body(replace(inner, may_break=False), 2) for _ in range(3))
             return st.switch(self.uniform(scope) if is_uniform else self.value(scope, 1), cases)
-        return st.branch(self.condition(scope, is_uniform), self.body(inner), self.body(inner) if self.chance(0.5) else ())
+        otherwise = self.body(inner) if self.chance(0.5) else ()
+        return st.branch(self.condition(scope, is_uniform), self.body(inner), otherwise)
 
     def together(self, scope: Scope) -> Statement:
         name = self.random.choice(VARYING)
@@ -160,7 +165,8 @@ class Generator:
         if scope.depth < 4 and self.chance(0.35):
             return self.control(scope)
         if scope.may_break and (scope.may_part_from_loop or scope.is_together) and self.chance(0.2):
-            return st.leave(self.random.choice(("break", "continue")), self.condition(scope, not scope.may_part_from_loop))
+            keyword = self.random.choice(("break", "continue"))
+            return st.leave(keyword, self.condition(scope, not scope.may_part_from_loop))
         if scope.is_together and self.chance(0.35 if self.uses_barriers else 0.1):
             return self.together(scope)
         if self.may_return and self.chance(0.06):
@@ -172,21 +178,22 @@ class Generator:
         if self.chance(0.25):
             return self.random.choice(st.UPDATES).of(self.value(scope))
         name = self.random.choice(VARYING)
-        return st.assignment(name, ex.ADD.of(ex.named(name), self.value(scope)) if self.chance(0.6) else self.value(scope))
+        value = self.value(scope)
+        return st.assignment(name, ex.ADD.of(ex.named(name), value) if self.chance(0.6) else value)
 
     def launch(self) -> Launch:
-        group = self.random.choice(((1, 1, 1), (3, 1, 1), (7, 2, 1), (8, 4, 1), (16, 4, 1), (16, 8, 1), (2, 8, 2), (1, 16, 1),
-                                    (24, 1, 1), (32, 1, 1), (32, 2, 1), (37, 1, 1), (64, 1, 1), (64, 1, 1), (128, 1, 1)))
+        group = self.random.choice(GROUPS)
         is_flat = group[1] == 1 and self.chance(0.7)
         counts = (self.random.choice((1, 2, 3, 5)) * (20 if group[0] < 4 and is_flat else 1),
                   1 if is_flat else self.random.choice((1, 2, 4)), 1 if is_flat else self.random.choice((1, 1, 2)))
-        offset = (self.random.choice((5, 250, (1 << 31) - 20, (1 << 32) - 20)), 3, 0) if self.chance(0.25) else (0, 0, 0)
+        offset = (self.random.choice(OFFSETS), 3, 0) if self.chance(0.25) else (0, 0, 0)
         return Launch(tuple(size * count for size, count in zip(group, counts)), group, offset,
                       tuple(self.number() for _ in range(SCALARS)), is_aliased=self.chance(0.2))
 
     def case(self) -> Case:
         scope = Scope()
-        start = tuple(st.assignment(name, self.index(scope) if name == "v0" else self.value(scope, 1)) for name in VARYING)
+        start = tuple(st.assignment(name, self.index(scope) if name == "v0" else self.value(scope, 1))
+                      for name in VARYING)
         end = tuple(st.plane_update("planes", plane).of(ex.named(name)) for plane, name in enumerate(VARYING))
         return Case(start + self.body(scope, 7) + end, self.launch())
 

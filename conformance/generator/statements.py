@@ -126,8 +126,9 @@ def run_each(machine: Machine, bodies: tuple[Body, ...], choice: Array) -> None:
 
 
 def branch(condition: Expression, then: Body, otherwise: Body) -> Statement:
-    return Statement("if ({0}) {1} else {2}", lambda machine, self: run_each(machine, self.bodies, self.value(machine) == 0),
-                     (condition,), (then, otherwise))
+    def meaning(machine: Machine, self: Statement) -> None:
+        run_each(machine, self.bodies, self.value(machine) == 0)
+    return Statement("if ({0}) {1} else {2}", meaning, (condition,), (then, otherwise))
 
 
 def switch(selector: Expression, cases: tuple[Body, ...]) -> Statement:
@@ -154,7 +155,8 @@ def loop(counter: str, most: int, bounds: tuple[Expression, Expression], stride:
             left = left - 1
         machine.active = machine.broken
         machine.broken, machine.continued = outer
-    header = f"for (uint {counter} = {{0}}, left{counter} = {{1}} % {most}; left{counter}; --left{counter}, {counter} += {stride})"
+    trips = f"left{counter}"
+    header = f"for (uint {counter} = {{0}}, {trips} = {{1}} % {most}; {trips}; --{trips}, {counter} += {stride})"
     return Statement(header + " {2}", meaning, bounds, (body,), is_loop=True)
 
 

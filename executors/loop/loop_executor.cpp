@@ -10,7 +10,7 @@ using compiler::KernelNeeds;
 using compiler::NativeKernel;
 
 std::byte* reserveWithMargins(Arena& arena, size_t bytes) {
-  return arena.reserve(bytes + 2 * kArenaMargin) + kArenaMargin;
+  return bytes == 0 ? nullptr : arena.reserve(bytes + 2 * kArenaMargin) + kArenaMargin;
 }
 
 /// Runs a box of any size as blocks within the kernel's limit.
