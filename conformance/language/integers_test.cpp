@@ -80,6 +80,14 @@ TYPED_TEST(Integers, MatchWideArithmetic) {
   }
 }
 
+TEST(Integers, DotProductsOfBytesKeepTheirSigns) {
+  EXPECT_EQ(outputOf<int>(R"(out[0] = dot((uchar4)255, (char4)(-128, 1, 0, 2));
+                             out[1] = dot_4x8packed_ss_int(0xff02, 0x0304);
+                             out[2] = dot_acc_sat((char4)100, (char4)100, INT_MAX - 5);)",
+                          3, "-cl-std=CL3.0"),
+            (std::vector{-31875, 5, INT32_MAX}));
+}
+
 TEST(Integers, UpsampleAndMultiplyIn24Bits) {
   EXPECT_EQ(outputOf<int64_t>(R"(out[0] = upsample((char)-2, (uchar)3);
                                  out[1] = upsample((ushort2)0xffff, (ushort2)1).y;
