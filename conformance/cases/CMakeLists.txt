@@ -2,5 +2,5 @@ set(run ${CMAKE_COMMAND} -E chdir ${PROJECT_SOURCE_DIR} /usr/bin/python3 -m conf
 weft_add_test(kernel_cases COMMAND ${run} barriers private_memory arguments lanes printing)
 weft_add_test(building_cases COMMAND ${run} building CONFIGURATIONS thread fiber loop)
 weft_add_test(queue_cases COMMAND ${run} queues CONFIGURATIONS thread fiber loop)
-weft_add_test(guest_cases COMMAND ${run} guest variants resources CONFIGURATIONS thread fiber loop)
-weft_add_test(settings_cases COMMAND ${run} settings CONFIGURATIONS loop)
+weft_add_test(guest_cases COMMAND ${run} guest resources CONFIGURATIONS thread fiber loop)
+weft_add_test(settings_cases COMMAND ${run} settings variants CONFIGURATIONS loop)

@@ -1,13 +1,12 @@
 """Kernels that are compiled again for what their launches have in common."""
-import os
 from collections.abc import Callable
 
 import numpy as np
 import pyopencl as cl
 
 from .isolation import case
-from .kit import (SPIN, Array, bind, build, configure, download, eventually, launch, logged, numbers, require, run,
-                  same, u32, upload)
+from .kit import (SPIN, Array, bind, build, configure, context, device, download, eventually, launch, logged, numbers,
+                  require, run, same, u32, upload)
 
 
 def spun(v: Array, rounds: int) -> Array:
@@ -27,9 +26,10 @@ def until_specialized(launch_once: Callable[[], object]) -> None:
 def hot_kernel_is_specialized_for_as_long_as_its_facts_hold() -> None:
     configure(log="builds,launches")
     program, v = build(SPIN), numbers(4096)
-    until_specialized(lambda: same(run(program, v.size, 16, v, u32(300)), spun(v, 300)))
-    require(logged("full variant of k local=16x1x1 global=4096x1x1 #0:distinct #1=300"), f"it said {logged('of k')}")
-    for size, group, rounds in (4096, 16, 7), (4096, 8, 300), (64, 16, 300):
+    want = spun(v, 5000)
+    until_specialized(lambda: same(run(program, v.size, 16, v, u32(5000)), want))
+    require(logged("full variant of k local=16x1x1 global=4096x1x1 #0:distinct #1=5000"), f"it said {logged('of k')}")
+    for size, group, rounds in (4096, 16, 7), (4096, 8, 5000), (64, 16, 5000):
         same(run(program, size, group, v[:size], u32(rounds)), spun(v[:size], rounds))
         require("quick" in logged("ran k")[-1], "a variant ran a launch that does not fit it")
 
@@ -38,7 +38,7 @@ def hot_kernel_is_specialized_for_as_long_as_its_facts_hold() -> None:
 def argument_that_keeps_changing_is_not_assumed() -> None:
     configure(log="builds,launches")
     buffer = upload(numbers(4096))
-    kernel, counter = bind(build(SPIN), buffer), iter(range(300, 1 << 30))
+    kernel, counter = bind(build(SPIN), buffer), iter(range(5000, 1 << 30))
 
     def step() -> None:
         kernel.set_arg(1, u32(next(counter)))
@@ -56,9 +56,9 @@ def variant_for_distinct_buffers_is_not_used_when_they_overlap() -> None:
         for (uint i = 0; i < n; i++) sums[GID] += terms[GID];
     }""")
     v = numbers(4096)
-    until_specialized(lambda: same(run(program, v.size, 16, v, v, u32(20)), v * 21))
+    until_specialized(lambda: same(run(program, v.size, 16, v, v, u32(5000)), v * 5001))
     whole = upload(v)
-    same(run(program, v.size, 16, whole, whole.get_sub_region(0, v.nbytes), u32(20)), v << 20)
+    same(run(program, v.size, 16, whole, whole.get_sub_region(0, v.nbytes), u32(5000)), 0)  # Every bit is shifted out.
 
 
 @case
@@ -73,18 +73,19 @@ def launch_with_distinct_buffers_does_not_settle_for_a_variant_without() -> None
 
 @case
 def full_variant_takes_over_a_running_launch() -> None:
-    """Each group is slow until the host sees the full variant compiled."""
-    if os.environ.get("WEFT_EXECUTOR") == "thread":
-        configure(executor="fiber")  # A part of a launch under thread is so many groups that this would take minutes.
-    configure(log="builds,launches", threads=2)
-    slow, counts = np.ones(1, u32), upload(np.zeros(1 << 16, u32))
-    flag = cl.Buffer(counts.context, cl.mem_flags.USE_HOST_PTR, hostbuf=slow)
-    done = launch(bind(build("""kernel void k(global uint *counts, volatile global uint *slow) {
-        for (uint i = 0; i < 100000 && *slow; i++) {}
+    """Each group is slow until a like launch, on workers of its own, has run in the full variant."""
+    configure(log="launches", threads=2)
+    program = build("""kernel void k(global uint *counts, volatile global uint *slow) {
+        for (uint i = 0; i < 1000000 && *slow; i++) {}
         SYNC;
         counts[GID] += 1;
-    }"""), counts, flag), 1 << 16, 2)
-    eventually(lambda: logged("full variant of k"), "no full variant was compiled")
+    }""")
+    slow, counts = np.ones(1, u32), upload(np.zeros(1 << 18, u32))
+    flag = cl.Buffer(context(), cl.mem_flags.USE_HOST_PTR, hostbuf=slow)
+    done = launch(bind(program, counts, flag), 1 << 18, 2)
+    aside = cl.CommandQueue(context(), device().create_sub_devices([cl.device_partition_property.EQUALLY, 1])[0])
+    others = upload(numbers(1 << 18)), upload(np.zeros(1, u32))
+    until_specialized(lambda: launch(bind(program, *others), 1 << 18, 2, on=aside).wait())
     slow[0] = 0
     done.wait()
     same(download(counts), 1)
