@@ -18,7 +18,8 @@ if(WEFT_TESTS)
 endif()
 
 foreach(folder compiler executors platform icd bench cli conformance examples)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
+
+install(FILES README.md LICENSE NOTICES.md DESTINATION share/doc/weft)
+install(DIRECTORY docs DESTINATION share/doc/weft)

@@ -6,6 +6,7 @@ target_compile_options(weft PRIVATE -O1)
 target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft PRIVATE weft_bench CLI11::CLI11 ${CMAKE_DL_LIBS})
 install(TARGETS weft)
+install(FILES weft.1 DESTINATION share/man/man1)
 
 if(WEFT_TESTS)
   foreach(topic bench debugging programs report report_page)

@@ -46,6 +46,8 @@ class Exchange {
 
   void lowerBallot(CallInst* ballot) {
     builder_.SetInsertPoint(ballot);
+    // Without this, a work-item that waits in another branch would already have cast its vote.
+    meet();
     builder_.CreateStore(builder_.CreateZExt(ballot->getArgOperand(0), builder_.getInt32Ty()), word(votes_, me_));
     meet();
     Value* bits = builder_.getInt64(0);

@@ -110,6 +110,18 @@ TEST(Collectives, SpanOnlyTheWorkItemsThatTakePart) {
   checkCollectives({{"sub_group_clustered_reduce_add(x, 4)", IS(team.total())}}, "4", "x % 3 != 0");
 }
 
+TEST(Collectives, InTwoBranchesDoNotSeeEachOther) {
+  const Buffer<int> out(8);
+  Kernel(R"(kernel void k(global int* out) {
+    int i = get_global_id(0);
+    if (i < 3) out[i] = sub_group_ballot(1).x;
+    else out[i] = sub_group_ballot(1).x;
+  })",
+         "-cl-std=CL3.0")
+      .run({8, 8}, out);
+  EXPECT_EQ(out.read(), (std::vector{7, 7, 7, 0xf8, 0xf8, 0xf8, 0xf8, 0xf8}));
+}
+
 TEST(AsyncCopies, MoveWholeElementsWithAndWithoutAStride) {
   const Buffer<int> in(tabulate(64, [](size_t index) { return int(index); }));
   const Buffer<int> out(40, -1);
