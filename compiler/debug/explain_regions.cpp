@@ -1,6 +1,7 @@
 #include "compiler/debug/explain_regions.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <set>
 
@@ -88,10 +89,10 @@ std::string listRemarks(const Shapes& shapes) {
   for (const Instruction& instruction : instructions(shapes.flow().root().block->getParent())) {
     if (const std::string remark = remarkOn(instruction, shapes); !remark.empty()) {
       const std::string place = describePlace(instruction);
-      remarks.emplace(place.empty() ? 0 : instruction.getDebugLoc().getLine(),
-                      place.empty()
-                          ? "    " + remark + "\n"
-                          : "    " + place + ": " + remark + "\n      " + sourceLineOf(instruction).str() + "\n");
+      const std::string text =
+          place.empty() ? formatv("    {0}\n", remark).str()
+                        : formatv("    {0}: {1}\n      {2}\n", place, remark, sourceLineOf(instruction)).str();
+      remarks.emplace(place.empty() ? 0 : instruction.getDebugLoc().getLine(), text);
     }
   }
   return join(make_second_range(remarks), "");

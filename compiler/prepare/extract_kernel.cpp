@@ -54,6 +54,7 @@ SetVector<Constant*> findReachable(Module& module) {
       reached.insert(&object);
     }
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < reached.size(); ++next) {
     reachOperandsOf(*reached[next]);
     if (auto* function = dyn_cast<Function>(reached[next])) {

@@ -27,6 +27,7 @@ struct Uses {
 
   explicit Uses(AllocaInst* variable) {
     pointers.insert(variable);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
     for (size_t next = 0; next < pointers.size(); ++next) {
       for (const Use& use : pointers[next]->uses()) {
         add(use);

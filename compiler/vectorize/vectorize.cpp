@@ -339,10 +339,12 @@ bool isWidenable(const Instruction& instruction, const Shapes& shapes) {
   if (isa<ExtractValueInst>(instruction)) {
     return !varies(&instruction);
   }
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  if (store && getLoadStoreType(store)->isAggregateType() && !shapes.of(store->getPointerOperand()).isUniform()) {
+    return false;
+  }
   return (!varies(&instruction) || isa<IntrinsicInst, AtomicCmpXchgInst>(instruction)) &&
-         none_of(instruction.operands(), varies) &&
-         !(isa<StoreInst>(instruction) && getLoadStoreType(&instruction)->isAggregateType() &&
-           !shapes.of(getLoadStorePointerOperand(&instruction)).isUniform());
+         none_of(instruction.operands(), varies);
 }
 
 }  // namespace
