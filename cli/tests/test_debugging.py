@@ -66,7 +66,7 @@ def test_an_overrun_is_described_and_not_performed():
     (f"if (l < 20) {SYNC}", "divergent barrier", "only 20 of 32 work-items"),
     (f"if (l == 5) return; {SYNC}", "divergent barrier", "only 31 of 32 work-items"),
     (f"shared[l] = 0; {SYNC} shared[l] = i; a[i] = shared[31 - l];", "data race on local memory", "with no barrier"),
-    ("a[i / 2] = i + 1 + a[i / 2];", "data race on global memory", "by work-item (0, 0, 0)"),
+    ("a[i / 2] += i + 1;", "data race on global memory", "since the write at program.cl:3:"),
     (f"if (l < 31) shared[l] = 1; {SYNC} a[i] = shared[l];", "read of uninitialised local memory", "offset 124"),
     ("fixed[i] = 1;", "write to a read-only buffer", "64 times in this launch"),
 ])

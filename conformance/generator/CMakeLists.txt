@@ -12,7 +12,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 foreach(run IN LISTS runs)
-  separate_arguments(run)
+  separate_arguments(run UNIX_COMMAND "${run}")
   list(POP_FRONT run name configuration first count)
   weft_add_test(generator.${name} CONFIGURATIONS ${configuration}
                 COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1 ${run}
