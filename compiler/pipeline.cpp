@@ -26,8 +26,10 @@
 #include "compiler/prepare/retarget.h"
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/prepare/unroll_loops.h"
+#include "compiler/regions/add_barriers.h"
 #include "compiler/regions/choose_axes.h"
 #include "compiler/regions/keep_sub_groups_in_lanes.h"
+#include "compiler/regions/mark_unsteady_loads.h"
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
 #include "compiler/regions/separate_bounds.h"
@@ -109,8 +111,10 @@ class Pipeline {
   Function* buildForBlocks() {
     chooseAxes(kernel_);
     stepTogether(kernel_);
+    addBarriers(kernel_);
     placePrivateMemory(kernel_);
     separateBounds(body());
+    markUnsteadyLoads(body());
     shareCounters(kernel_);
     show("scheduled");
     const Regions regions = splitAtBarriers(kernel_);

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/analysis/guesses.h"
+#include "compiler/analysis/waiting.h"
 
 namespace weft::compiler {
 
@@ -24,7 +25,8 @@ bool commits(const Instruction& instruction) {
 
 }  // namespace
 
-Shapes::Shapes(const Flow& flow, const Extent& extent) : flow_(flow), extent_(extent), divergence_(flow) {
+Shapes::Shapes(const Flow& flow, const Extent& extent)
+    : flow_(flow), extent_(extent), divergence_(flow), takesLocks_(extent.span == 0 && waitsForOthers(flow)) {
   seed(*flow.root().block->getParent());
   // Shapes start uniform and only ever weaken, so this ends.
   while (sweep()) {
@@ -121,9 +123,10 @@ Shape Shapes::ofPhi(const PHINode& phi) const {
 
 Shape Shapes::ofOperation(const Instruction& instruction) const {
   // One load serves a bundle even if the memory is changing, but not a whole block.
-  const bool isOneLoad = isa<LoadInst>(instruction) && extent_.span != 0;
-  if (isa<AllocaInst>(instruction) || (instruction.mayWriteToMemory() && !isOneLoad) ||
-      (instruction.isAtomic() && !isOneLoad)) {
+  const auto* load = dyn_cast<LoadInst>(&instruction);
+  const bool isOneLoad =
+      load && (extent_.span != 0 || (load->isSimple() && !takesLocks_ && !load->hasMetadata(kUnsteady)));
+  if (isa<AllocaInst>(instruction) || (instruction.mayReadOrWriteMemory() && !isOneLoad)) {
     return varying();
   }
   return {stepOfResult(instruction, [&](const Value* operand) { return of(operand).lanes; }),

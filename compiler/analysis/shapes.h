@@ -32,6 +32,9 @@ struct Extent {
   static Extent wholeBlock() { return {}; }
 };
 
+/// Marks a load that may find different values for different bundles, at one address.
+inline constexpr llvm::StringLiteral kUnsteady = "weft.unsteady";
+
 /// The shape of each value of a body or region, and where its work-items diverge.
 class Shapes {
  public:
@@ -64,6 +67,8 @@ class Shapes {
   const Flow& flow_;
   Extent extent_;
   Divergence divergence_;
+  /// Under a lock, each work-item of a block finds something else at one address.
+  bool takesLocks_;
   bool rowsDiverge_ = false;
   DenseMap<const Value*, Shape> shapes_;
   DenseSet<const Instruction*> guesses_;

@@ -1,10 +1,12 @@
 #include "compiler/analysis/waiting.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace weft::compiler {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -20,13 +22,19 @@ bool polls(const Instruction& instruction) {
          !instruction.getType()->isVoidTy();
 }
 
+/// Whether `loop` goes round for no other reason than that its compare-and-exchange lost to another.
 bool retries(const Loop& loop) {
-  return loop.isInnermost() && any_of(loop.blocks(), [&](const BasicBlock* block) {
-           return any_of(*block, [&](const Instruction& instruction) {
-             const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
-             return exchange && !loop.isLoopInvariant(exchange->getCompareOperand());
-           });
-         });
+  const auto* branch = dyn_cast<BranchInst>(loop.getHeader()->getTerminator());
+  if (loop.getNumBlocks() != 1 || !branch->isConditional()) {
+    return false;
+  }
+  Value* exchange = nullptr;
+  const auto outcome = m_CombineOr(m_ExtractValue(m_Value(exchange)), m_BitCast(m_ExtractValue(m_Value(exchange))));
+  const bool testsOutcome = match(branch->getCondition(), outcome) ||
+                            match(branch->getCondition(), m_Cmp(outcome, m_Value())) ||
+                            match(branch->getCondition(), m_Cmp(m_Value(), outcome));
+  return testsOutcome && isa<AtomicCmpXchgInst>(exchange) &&
+         !loop.isLoopInvariant(cast<AtomicCmpXchgInst>(exchange)->getCompareOperand());
 }
 
 bool steersLoop(const Instruction& poll, const Loop& loop) {

@@ -1,6 +1,4 @@
-#include "compiler/regions/isolate_barriers.h"
-
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include "compiler/regions/add_barriers.h"
 
 #include "compiler/analysis/shapes.h"
 #include "compiler/primitives.h"
@@ -64,8 +62,13 @@ void limitCopies(const Shapes& shapes) {
   }
 }
 
-void addBarriers(const Kernel& kernel) {
+}  // namespace
+
+void addBarriers(Kernel& kernel) {
   Function& body = *kernel.body;
+  if (none_of(instructions(body), isCollective)) {
+    return;
+  }
   const Flow flow(body);
   const Shapes shapes(flow, Extent::wholeBlock());
   limitCopies(shapes);
@@ -80,27 +83,6 @@ void addBarriers(const Kernel& kernel) {
       insertBarrier(builder);
     }
   }
-}
-
-}  // namespace
-
-DenseSet<BasicBlock*> isolateBarriers(Kernel& kernel) {
-  DenseSet<BasicBlock*> resumptions;
-  if (none_of(instructions(*kernel.body), isCollective)) {
-    return resumptions;
-  }
-  addBarriers(kernel);
-  for (CallInst* call : collect<CallInst>(*kernel.body)) {
-    if (!isCollective(*call)) {
-      continue;
-    }
-    // Two barriers in a row are one.
-    if (call->getPrevNode() || !resumptions.contains(call->getParent())) {
-      resumptions.insert(call->getParent()->splitBasicBlock(call, "resume"));
-    }
-    call->eraseFromParent();
-  }
-  return resumptions;
 }
 
 }  // namespace weft::compiler

@@ -72,7 +72,14 @@ bool crossesBarrier(const Uses& uses, ArrayRef<const BasicBlock*> barriers) {
   if (barriers.empty() || uses.escapes) {
     return !barriers.empty();
   }
-  const auto accessed = map_to_vector(uses.accesses, [](const Instruction* access) { return access->getParent(); });
+  auto accessed = map_to_vector(uses.accesses, [](const Instruction* access) { return access->getParent(); });
+  // An address that is worked out before a barrier must still be the work-item's own after it.
+  for (const Instruction* pointer : drop_begin(uses.pointers)) {
+    const auto* address = dyn_cast<GetElementPtrInst>(pointer);
+    if (!isa<AddrSpaceCastInst>(pointer) && (!address || !address->hasAllConstantIndices())) {
+      accessed.push_back(pointer->getParent());
+    }
+  }
   DenseSet<const BasicBlock*> afterAccess = reachableFrom(accessed);
   afterAccess.insert_range(accessed);
   const auto crossed = filter_to_vector(barriers, [&](const BasicBlock* block) { return afterAccess.contains(block); });

@@ -5,7 +5,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/guesses.h"
-#include "compiler/regions/isolate_barriers.h"
+#include "compiler/primitives.h"
 #include "compiler/regions/live_values.h"
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
@@ -18,6 +18,22 @@ using namespace llvm;
 namespace {
 
 using Means = LiveValues::Means;
+
+/// Replaces each barrier with an edge of its own, and returns the blocks that those edges lead to.
+DenseSet<BasicBlock*> isolateBarriers(Function& body) {
+  DenseSet<BasicBlock*> resumptions;
+  for (CallInst* call : collect<CallInst>(body)) {
+    if (!isCollective(*call)) {
+      continue;
+    }
+    // Two barriers in a row are one.
+    if (call->getPrevNode() || !resumptions.contains(call->getParent())) {
+      resumptions.insert(call->getParent()->splitBasicBlock(call, "resume"));
+    }
+    call->eraseFromParent();
+  }
+  return resumptions;
+}
 
 /// What the regions of one kernel share.
 struct Plan {
@@ -249,7 +265,7 @@ class RegionBuilder {
 }  // namespace
 
 Regions splitAtBarriers(Kernel& kernel) {
-  const DenseSet<BasicBlock*> resumptions = isolateBarriers(kernel);
+  const DenseSet<BasicBlock*> resumptions = isolateBarriers(*kernel.body);
   const Flow flow(*kernel.body);
   const Shapes shapes(flow, Extent::wholeBlock());
   const LiveValues live(shapes, resumptions, kernel.itemArrays);

@@ -117,6 +117,15 @@ void addBarrierEvery(unsigned strip, const Loop& loop) {
   count->addIncoming(carried, latch);
 }
 
+/// Work-items that return instead of reaching a barrier must have returned before the others go on, and so cannot be
+/// made to wait in a loop.
+bool mayPassABarrierBy(const Flow& flow) {
+  const Shapes shapes(flow, Extent::wholeBlock());
+  return any_of(flow.blocks(), [&](const BasicBlock* block) {
+    return shapes.divergence().isPartial(block) && any_of(*block, isCollective);
+  });
+}
+
 void limitMergedBlock(Kernel& kernel, bool rowsShare) {
   const Size3 limit = rowsShare ? kSharedBlock : Size3{kLongestRow, 1, 1};
   kernel.needs.blockLimit[kernel.axes.lanes] = limit[0];
@@ -132,7 +141,7 @@ void stepTogether(Kernel& kernel) {
     return;
   }
   const Flow flow(*kernel.body);
-  if (waitsForOthers(flow)) {
+  if (waitsForOthers(flow) || mayPassABarrierBy(flow)) {
     return;
   }
   const bool hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);

@@ -7,7 +7,8 @@ using namespace llvm;
 namespace {
 
 bool isOnlyTakenApart(const LoadInst& load) {
-  return load.isSimple() && load.getType()->isVectorTy() && load.getType()->getScalarSizeInBits() % 8 == 0 &&
+  return load.isSimple() && load.getType()->isVectorTy() &&
+         is_contained({8U, 16U, 32U, 64U}, load.getType()->getScalarSizeInBits()) &&
          all_of(load.users(), [](const User* user) {
            return isa<ExtractElementInst>(user) && isa<ConstantInt>(user->getOperand(1));
          });

@@ -47,5 +47,109 @@ TEST(Lanes, AMaskedStoreKeepsTheLocalObjectsBesideIt) {
   EXPECT_EQ(sums.read(), tabulate(40, [](size_t lid) -> cl_int { return 1102 + lid % 5; }));
 }
 
+TEST(Lanes, AnAddressInPrivateMemoryOutlivesABarrier) {
+  constexpr size_t kItems = 64;
+  const Buffer<cl_int> values(tabulate(kItems, [](size_t item) -> cl_int { return item % 3; }));
+  Kernel(R"(kernel void k(global int* values) {
+    local int choices[64];
+    struct { char tag; long wide; } own[4];
+    const int lid = get_local_id(0);
+    long* chosen = &own[values[lid]].wide;
+    choices[lid] = values[lid];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = 0; i <= choices[63 - lid] + 2 && i < 4; ++i) own[i].tag = i, own[i].wide = 10 * lid + i;
+    values[lid] = *chosen + own[choices[lid]].tag;
+  })")
+      .run({kItems, kItems}, values);
+  EXPECT_EQ(values.read(), tabulate(kItems, [](size_t lid) -> cl_int { return 10 * lid + 2 * (lid % 3); }));
+}
+
+TEST(Lanes, WhatIsReadUnderALockDiffersForEach) {
+  const Buffer<cl_int> seen(64);
+  Kernel(R"(kernel void k(global int* seen) {
+    local int lock, count;
+    if (get_local_id(0) == 0) lock = count = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (atomic_xchg(&lock, 1)) {}
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    const int mine = count++;
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    atomic_xchg(&lock, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    seen[mine] = 1;
+  })")
+      .run({64, 64}, seen);
+  EXPECT_EQ(seen.read(), std::vector(64, 1));
+}
+
+TEST(Lanes, ThoseThatReturnHaveFinishedTheirLoopsByTheBarrier) {
+  constexpr cl_int kRows = 100;
+  const Buffer<cl_int> sums(64);
+  Kernel(R"(kernel void k(global int* sums, global const int* ones, int rows) {
+    local int shared[128];
+    const int lid = get_local_id(0);
+    if (lid >= 64) {
+      int sum = lid;
+      for (int row = 0; row < rows; ++row) sum += ones[row * 128 + lid];
+      shared[lid] = sum;
+      return;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sums[lid] = shared[lid + 64];
+  })")
+      .run({128, 128}, sums, Buffer<cl_int>(128 * kRows, 1), kRows);
+  EXPECT_EQ(sums.read(), tabulate(64, [](size_t lid) -> cl_int { return lid + 64 + kRows; }));
+}
+
+TEST(Lanes, APrivateArraySurvivesWhereManyBranchesWithBarriersMeet) {
+  const Buffer<cl_int> values(tabulate(64, [](size_t item) -> cl_int { return item; }));
+  Kernel(
+      R"(#define OR_IF(mode) if (n == mode) { values[g] += mode; barrier(CLK_GLOBAL_MEM_FENCE); values[g] *= mode; } else
+  kernel void k(global int* values, int n) {
+    const int g = get_global_id(0);
+    int own[16];
+    OR_IF(0) OR_IF(1) OR_IF(2) OR_IF(3) for (int i = 0; i < n; ++i) own[i] = g * 100 + i;
+    if (n > 3) values[g] = own[values[g] % n];
+  })")
+      .run({64, 64}, values, 9);
+  EXPECT_EQ(values.read(), tabulate(64, [](size_t item) -> cl_int { return item * 100 + item % 9; }));
+}
+
+TEST(Lanes, ACallThatStaysACallMayReadMemory) {
+  const Buffer<cl_int> values(20);
+  Kernel(R"(__attribute__((pure, cold, noinline)) int at(global int* table, int index) { return table[index]; }
+  kernel void k(global int* values, global int* table, int index) { values[get_global_id(0)] = at(table, index); })")
+      .run({20}, values, Buffer<cl_int>({5, 6, 7}), 2);
+  EXPECT_EQ(values.read(), std::vector(20, 7));
+}
+
+TEST(Lanes, AValueReadBeforeItIsOverwrittenCrossesABarrier) {
+  const Buffer<cl_int> values(256);
+  Kernel(R"(kernel void k(global int* values, int writers) {
+    local int shared;
+    const int lid = get_local_id(0);
+    if (lid == 0) shared = 5;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int old = lid == 0 ? shared : 0;
+    if (lid < writers) shared = 100;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values[lid] = old + shared;
+  })")
+      .run({256, 256}, values, 1);
+  EXPECT_EQ(values.read(), tabulate(256, [](size_t lid) -> cl_int { return lid == 0 ? 105 : 100; }));
+}
+
+TEST(Lanes, ASemaphoreOfCompareAndExchangeLetsAllThrough) {
+  const Buffer<cl_int> state({2, 0});
+  Kernel(R"(kernel void k(volatile global int* state) {
+    int places;
+    do places = state[0]; while (places == 0 || atomic_cmpxchg(state, places, places - 1) != places);
+    atomic_inc(state + 1);
+    atomic_inc(state);
+  })")
+      .run({32, 32}, state);
+  EXPECT_EQ(state.read(), (std::vector{2, 32}));
+}
+
 }  // namespace
 }  // namespace weft::test
