@@ -68,6 +68,7 @@ def test_an_overrun_is_described_and_not_performed():
     (f"shared[l] = 0; {SYNC} shared[l] = i; a[i] = shared[31 - l];", "data race on local memory", "with no barrier"),
     ("a[i / 2] += i + 1;", "data race on global memory", "since the write at program.cl:3:"),
     (f"if (l < 31) shared[l] = 1; {SYNC} a[i] = shared[l];", "read of uninitialised local memory", "offset 124"),
+    ("a[l] = i;", "data race between groups", "after the write at program.cl:3:"),
     ("fixed[i] = 1;", "write to a read-only buffer", "64 times in this launch"),
 ])
 def test_each_kind_of_fault_is_found(body, kind, detail):
@@ -92,7 +93,7 @@ def test_a_sound_kernel_is_left_in_peace(body):
 
 
 def test_strict_adds_races_that_write_one_value():
-    assert reports(weft("check", "--strict", "--", *program("a[0] = 1;"))) == ["data race on global memory"]
+    assert reports(weft("check", "--strict", "--", *program("a[i / 2] = 1;"))) == ["data race on global memory"]
 
 
 def test_check_passes_on_the_status_of_the_program():

@@ -120,6 +120,7 @@ KernelSignature describeKernel(const llvm::Function& kernel, const Reach& reach)
   KernelSignature signature;
   signature.name = kernel.getName();
   uint64_t blockBytes = 0;
+  signature.arguments.reserve(kernel.arg_size());
   for (const llvm::Argument& parameter : kernel.args()) {
     signature.arguments.push_back(describeArgument(parameter, blockBytes));
   }

@@ -14,6 +14,14 @@ using Kind = compiler::Argument::Kind;
 bool has(const CheckedSite& site, CheckedSite::Flags flag) { return (site.flags & flag) != 0; }
 bool has(const CheckedObject& object, CheckedObject::Flags flag) { return (object.flags & flag) != 0; }
 
+bool isWritableBuffer(const CheckedObject& object) {
+  return has(object, CheckedObject::kShared) && !has(object, CheckedObject::kLocal);
+}
+
+Size3 positionOf(uint64_t number, const Size3& size) {
+  return {number % size[0], number / size[0] % size[1], number / size[0] / size[1]};
+}
+
 std::string coordinates(const Size3& id) {
   return "(" + std::to_string(id[0]) + ", " + std::to_string(id[1]) + ", " + std::to_string(id[2]) + ")";
 }
@@ -79,6 +87,9 @@ class Checker::Group {
     }
     if (has(*object, CheckedObject::kShared)) {
       checkRaces(attempt);
+    }
+    if (stored != nullptr && !has(site, CheckedSite::kAtomic) && isWritableBuffer(*object)) {
+      checkOtherGroups(attempt);
     }
     return true;
   }
@@ -180,12 +191,41 @@ class Checker::Group {
     });
     if (rival.site != nullptr) {
       report(has(attempt.object, CheckedObject::kLocal) ? "data race on local memory" : "data race on global memory",
-             attempt, &rival);
+             attempt, [&] {
+               return describeSite(("with no barrier since the " + verb(*rival.site) + " at").c_str(), *rival.site) +
+                      "\n  by " + describeItem(rival.item);
+             });
+    }
+  }
+
+  /// Only writes count: reading what another group has announced with an atomic flag is common, and sound.
+  void checkOtherGroups(const Attempt& attempt) {
+    const auto argument =
+        std::ranges::find(checker_->objects_, &attempt.object, [](const CheckedObject& each) { return &each; });
+    if (argument == checker_->objects_.end()) {
+      return;
+    }
+    const GroupWrites& writes = checker_->groupWrites_[argument - checker_->objects_.begin()];
+    const Size3& counts = checker_->groupCount_;
+    const uint64_t group = (id_[2] * counts[1] + id_[1]) * counts[0] + id_[0];
+    const uintptr_t firstPiece = reinterpret_cast<uintptr_t>(attempt.object.begin) / attempt.site->granule;
+    GroupWrites::Write rival{};
+    attempt.forEachPiece([&](uintptr_t piece) {
+      const GroupWrites::Write before =
+          writes.exchange(piece - firstPiece, {attempt.site, group * kMaxGroupSize + attempt.item});
+      rival = before.site != nullptr && before.workItem / kMaxGroupSize != group ? before : rival;
+    });
+    if (rival.site != nullptr && !rewritesSameValue(attempt)) {
+      report("data race between groups", attempt, [&] {
+        return describeSite("after the write at", *rival.site) + "\n  by work-item number " +
+               std::to_string(rival.workItem % kMaxGroupSize) + " of group " +
+               coordinates(positionOf(rival.workItem / kMaxGroupSize, counts));
+      });
     }
   }
 
   std::string describeItem(uint32_t item) const {
-    const Size3 local{item % size_[0], item / size_[0] % size_[1], item / size_[0] / size_[1]};
+    const Size3 local = positionOf(item, size_);
     Size3 global;
     for (size_t axis = 0; axis < 3; ++axis) {
       global[axis] = checker_->globalOffset_[axis] + id_[axis] * checker_->localSize_[axis] + local[axis];
@@ -193,17 +233,14 @@ class Checker::Group {
     return "work-item " + coordinates(global) + ", which is " + coordinates(local) + " of group " + coordinates(id_);
   }
 
-  void report(const char* kind, const Attempt& attempt, const Access* rival = nullptr) const {
+  void report(const char* kind, const Attempt& attempt,
+              const std::function<std::string()>& describeRival = nullptr) const {
     checker_->findings_.add(kind, *attempt.site, &attempt.object, [&] {
-      std::string text =
-          describeSite("at", *attempt.site) + "\n  " + verb(*attempt.site) + " of " + std::to_string(attempt.bytes) +
-          " bytes at offset " + std::to_string(attempt.address - attempt.object.begin) + " of " + attempt.object.name +
-          ", which has " + std::to_string(attempt.object.bytes) + " bytes\n  by " + describeItem(attempt.item);
-      if (rival != nullptr) {
-        text += describeSite(("with no barrier since the " + verb(*rival->site) + " at").c_str(), *rival->site) +
-                "\n  by " + describeItem(rival->item);
-      }
-      return text;
+      return describeSite("at", *attempt.site) + "\n  " + verb(*attempt.site) + " of " + std::to_string(attempt.bytes) +
+             (attempt.bytes == 1 ? " byte" : " bytes") + " at offset " +
+             std::to_string(attempt.address - attempt.object.begin) + " of " + attempt.object.name + ", which has " +
+             std::to_string(attempt.object.bytes) + " bytes\n  by " + describeItem(attempt.item) +
+             (describeRival ? describeRival() : "");
     });
   }
 
@@ -232,8 +269,20 @@ Checker::Checker(const Kernel& kernel, const Launch& launch)
       kernelName_(kernel.signature().name),
       subGroupSize_(kernel.signature().subGroupSize),
       localSize_(launch.localSize),
-      globalOffset_(launch.globalOffset) {
+      globalOffset_(launch.globalOffset),
+      groupCount_(launch.groupCount) {
   describeArguments(kernel);
+}
+
+void Checker::start() {
+  for (const CheckedObject& object : objects_) {
+    groupWrites_.emplace_back(isWritableBuffer(object) ? object.bytes : 0);
+  }
+}
+
+void Checker::publishFindings() {
+  groupWrites_.clear();
+  findings_.publish(kernelName_);
 }
 
 void Checker::describeArguments(const Kernel& kernel) {

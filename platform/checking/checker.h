@@ -5,6 +5,7 @@
 
 #include "compiler/checks.h"
 #include "platform/checking/findings.h"
+#include "platform/checking/group_writes.h"
 #include "platform/kernel.h"
 
 namespace weft::platform {
@@ -14,7 +15,9 @@ class Checker : public Checks {
  public:
   Checker(const Kernel& kernel, const Launch& launch);
 
-  void publishFindings() { findings_.publish(kernelName_); }
+  /// A recorded launch may run again, so these bracket each run.
+  void start();
+  void publishFindings();
 
  private:
   class Group;
@@ -25,8 +28,10 @@ class Checker : public Checks {
   uint32_t subGroupSize_;
   Size3 localSize_;
   Size3 globalOffset_;
+  Size3 groupCount_;
   std::vector<std::string> names_;
   std::vector<CheckedObject> objects_;
+  std::vector<GroupWrites> groupWrites_;  ///< For each argument.
   Findings findings_;
 };
 

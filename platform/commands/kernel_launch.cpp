@@ -155,6 +155,9 @@ Placement KernelLaunch::place(unsigned workers) {
   }
   progress_.variant.store(variant, std::memory_order_relaxed);
   launch_.arguments = arguments_.data();
+  if (checker_) {
+    checker_->start();
+  }
   const compiler::KernelNeeds& needs = *variant->native;
   const uint64_t items = volume(launch_.globalSize);
   // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
