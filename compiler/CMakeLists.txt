@@ -4,7 +4,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 execute_process(
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
           native passes runtimedyld executionengine irreader linker option coverage lto frontenddriver frontendhlsl
-          frontendopenmp windowsdriver plugins perfjitevents
+          frontendopenmp windowsdriver plugins debuginfodwarf
   OUTPUT_VARIABLE llvm_archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_archives)
 list(FILTER llvm_archives EXCLUDE REGEX "Polly")

@@ -1,6 +1,7 @@
 """`weft check`, `weft explain`, gdb and perf's map."""
 import os
 import re
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -192,3 +193,16 @@ def test_perf_is_told_the_names_of_kernels_only_on_request(setting, is_mapped):
     if is_mapped:
         assert re.match(r"[0-9A-F]+ [0-9A-F]+ weft\.block\.k\n", names.read_text())
         names.unlink()
+
+
+def test_perf_is_told_the_lines_of_a_program_built_for_debugging():
+    command = [WEFT, "run", "--", *program("a[i] = i;", "-g")]
+    with subprocess.Popen(command, env={**os.environ, "WEFT_PERF": "1"}) as run:
+        pass
+    names, dump = Path(f"/tmp/perf-{run.pid}.map"), Path(f"/tmp/jit-{run.pid}.dump")
+    start, records = int(names.read_text().split()[0], 16), dump.read_bytes()
+    names.unlink()
+    dump.unlink()
+    assert records.startswith(b"DTiJ")
+    function, _, first_address, first_line = struct.unpack_from("QQQI", records, 56)
+    assert (function, first_address, first_line) == (start, start, 1)

@@ -1,9 +1,8 @@
 #include "compiler/jit/announce_code.h"
 
-#include <fcntl.h>
 #include <llvm/ExecutionEngine/JITEventListener.h>
-#include <llvm/Object/SymbolSize.h>
-#include <unistd.h>
+
+#include "compiler/jit/perf_files.h"
 
 namespace weft::compiler {
 
@@ -15,24 +14,6 @@ bool hasDebugInformation(const object::ObjectFile& file) {
   return any_of(file.sections(), [](const object::SectionRef& section) { return section.isDebugSection(); });
 }
 
-/// perf looks in this one place for the names of generated code.
-void appendToPerfMap(const object::ObjectFile& placed) {
-  const std::string path = "/tmp/perf-" + std::to_string(getpid()) + ".map";
-  const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (descriptor < 0) {
-    return;
-  }
-  raw_fd_ostream map(descriptor, true);
-  for (const auto& [symbol, size] : object::computeSymbolSizes(placed)) {
-    if (cantFail(symbol.getType()) == object::SymbolRef::ST_Function) {
-      map << utohexstr(cantFail(symbol.getAddress())) << " " << utohexstr(size) << " " << cantFail(symbol.getName())
-          << "\n";
-    }
-  }
-  map.close();
-  map.clear_error();
-}
-
 }  // namespace
 
 Announcement::Announcement(const object::ObjectFile& file, const RuntimeDyld::LoadedObjectInfo& loaded, bool tellsPerf)
@@ -42,12 +23,7 @@ Announcement::Announcement(const object::ObjectFile& file, const RuntimeDyld::Lo
     JITEventListener::createGDBRegistrationListener()->notifyObjectLoaded(key, file, loaded);
   }
   if (tellsPerf) {
-    appendToPerfMap(*loaded.getObjectForDebug(file).getBinary());
-  }
-  // A map has no lines. Those go to a jitdump file, which `perf inject` reads.
-  if (JITEventListener* perf =
-          tellsPerf && isKnownToDebugger_ ? JITEventListener::createPerfJITEventListener() : nullptr) {
-    perf->notifyObjectLoaded(key, file, loaded);
+    tellPerf(*loaded.getObjectForDebug(file).getBinary());
   }
 }
 
