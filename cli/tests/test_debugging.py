@@ -137,8 +137,9 @@ kernel void slow(global float* out, global const float* in, global const int* wh
 """
 
 
-def test_explain_names_regions_gathers_and_what_stays_scalar(tmp_path):
-    (tmp_path / "my kernel.cl").write_text(SLOW)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_explain_names_regions_gathers_and_what_stays_scalar(newline, tmp_path):
+    (tmp_path / "my kernel.cl").write_text(SLOW, newline=newline)
     finished = weft("explain", "my kernel.cl", "--kernel", "slow", "--local", "64", "-D", "N=1")
     assert finished.returncode == 0
     assert re.fullmatch(r"""kernel slow, in groups of 64x1x1

@@ -22,6 +22,18 @@ bool polls(const Instruction& instruction) {
          !instruction.getType()->isVoidTy();
 }
 
+/// Whether `expected` is just what `loop` last found in memory. A lock expects something else: to find it free.
+bool isLastSeen(const Value* expected, const Loop& loop) {
+  auto withoutCast = [](const Value* value) {
+    return isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value;
+  };
+  expected = withoutCast(expected);
+  if (const auto* phi = dyn_cast<PHINode>(expected); phi && loop.contains(phi)) {
+    expected = withoutCast(phi->getIncomingValueForBlock(loop.getLoopLatch()));
+  }
+  return isa<LoadInst, AtomicRMWInst, ExtractValueInst>(expected) && !loop.isLoopInvariant(expected);
+}
+
 /// Whether `loop` goes round for no other reason than that its compare-and-exchange lost to another.
 bool retries(const Loop& loop) {
   const auto* branch = dyn_cast<BranchInst>(loop.getHeader()->getTerminator());
@@ -34,12 +46,12 @@ bool retries(const Loop& loop) {
                             match(branch->getCondition(), m_Cmp(outcome, m_Value())) ||
                             match(branch->getCondition(), m_Cmp(m_Value(), outcome));
   return testsOutcome && isa<AtomicCmpXchgInst>(exchange) &&
-         !loop.isLoopInvariant(cast<AtomicCmpXchgInst>(exchange)->getCompareOperand());
+         isLastSeen(cast<AtomicCmpXchgInst>(exchange)->getCompareOperand(), loop);
 }
 
-bool steersLoop(const Instruction& poll, const Loop& loop) {
-  SetVector<const Instruction*> affected;
-  affected.insert(&poll);
+/// Adds to `affected` all that `loop` computes from it.
+void followUses(SetVector<const Instruction*>& affected, const Loop& loop) {
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < affected.size(); ++next) {
     for (const User* user : affected[next]->users()) {
       if (const auto* instruction = cast<Instruction>(user); loop.contains(instruction)) {
@@ -47,7 +59,27 @@ bool steersLoop(const Instruction& poll, const Loop& loop) {
       }
     }
   }
-  return any_of(affected, [](const Instruction* instruction) { return instruction->isTerminator(); });
+}
+
+/// Whether `poll` has a say in when `loop` ends.
+bool steersLoop(const Instruction& poll, const Loop& loop) {
+  SetVector<const Instruction*> affected;
+  affected.insert(&poll);
+  followUses(affected, loop);
+  if (none_of(affected, [](const Instruction* instruction) { return instruction->isTerminator(); })) {
+    return false;
+  }
+  // Through a branch it also decides what joins choose and what is stored.
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      if (instruction.mayReadFromMemory() || (isa<PHINode>(instruction) && block != loop.getHeader())) {
+        affected.insert(&instruction);
+      }
+    }
+  }
+  followUses(affected, loop);
+  const BasicBlock* exiting = loop.getExitingBlock();
+  return (exiting != loop.getLoopLatch() && exiting != loop.getHeader()) || affected.contains(exiting->getTerminator());
 }
 
 }  // namespace

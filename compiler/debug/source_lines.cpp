@@ -19,11 +19,13 @@ StringRef sourceLineOf(const Instruction& instruction) {
   if (!location || location->getLine() == 0) {
     return "";
   }
+  auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };  // As Clang counts lines.
   StringRef rest = location->getSource().value_or("");
   for (unsigned line = 1; line < location->getLine(); ++line) {
-    rest = rest.split('\n').second;
+    rest = rest.drop_until(endsLine);
+    rest = rest.substr(rest.starts_with("\r\n") ? 2 : 1);
   }
-  return rest.split('\n').first.trim();
+  return rest.take_until(endsLine).trim();
 }
 
 }  // namespace weft::compiler

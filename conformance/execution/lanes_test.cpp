@@ -151,5 +151,17 @@ TEST(Lanes, ASemaphoreOfCompareAndExchangeLetsAllThrough) {
   EXPECT_EQ(state.read(), (std::vector{2, 32}));
 }
 
+TEST(Lanes, ALockInOneBitOfAWordLetsAllThrough) {
+  const Buffer<cl_int> state({6, 0});
+  Kernel(R"(kernel void k(volatile global int* state) {
+    int seen = 0, expected;
+    do expected = seen & ~1; while ((seen = atomic_cmpxchg(state, expected, expected | 1)) != expected);
+    atomic_inc(state + 1);
+    atomic_and(state, ~1);
+  })")
+      .run({32, 32}, state);
+  EXPECT_EQ(state.read(), (std::vector{6, 32}));
+}
+
 }  // namespace
 }  // namespace weft::test

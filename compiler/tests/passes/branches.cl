@@ -49,3 +49,25 @@ kernel void lock(volatile global int* held, global int* a) {
   a[get_local_id(0)] = 1;
   atomic_xchg(held, 0);
 }
+
+// A loop that only retries is no lock: one lane wins each round.
+// RUN(RETRY): --kernel addFloat --level x86-64-v3 --local 64 --bundle 8,1,1
+// RETRY: fadd <8 x float>
+kernel void addFloat(volatile global int* sum, global const float* a) {
+  int seen;
+  do {
+    seen = *sum;
+  } while (atomic_cmpxchg(sum, seen, as_int(as_float(seen) + a[get_local_id(0)])) != seen);
+}
+
+// Nor is a warp's loop whose length does not depend on what it reads.
+// RUN(WARP): --kernel warpMaximum --level x86-64-v3 --local 32
+// WARP: load volatile <32 x i32>
+kernel void warpMaximum(volatile local int* values, int limit) {
+  const int lid = get_local_id(0);
+  for (int distance = 1; distance <= limit; distance *= 2) {
+    if (values[lid + distance] > values[lid]) {
+      values[lid] = values[lid + distance];
+    }
+  }
+}
