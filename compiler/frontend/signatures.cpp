@@ -89,6 +89,7 @@ std::string describeAttributes(const llvm::Function& kernel) {
   for (const StringRef name : {"reqd_work_group_size", "work_group_size_hint", "intel_reqd_sub_group_size"}) {
     if (const llvm::MDNode* node = kernel.getMetadata(name)) {
       std::vector<std::string> numbers;
+      numbers.reserve(node->getNumOperands());
       for (unsigned index = 0; index < node->getNumOperands(); ++index) {
         numbers.push_back(std::to_string(integerAt(*node, index)));
       }
@@ -120,7 +121,6 @@ KernelSignature describeKernel(const llvm::Function& kernel, const Reach& reach)
   KernelSignature signature;
   signature.name = kernel.getName();
   uint64_t blockBytes = 0;
-  signature.arguments.reserve(kernel.arg_size());
   for (const llvm::Argument& parameter : kernel.args()) {
     signature.arguments.push_back(describeArgument(parameter, blockBytes));
   }
