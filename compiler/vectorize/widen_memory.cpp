@@ -148,7 +148,7 @@ class LoadWidener : AccessWidener {
     const int64_t stride = *builder_.shapes.of(access_.getOperand(0)).lanes.stride;
     const int factor = stride / bytes_;
     if (type_->isVectorTy() || elementBits_ % 8 != 0 || access_.isAtomic() || stride % bytes_ != 0 || factor < 2 ||
-        factor > kWidestInterleaving) {
+        factor > std::min<int64_t>(kWidestInterleaving, lanes())) {
       return loadEach(addresses_.lanes(part));
     }
     // The last vector is moved back to end at the last lane, since what lies beyond may not be there.

@@ -1,5 +1,10 @@
 // Work-items that run side by side in a vector give what they would alone.
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <numeric>
+
 #include "conformance/support/kit.h"
 
 namespace weft::test {
@@ -16,6 +21,26 @@ TEST(Lanes, AnUndefinedComponentLeavesItsNeighboursAlone) {
   const std::vector<cl_char> got = pairs.read();
   for (size_t item = 0; item < kItems; ++item) {
     EXPECT_EQ(got[2 * item], static_cast<cl_char>((4 * item + 2) % 100)) << item;
+  }
+}
+
+TEST(Lanes, AStridedLoadEndsAtItsLastLane) {
+  const size_t page = sysconf(_SC_PAGESIZE);
+  const size_t words = page / sizeof(cl_int);
+  auto* memory = static_cast<cl_int*>(mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0));
+  ASSERT_EQ(mprotect(memory + words, page, PROT_NONE), 0);
+  std::iota(memory, memory + words, 0);
+  const auto fenced = create(clCreateBuffer, context(), CL_MEM_USE_HOST_PTR, page, memory);
+  constexpr size_t kItems = 64;
+  for (const size_t stride : {2, 3, 4, 5}) {
+    const cl_int first = words - 1 - stride * (kItems - 1);
+    const Buffer<cl_int> got(kItems);
+    Kernel(
+        "kernel void k(global int* got, global int* in, int first) { size_t i = get_global_id(0); "
+        "got[i] = in[first + i * STRIDE]; }",
+        "-DSTRIDE=" + std::to_string(stride))
+        .run({kItems}, got, fenced, first);
+    EXPECT_EQ(got.read(), tabulate(kItems, [&](size_t item) -> cl_int { return first + item * stride; }));
   }
 }
 
