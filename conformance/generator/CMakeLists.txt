@@ -1,14 +1,15 @@
 # Each row is a name, a configuration, the first seed, the number of kernels and any further settings.
 set(runs
-    "thread   thread    0  15"
-    "fiber    fiber   100  60"
-    "quick    loop    200  60"
-    "scalar   scalar  300  40"
-    "chosen   eager   400 100"
-    "rows     eager   500  50 WEFT_BUNDLE=4x2x2"
-    "wide     eager   600  40 WEFT_BUNDLE=16x2x1")
+    "thread   thread    0  50"
+    "fiber    fiber   100 150"
+    "quick    loop    300 100"
+    "scalar   scalar  400  50"
+    "chosen   eager   500 200"
+    "narrow   eager   700  50 WEFT_BUNDLE=2x1x1"
+    "rows     eager   750  50 WEFT_BUNDLE=4x2x2"
+    "wide     eager   800  50 WEFT_BUNDLE=16x2x1")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  list(APPEND runs "v2 eager 700 30 WEFT_CPU=x86-64-v2" "v3 eager 800 30 WEFT_CPU=x86-64-v3")
+  list(APPEND runs "v2 eager 900 50 WEFT_CPU=x86-64-v2" "v3 eager 950 50 WEFT_CPU=x86-64-v3")
 endif()
 
 foreach(run IN LISTS runs)

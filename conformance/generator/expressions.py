@@ -1,44 +1,51 @@
-"""Expressions of type `uint`, each with its OpenCL C and its meaning side by side."""
+"""Expressions, each with its OpenCL C and its meaning side by side, and the operations on `uint`."""
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .machine import PRIVATE_WORDS, TABLE_WORDS, Array, Machine
+from .datatypes import UINT, Array, Type
+from .machine import Machine
 
 
 @dataclass(frozen=True)
 class Expression:
-    template: str
+    template: str  # with a field for each operand
     meaning: Callable[..., Any]  # of the machine and the operands' values
+    kind: Type = UINT
+    takes: tuple[Type, ...] = ()
     operands: tuple["Expression", ...] = ()
 
     def code(self) -> str:
         return self.template.format(*(operand.code() for operand in self.operands))
 
     def evaluate(self, machine: Machine) -> Array:
-        value = self.meaning(machine, *(operand.evaluate(machine) for operand in self.operands))
-        return np.broadcast_to(np.asarray(value).astype(np.uint32), machine.everyone.shape)
+        value: Array = self.meaning(machine, *(operand.evaluate(machine) for operand in self.operands))
+        return value.astype(self.kind.dtype, copy=False)
 
     def of(self, *operands: "Expression") -> "Expression":
-        return Expression(self.template, self.meaning, operands)
-
-    @property
-    def arity(self) -> int:
-        return sum(f"{{{index}}}" in self.template for index in range(3))
+        return Expression(self.template, self.meaning, self.kind, self.takes, operands)
 
 
-def constant(value: int) -> Expression:
-    return Expression(f"{value}u", lambda _: value)
+def constant(value: int, kind: Type = UINT) -> Expression:
+    return Expression(f"{value}u" if kind == UINT else f"({kind})({value})",
+                      lambda machine: np.full(kind.shape(machine.launch.items), value), kind)
+
+
+def variable(name: str, kind: Type = UINT) -> Expression:
+    return Expression(name, lambda machine: machine.variable(name, kind), kind)
 
 
 def named(name: str) -> Expression:
-    return Expression(f"(uint){name}" if name.startswith("get_") else name, lambda machine: machine.values[name])
+    """An id, an argument or a counter, of whatever integer type."""
+    return Expression(f"(uint){name}", lambda machine: machine.values[name])
 
 
-def pure(template: str, meaning: Callable[..., Any]) -> Expression:
-    return Expression(template, lambda _, *operands: meaning(*operands))
+def pure(template: str, meaning: Callable[..., Any], kind: Type = UINT, takes: tuple[Type, ...] = ()) -> Expression:
+    """Unless `takes` says otherwise, the operands have the type of the result."""
+    takes = takes or tuple(kind for index in range(4) if f"{{{index}}}" in template)
+    return Expression(template, lambda _, *operands: meaning(*operands), kind, takes)
 
 
 def signed(value: Array) -> Array:
@@ -105,30 +112,3 @@ ARITHMETIC = [
     pure("(uint)as_uchar4({0}).z", lambda a: a >> 16 & 0xFF),
     pure("((uint2)({0}, {1}) + (uint2)(1, {2})).yx.x", lambda _, b, c: b + c),
 ]
-
-LAST = TABLE_WORDS - 1
-
-
-def as_bytes(machine: Machine) -> Array:
-    return machine.table.view(np.uint8)
-
-
-# Reads of memory that nothing writes, by every way of keeping an index within it.
-TABLE_READS = [
-    Expression(f"table[{{0}} & {LAST}]", lambda machine, i: machine.table[i & LAST]),
-    Expression("table[{0} % 1000]", lambda machine, i: machine.table[i % 1000]),
-    Expression(f"table[clamp((int){{0}}, 0, {LAST})]", lambda machine, i: machine.table[np.clip(signed(i), 0, LAST)]),
-    Expression(f"({{0}} <= {LAST} ? table[{{0}}] : 5u)",
-               lambda machine, i: np.where(i <= LAST, machine.table[i & LAST], 5)),
-    Expression(f"({{0}} <= {LAST} ? table[{LAST} - {{0}}] : 6u)",
-               lambda machine, i: np.where(i <= LAST, machine.table[~i & LAST], 6)),
-    Expression("table[(uchar){0}]", lambda machine, i: machine.table[i & 0xFF]),
-    Expression("({0} < 4096 ? (uint)((global const uchar*)table)[{0}] : 9u)",
-               lambda machine, i: np.where(i < 4096, as_bytes(machine)[i % 4096], 9)),
-    Expression("((global const uint4*)table)[{0} & 255].z", lambda machine, i: machine.table[(i & 255) * 4 + 2]),
-    Expression("sum3(vload3(min({0}, 340u), table))",
-               lambda machine, i: sum(machine.table[np.minimum(i, 340) * 3 + k] for k in range(3))),
-]
-
-PRIVATE_READ = Expression(f"own[{{0}} % {PRIVATE_WORDS}]",
-                          lambda machine, i: machine.private[machine.everyone, i % PRIVATE_WORDS])

@@ -1,201 +1,253 @@
 """Makes a race-free kernel and a launch for it from a seed."""
+import math
 import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
+from . import control
 from . import expressions as ex
+from . import operations as op
+from . import places
 from . import statements as st
+from .cases import Case, words
+from .datatypes import ITEM, UINT, Type
 from .expressions import Expression
-from .machine import PRIVATE_WORDS, Array, Launch, Machine
+from .grids import IS_INSIDE, Span
+from .launch import Launch
+from .places import Term, fixed
 from .statements import Body, Statement
+from .values import Scope, Values, number
 
-VARYING = ("v0", "v1", "v2", "v3")
-UNIFORM = ("u0", "u1")
-SCALARS = 3
-GROUPS = ((1, 1, 1), (3, 1, 1), (7, 2, 1), (8, 4, 1), (16, 4, 1), (16, 8, 1), (2, 8, 2), (1, 16, 1),
-          (24, 1, 1), (32, 1, 1), (32, 2, 1), (37, 1, 1), (64, 1, 1), (64, 1, 1), (128, 1, 1))
+GROUPS = ((1, 1, 1), (3, 1, 1), (7, 2, 1), (8, 4, 1), (8, 8, 1), (16, 4, 1), (16, 8, 1), (16, 16, 1), (2, 8, 2),
+          (4, 4, 4), (1, 16, 1), (24, 1, 1), (32, 1, 1), (32, 2, 1), (37, 1, 1), (64, 1, 1), (64, 1, 1), (128, 1, 1))
 OFFSETS = (5, 250, (1 << 31) - 20, (1 << 32) - 20)
+ELEMENTS = ("float",) * 8 + ("double", "uchar", "uchar", "short", "ushort", "int", "uint", "ulong")
+WIDTHS = (1,) * 9 + (2, 2, 3, 4, 4, 4, 8, 16)
+# How many statements a kernel has besides its start and end. The time to compile it grows with them.
+SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)
 
-HEAD = """#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
-uint sum3(uint3 v) { return v.x + v.y + v.z; }
-kernel void k(global const uint* table, global uint* planes, global uint* again, global uint* records,
-              global uchar* bytes, global uint* counters, uint s0, uint s1, uint s2%s) {
-#define FROM_ZERO(axis) (get_global_id(axis) - get_global_offset(axis))
-uint me = (FROM_ZERO(2) * get_global_size(1) + FROM_ZERO(1)) * get_global_size(0) + FROM_ZERO(0);
-uint items = get_global_size(0) * get_global_size(1) * get_global_size(2);
-uint v0 = 0, v1 = 0, v2 = 0, v3 = 0, u0 = 0, u1 = 0;
-"""
-PLACE = """uint place = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-uint peers = get_local_size(0) * get_local_size(1) * get_local_size(2);
-"""
-
-
-@dataclass(frozen=True)
-class Case:
-    body: Body
-    launch: Launch
-
-    @property
-    def uses_local_memory(self) -> bool:
-        return "shared[" in st.code_of(self.body)
-
-    def source(self) -> str:
-        """Declares only what the body uses, since much depends on a kernel's doing without."""
-        code = st.code_of(self.body)
-        lines = [HEAD % (", local uint* shared" if self.uses_local_memory else "")]
-        lines += [PLACE] * ("place" in code or self.uses_local_memory)
-        lines += [f"uint own[{PRIVATE_WORDS}] = {{0}};\n"] * ("own[" in code)
-        lines += ["shared[place] = 0; SYNC;\n"] * self.uses_local_memory
-        return "".join(lines) + code + "\n}\n"
-
-    def expected(self) -> dict[str, Array]:
-        machine = Machine(self.launch)
-        for name in VARYING + UNIFORM:
-            machine.define(name, 0)
-        with np.errstate(over="ignore"):
-            st.run(self.body, machine)
-        return machine.buffers
+# Each feature's probability, given the one that it needs.
+FEATURES = (
+    ("data", "", 0.5), ("grid", "data", 0.75), ("stencil", "grid", 0.4), ("maths", "data", 0.15),
+    ("groups", "", 0.45), ("barriers", "groups", 0.75), ("collectives", "groups", 0.15),
+    ("private", "", 0.15), ("structs", "", 0.12), ("atomics", "", 0.15), ("locks", "atomics", 0.15),
+    ("returns", "", 0.35),
+)
+IS_OUTSIDE = Expression(f"(uint)!({IS_INSIDE.code})", lambda machine: ~IS_INSIDE.meaning(machine))
 
 
-@dataclass(frozen=True)
-class Scope:
-    """What may stand at some place in the kernel."""
-    depth: int = 0
-    counters: tuple[str, ...] = ()
-    uniform_counters: tuple[str, ...] = ()
-    is_together: bool = True  # all work-items that have not returned are here
-    may_break: bool = False
-    may_part_from_loop: bool = False  # no barrier follows in the loop, so any work-item may leave it
-    trips: int = 1
+def draw_features(source: random.Random) -> set[str]:
+    features = {""}
+    for name, needed, probability in FEATURES:
+        if needed in features and source.random() < probability:
+            features.add(name)
+    return features - {"returns"} if "collectives" in features else features
 
 
-class Generator:
+def draw_launch(source: random.Random, features: set[str]) -> Launch:
+    is_grid = "grid" in features
+    group = source.choice([group for group in GROUPS if group[2] == 1 or not is_grid])
+    is_flat = group[1] == 1 and source.random() < (0.3 if is_grid else 0.7)
+    counts = [source.choice((1, 2, 3, 5)) * (20 if group[0] < 4 else 1), 1 if is_flat else source.choice((1, 2, 4, 5)),
+              1 if is_flat or is_grid else source.choice((1, 1, 2))]
+    while math.prod(counts) * math.prod(group) > 1500:
+        counts[counts.index(max(counts))] //= 2
+    size = [extent * count for extent, count in zip(group, counts)]
+    if source.random() < 0.12:
+        size = [total - source.randrange(extent) * (total > extent) for total, extent in zip(size, group)]
+    offset = (source.choice(OFFSETS[:1] if is_grid else OFFSETS), 3, 0) if source.random() < 0.2 else (0, 0, 0)
+    scalars = {f"s{index}": number(source) for index in range(3)}
+    for name, total in zip(("width", "height"), size):
+        scalars[name] = max(1, total + source.choice((0, 0, 0, -1, -3, 2)))
+    scalars["depth"] = source.choice((1, 4, 7, 16, 19, 32))
+    data = Type(source.choice(ELEMENTS), source.choice(WIDTHS))
+    return Launch(data, tuple(size), group, offset, scalars, is_aliased=source.random() < 0.4)
+
+
+class Generator(Values):
     def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
-        self.uses_groups = self.chance(0.6)
-        self.uses_barriers = self.uses_groups and self.chance(0.75)
-        self.uses_sub_groups = self.uses_barriers and self.chance(0.15)
-        self.uses_private = self.chance(0.3)
-        self.may_return = not self.uses_sub_groups and self.chance(0.5)
+        source = random.Random(seed)
+        features = draw_features(source)
+        super().__init__(source, draw_launch(source, features), features)
+        self.fuel = source.choice(SIZES[:4] if "data" in features and self.data.width > 4 else SIZES)
 
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def number(self) -> int:
-        if self.chance(0.8):
-            return self.random.choice((0, 1, 1, 2, 3, 4, 5, 7, 8, 15, 16, 31, 32, 37, 63, 64, 100, 255, 256, 300))
-        return (self.random.choice((1 << 8, 1 << 15, 1 << 31, 1 << 32)) - self.random.randrange(40)) % (1 << 32)
-
-    def uniform(self, scope: Scope, depth: int = 1) -> Expression:
-        if depth > 0 and self.chance(0.25):
-            operation = self.random.choice(ex.INDEXING + ex.TABLE_READS[:4])
-            return operation.of(*(self.uniform(scope, depth - 1) for _ in range(operation.arity)))
-        names = [*UNIFORM, *scope.uniform_counters * 2, *(f"s{index}" for index in range(SCALARS))]
-        names += ["get_group_id(0)", "get_group_id(1)", "get_local_size(0)"] * self.uses_groups
-        return ex.constant(self.number()) if self.chance(0.55) else ex.named(self.random.choice(names))
-
-    def index(self, scope: Scope, depth: int = 2) -> Expression:
-        """Something that mostly grows with an id."""
-        if depth > 0 and self.chance(0.7):
-            other = self.index(scope, 0) if self.chance(0.15) else self.uniform(scope)
-            return self.random.choice(ex.INDEXING).of(self.index(scope, depth - 1), other)
-        names = ["get_global_id(0)"] * 3 + ["get_global_id(1)", "me", "v0", *scope.counters * 3]
-        names += ["get_local_id(0)", "get_local_id(0)", "get_local_id(1)", "place"] * self.uses_groups
-        return ex.named(self.random.choice(names))
-
-    def value(self, scope: Scope, depth: int = 2) -> Expression:
-        kind = self.random.random()
-        if depth == 0 or kind < 0.2:
-            return ex.named(self.random.choice(VARYING)) if self.chance(0.7) else self.uniform(scope)
-        if kind < 0.35:
-            return self.index(scope)
-        if kind < 0.6:
-            index = self.index(scope) if self.chance(0.8) else self.value(scope, 0)
-            return self.random.choice(ex.TABLE_READS).of(index)
-        if kind < 0.7 and self.uses_private:
-            return ex.PRIVATE_READ.of(self.value(scope, 0))
-        operation = self.random.choice(ex.ARITHMETIC)
-        return operation.of(*(self.value(scope, depth - 1) for _ in range(operation.arity)))
-
-    def condition(self, scope: Scope, is_uniform: bool) -> Expression:
-        if is_uniform:
-            return self.random.choice(ex.COMPARISONS).of(self.uniform(scope), self.uniform(scope))
-        if self.chance(0.3):
-            return ex.AND.of(self.value(scope, 1), ex.constant(self.random.choice((1, 2, 3, 8))))
-        return self.random.choice(ex.COMPARISONS).of(self.index(scope), self.uniform(scope))
-
-    def body(self, scope: Scope, most: int = 3) -> Body:
+    def body(self, scope: Scope, least: int = 1) -> Body:
         inner = replace(scope, depth=scope.depth + 1)
-        return tuple(self.statement(inner) for _ in range(self.random.randint(most // 3, most)))
+        body: list[Statement] = []
+        while len(body) < least or self.fuel > 0 and (scope.depth == 0 or self.chance(0.55)):
+            self.fuel -= 1
+            body.append(self.statement(inner))
+        return tuple(body)
 
-    def loop(self, scope: Scope) -> Statement:
+    def loop_scope(self, scope: Scope, counter: str, trips: int, is_uniform: bool, has_uniform_length: bool) -> Scope:
+        is_together = scope.is_together and has_uniform_length and self.chance(0.8, "groups")
+        return replace(scope, counters=(*scope.counters, counter), is_together=is_together, may_break=True,
+                       uniform_counters=scope.uniform_counters + (counter,) * is_uniform,
+                       may_part_from_loop=not is_together, trips=scope.trips * trips)
+
+    def wrapping_loop(self, scope: Scope) -> Statement:
         counter = f"i{scope.depth}"
         most = self.random.choice((3, 5, 9, 40) if scope.trips < 9 else (3,))
-        has_uniform_start, has_uniform_length = self.chance(0.5), self.chance(0.6)
-        is_together = scope.is_together and has_uniform_length and self.chance(0.6)
-        inner = replace(scope, counters=(*scope.counters, counter), is_together=is_together, may_break=True,
-                        uniform_counters=scope.uniform_counters + (counter,) * has_uniform_start,
-                        may_part_from_loop=not is_together, trips=scope.trips * most)
+        has_uniform_start, has_uniform_length = self.chance(0.5), self.chance(0.55)
         bounds = (self.uniform(scope) if has_uniform_start else self.index(scope, 1),
                   self.uniform(scope) if has_uniform_length else self.value(scope, 1))
-        return st.loop(counter, most, bounds, self.random.choice((1, 1, 2, 64, 100)), self.body(inner))
+        inner = self.loop_scope(scope, counter, most, has_uniform_start, has_uniform_length)
+        return control.loop(counter, most, bounds, self.random.choice((1, 1, 2, 64, 100)), self.body(inner))
 
-    def control(self, scope: Scope) -> Statement:
-        is_uniform = self.chance(0.35)
+    def counted_loop(self, scope: Scope) -> Statement:
+        """Over a filter's taps, along a row or column, or striding through an array with the whole range."""
+        counter, items, depth = f"j{scope.depth}", self.launch.items, self.launch.scalars["depth"]
+        low, high = self.random.choice(((-1, 2), (-1, 2), (-2, 3), (0, 2), (0, 3), (0, 4), (0, 8)))
+        first, end, stride, trips, is_uniform = fixed(low), fixed(high), fixed(1), high - low, True
+        if scope.trips < 9 and "stencil" not in self.features and self.chance(0.65):
+            first, end, low, high, trips = fixed(0), Term("depth", lambda _: depth), 0, depth, depth
+            if self.chance(0.25):
+                first, stride = places.ME, Term("items", lambda _: items)
+                end, high, is_uniform = Term("depth * 211", lambda _: depth * 211), max(items, depth * 211), False
+                end = fixed(9 * items // 2) if depth * 211 > 20 * items else end
+            elif self.chance(0.2):
+                end, is_uniform = Term("x % (depth + 1)", lambda machine: machine.values["x"] % (depth + 1)), False
+        inner = self.loop_scope(scope, counter, trips, is_uniform, is_uniform)
+        inner = replace(inner, spans=(*scope.spans, Span(counter, low, high - 1)))
+        is_nest = scope.trips * trips < 20 and not scope.spans and self.chance(0.35)
+        body = (self.counted_loop(replace(inner, depth=inner.depth + 1)),) if is_nest else self.body(inner)
+        return control.counted_loop(counter, first, end, stride, body)
+
+    def control_flow(self, scope: Scope) -> Statement:
+        if scope.trips < 60 and self.chance(0.6, "grid"):
+            return self.counted_loop(scope)
+        if scope.trips < 60 and self.chance(0.42):
+            return self.wrapping_loop(scope)
+        is_uniform = self.chance(0.3)
         inner = replace(scope, is_together=scope.is_together and is_uniform)
-        kind = self.random.random()
-        if kind < 0.4:
-            return self.loop(scope)
-        if kind < 0.5:
-            cases = tuple(self.body(replace(inner, may_break=False), 2) for _ in range(3))
-            return st.switch(self.uniform(scope) if is_uniform else self.value(scope, 1), cases)
-        otherwise = self.body(inner) if self.chance(0.5) else ()
-        return st.branch(self.condition(scope, is_uniform), self.body(inner), otherwise)
+        if self.chance(0.12):
+            cases = tuple(self.body(replace(inner, may_break=False), int(index < 2)) for index in range(3))
+            return control.switch(self.uniform(scope) if is_uniform else self.value(scope, 1), cases, self.chance(0.4))
+        if self.chance(0.06):
+            apart = replace(inner, is_together=False, may_break=False)
+            return control.irreducible_loop(f"middle{self.random.getrandbits(24)}", self.condition(scope, is_uniform),
+                                            self.small_index(scope), (self.body(apart), self.body(apart)))
+        return control.branch(self.condition(scope, is_uniform), self.body(inner), self.body(inner, 0))
 
     def together(self, scope: Scope) -> Statement:
-        name = self.random.choice(VARYING)
-        if self.uses_sub_groups and self.chance(0.5):
-            return st.sub_group_sum(name).of(self.value(scope))
-        if self.uses_barriers and self.chance(0.75):
-            return st.exchange(name, self.chance(0.25)).of(self.value(scope), self.index(scope))
-        return st.assignment(self.random.choice(UNIFORM), self.uniform(scope, 2))
+        if self.chance(0.6, "collectives"):
+            operation = self.random.choice(list(st.COLLECTIVES))
+            team = "sub_group" if self.chance(0.7) else "work_group"
+            return st.collective(self.random.choice(self.varying), team, operation).of(self.value(scope, 1))
+        if not self.chance(0.8, "barriers"):
+            return self.step_uniform(scope)
+        if "data" in self.features:
+            if self.chance(0.15):
+                return st.reduce_in_tree("tile", self.data, op.addition(self.data))
+            return st.publish("tile", self.datum(scope, self.data, 1))
+        if self.shared_name != "board" and self.chance(0.25):
+            return st.publish_atomically(self.shared_name).of(self.index(scope, 1), self.value(scope, 1))
+        return st.publish(self.shared_name, self.value(scope))
+
+    def step_uniform(self, scope: Scope) -> Statement:
+        name = self.random.choice(("u0", "u0", "u1"))
+        return st.assignment(name, self.random.choice(ex.INDEXING[:5]).of(ex.variable(name), self.uniform(scope)))
+
+    def atomic(self, scope: Scope) -> Statement:
+        if self.chance(0.6, "locks"):
+            return st.LOCKED.of(self.value(scope, 1))
+        if self.chance(0.25):
+            return st.TICKET
+        return st.count(self.random.choice(list(st.ATOMICS))).of(self.small_index(scope), self.value(scope, 1))
+
+    def change_struct(self, scope: Scope) -> Statement:
+        if self.chance(0.4):
+            return st.store(self.item(scope, True), self.item(scope).read())
+        member = self.member(scope, True)
+        return st.store(member, op.from_uint(member.kind).of(self.value(scope, 1)))
+
+    def change_data(self, scope: Scope) -> Statement:
+        kind = self.data
+        if self.chance(0.35, "private"):
+            return st.store(places.private("window", kind).of(self.small_index(scope)), self.datum(scope, kind, 1))
+        if self.chance(0.12):
+            place = self.random.choice(self.own_data)
+            return st.store(place, op.addition(kind).of(place.read(), self.datum(scope, kind, 1)))
+        name = self.random.choice(self.data_names)
+        if kind.width > 1 and self.chance(0.15):
+            count = self.random.choice([count for count in (1, 2, 3, 4) if count <= kind.width])
+            return st.partial_assignment(name, self.random.sample(range(kind.width), count), self.datum(scope, kind, 1))
+        if kind.width > 1 and self.chance(0.15):
+            name, kind = "e0", kind.scalar
+        total = ex.variable(name, kind)
+        if self.chance(0.6 if scope.spans else 0.2):
+            factor = self.weight(scope, kind) if self.chance(0.4) else self.datum_in_memory(scope, kind)
+            return st.assignment(name, op.multiply_add(kind, self.datum_in_memory(scope, kind), factor, total))
+        return st.assignment(name, op.addition(kind).of(total, self.datum(scope, kind)))
+
+    def change_word(self, scope: Scope) -> Statement:
+        if self.chance(0.4, "private"):
+            return st.store(places.private(self.own_name, UINT).of(self.small_index(scope)), self.value(scope))
+        if self.chance(0.04):
+            return st.store(places.ONCE.of(self.uniform(scope)), self.small_index(scope))
+        if self.chance(0.03):
+            record = places.OWN_RECORD
+            return st.store(record, op.compositions(record.kind)[1].of(*(self.small_index(scope) for _ in range(4))))
+        if self.chance(0.28):
+            place, value = self.random.choice(self.own_words), self.value(scope)
+            return st.store(place, ex.ADD.of(place.read(), value) if self.chance(0.6) else value)
+        name = self.random.choice(self.varying)
+        if scope.uniform_counters and self.chance(0.2):
+            return st.assignment(name, ex.named(scope.uniform_counters[-1]))
+        return st.assignment(name, self.mixed(ex.variable(name), self.value(scope)))
+
+    def mixed(self, old: Expression, new: Expression) -> Expression:
+        return ex.ADD.of(ex.MULTIPLY.of(old, ex.constant(3)) if self.chance(0.3) else old, new)
 
     def statement(self, scope: Scope) -> Statement:
-        if scope.depth < 4 and self.chance(0.35):
-            return self.control(scope)
-        if scope.may_break and (scope.may_part_from_loop or scope.is_together) and self.chance(0.2):
-            keyword = self.random.choice(("break", "continue"))
-            return st.leave(keyword, self.condition(scope, not scope.may_part_from_loop))
-        if scope.is_together and self.chance(0.35 if self.uses_barriers else 0.1):
+        if scope.depth < 4 and self.fuel >= 0 and self.chance(0.45 if scope.depth == 1 else 0.3):
+            return self.control_flow(scope)
+        if self.fuel >= 0 and scope.may_break and (scope.may_part_from_loop or scope.is_together) and self.chance(0.2):
+            self.fuel += 1
+            return control.leave(self.random.choice(("break", "break", "continue")),
+                                 self.condition(scope, not scope.may_part_from_loop))
+        if scope.is_together and self.chance(0.45 if self.features & {"barriers", "collectives"} else 0.05):
             return self.together(scope)
-        if self.may_return and self.chance(0.06):
-            return st.leave("return", self.condition(scope, False))
-        if self.uses_private and self.chance(0.25):
-            return st.STORE_PRIVATE.of(self.value(scope, 0), self.value(scope))
-        if self.chance(0.05):
-            return st.COUNT.of(self.value(scope, 0), self.value(scope, 1))
-        if self.chance(0.25):
-            return self.random.choice(st.UPDATES).of(self.value(scope))
-        name = self.random.choice(VARYING)
-        value = self.value(scope)
-        return st.assignment(name, ex.ADD.of(ex.named(name), value) if self.chance(0.6) else value)
+        if self.chance(0.1, "returns"):
+            return control.leave("return", self.condition(scope, False))
+        if self.chance(0.4, "atomics"):
+            return self.atomic(scope)
+        if self.chance(0.4, "structs"):
+            return self.change_struct(scope)
+        return self.change_data(scope) if self.chance(0.85, "data") else self.change_word(scope)
 
-    def launch(self) -> Launch:
-        group = self.random.choice(GROUPS)
-        is_flat = group[1] == 1 and self.chance(0.7)
-        counts = (self.random.choice((1, 2, 3, 5)) * (20 if group[0] < 4 and is_flat else 1),
-                  1 if is_flat else self.random.choice((1, 2, 4)), 1 if is_flat else self.random.choice((1, 1, 2)))
-        offset = (self.random.choice(OFFSETS), 3, 0) if self.chance(0.25) else (0, 0, 0)
-        return Launch(tuple(size * count for size, count in zip(group, counts)), group, offset,
-                      tuple(self.number() for _ in range(SCALARS)), is_aliased=self.chance(0.2))
+    def start(self, used: set[str]) -> Body:
+        scope = Scope()
+        start = [st.assignment(name, self.index(scope, 1) if self.chance(0.6) else self.word_in_memory(scope))
+                 for name in self.varying if name in used and self.chance(0.8)]
+        start += [st.assignment(name, self.datum_in_memory(scope, self.data))
+                  for name in self.data_names if name in used and self.chance(0.6)]
+        if "collectives" not in self.features and self.chance(0.5, "grid"):
+            start.insert(0, control.leave("return", IS_OUTSIDE))
+        return tuple(start)
+
+    def end(self, used: set[str]) -> Body:
+        """Stores what depends on everything that the kernel has changed."""
+        scope = Scope()
+        results = [ex.variable(name) for name in (*self.varying, "u0", "u1") if name in used]
+        results += [places.private(self.own_name, UINT).of(self.small_index(scope)).read()] * (self.own_name in used)
+        results += [places.DIGEST.of(places.private("mine", ITEM).of(ex.named("me")).read())] * ("mine" in used)
+        results += [op.bits(self.data.scalar).of(ex.variable("e0", self.data.scalar))] * ("e0" in used)
+        if self.shared_name in used:
+            results.append(places.shared(self.shared_name, places.ANY_PLACE).of(self.index(scope, 1)).read())
+        data = [ex.variable(name, self.data) for name in self.data_names if name in used]
+        data += [places.private("window", self.data).of(self.small_index(scope)).read()] * ("window" in used)
+        data += [places.shared("tile", places.ANY_PLACE, self.data).of(self.index(scope, 0)).read()] * ("tile" in used)
+        while len(results) > 1:
+            results.append(ex.ADD.of(ex.MULTIPLY.of(results.pop(), ex.constant(5)), results.pop()))
+        while len(data) > 1:
+            data.append(op.addition(self.data).of(data.pop(), data.pop()))
+        own = self.grid.own_pixel() if self.chance(0.7, "grid") else self.random.choice(self.own_data)
+        return (*(st.store(own, datum) for datum in data), *(st.store(places.RESULT, word) for word in results))
 
     def case(self) -> Case:
-        scope = Scope()
-        start = tuple(st.assignment(name, self.index(scope) if name == "v0" else self.value(scope, 1))
-                      for name in VARYING)
-        end = tuple(st.plane_update("planes", plane).of(ex.named(name)) for plane, name in enumerate(VARYING))
-        return Case(start + self.body(scope, 7) + end, self.launch())
+        body = self.body(Scope())
+        body = self.start(words(st.code_of(body))) + body
+        return Case(body + self.end(words(st.code_of(body))), self.launch)
 
 
 def generate(seed: int) -> Case:

@@ -1,88 +1,91 @@
-"""The judge: runs a generated kernel for all work-items at once, in NumPy, sharing nothing with any driver."""
-from dataclasses import dataclass
+"""The judge: runs a generated kernel for all work-items at once, in NumPy."""
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+from .datatypes import ITEM, UINT, Array, Type
+from .launch import Launch, before_launch, is_written, read_only
 
-TABLE_WORDS = 1024
-PRIVATE_WORDS = 12
-COUNTERS = 8
-PLANES = 4
+PRIVATE_ELEMENTS = 12
+SPARSE_STRIDE = 512  # spreads them over an array that needs a large stack
 SUB_GROUP = 8
 
-
-@dataclass(frozen=True)
-class Launch:
-    size: tuple[int, ...]
-    group: tuple[int, ...]
-    offset: tuple[int, ...]
-    scalars: tuple[int, ...]
-    is_aliased: bool  # whether `planes` and `again` are the same buffer
-
-    @property
-    def items(self) -> int:
-        return int(np.prod(self.size))
-
-    @property
-    def group_items(self) -> int:
-        return int(np.prod(self.group))
-
-
-def make_table() -> Array:
-    """Mostly small numbers, so that they make plausible indices and trip counts."""
-    random = np.random.default_rng(0)
-    words = random.integers(0, 1 << 32, TABLE_WORDS, dtype=np.uint32)
-    return np.where(random.random(TABLE_WORDS) < 0.7, words % 40, words).astype(np.uint32)
-
-
-def make_buffers(launch: Launch) -> dict[str, Array]:
-    """What the kernel writes, before it runs."""
-    sizes = {"planes": PLANES * launch.items, "again": PLANES * launch.items, "records": PLANES * launch.items,
-             "bytes": launch.items, "counters": COUNTERS}
-    buffers = {name: np.arange(size).astype(np.uint8 if name == "bytes" else np.uint32) for name, size in sizes.items()}
-    if launch.is_aliased:
-        buffers["again"] = buffers["planes"]
-    return buffers
+# Evaluates OpenCL C whose last bits are the driver's choice, such as "exp({0})", on flat arrays.
+Library = Callable[[str, list[Array]], Array]
+Location = tuple[Array, tuple[Array, ...]]
 
 
 class Machine:
-    """The state of every work-item. Each array in `values` has an element for each."""
+    """The state of every work-item."""
 
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, library: Library) -> None:
         self.launch = launch
-        self.table = make_table()
-        self.buffers = make_buffers(launch)
+        self.library = library
         self.everyone = np.arange(launch.items)
-        self.values: dict[str, Array] = {"me": self.everyone.astype(np.uint32)}
-        self.group_of = np.zeros(launch.items, int)
-        place = np.zeros(launch.items, int)
-        for axis in reversed(range(3)):
-            position = self.everyone // int(np.prod(launch.size[:axis])) % launch.size[axis]
-            group, local = np.divmod(position, launch.group[axis])
-            self.define(f"get_global_id({axis})", position + launch.offset[axis])
-            self.define(f"get_local_id({axis})", local)
-            self.define(f"get_group_id({axis})", group)
-            self.define(f"get_local_size({axis})", launch.group[axis])
-            self.group_of = self.group_of * (launch.size[axis] // launch.group[axis]) + group
-            place = place * launch.group[axis] + local
-        self.define("place", place)
-        self.define("items", launch.items)
-        for index, scalar in enumerate(launch.scalars):
-            self.define(f"s{index}", scalar)
-        self.private = np.zeros((launch.items, PRIVATE_WORDS), np.uint32)
-        self.shared = np.zeros((launch.items // launch.group_items, launch.group_items), np.uint32)
+        self.values: dict[str, Array] = {"me": self.everyone}
+        self.written: dict[str, Array] = {}
+        self.unobserved: dict[str, Array] = {}
         self.active: Array = np.ones(launch.items, bool)
         self.broken: Array = ~self.active
         self.continued: Array = ~self.active
+        self.define_ids()
+        for name, value in launch.scalars.items():
+            self.define(name, value)
 
-    def define(self, name: str, value: Any) -> None:
-        self.values[name] = np.broadcast_to(np.asarray(value).astype(np.uint32), self.everyone.shape)
+    def define_ids(self) -> None:
+        launch = self.launch
+        group_of, place, peers = np.zeros(launch.items, int), np.zeros(launch.items, int), np.ones(launch.items, int)
+        for axis in reversed(range(3)):
+            position = self.everyone // math.prod(launch.size[:axis]) % launch.size[axis]
+            group, local = np.divmod(position, launch.group[axis])
+            extent = np.minimum(launch.group[axis], launch.size[axis] - group * launch.group[axis])
+            self.values["xyz"[axis]] = self.values[f"get_global_id({axis})"] = position + launch.offset[axis]
+            self.values["l" + "xyz"[axis]] = self.values[f"get_local_id({axis})"] = local
+            self.values[f"get_group_id({axis})"] = group
+            self.values[f"get_local_size({axis})"] = extent
+            group_of = group_of * math.ceil(launch.size[axis] / launch.group[axis]) + group
+            place, peers = place * extent + local, peers * extent
+        self.values.update(group=group_of, place=place, peers=peers)
+        self.define("items", launch.items)
+
+    def define(self, name: str, value: int) -> None:
+        self.values[name] = np.full(self.launch.items, value)
+
+    def variable(self, name: str, kind: Type = UINT) -> Array:
+        """Variables start as zero."""
+        if name not in self.values:
+            self.values[name] = np.zeros(kind.shape(self.launch.items), kind.dtype)
+        return self.values[name]
 
     def assign(self, name: str, value: Array) -> None:
-        self.values[name] = np.where(self.active, value, self.values.get(name, value)).astype(np.uint32)
+        self.values[name] = np.where(self.active, value, self.values.get(name, np.zeros_like(value)))
 
-    def store(self, memory: Array, index: Any, value: Array) -> None:
-        active_index = tuple(part[self.active] for part in index) if isinstance(index, tuple) else index[self.active]
-        memory[active_index] = value[self.active]
+    def buffer(self, name: str) -> Array:
+        if not is_written(name):
+            return read_only(name, self.launch.data.element)
+        name = "planes" if name == "again" and self.launch.is_aliased else name
+        if name not in self.written:
+            self.written[name] = before_launch(name, self.launch)
+        return self.written[name]
+
+    def local(self, name: str, kind: Type) -> Array:
+        """Indexed by component, group and place. Every work-item first writes its place there."""
+        if name not in self.unobserved:
+            places = np.arange(math.prod(self.launch.group)).astype(kind.dtype)
+            self.unobserved[name] = np.tile(places, (kind.width, self.values["group"][-1] + 1, 1))
+        return self.unobserved[name]
+
+    def private(self, name: str, kind: Type) -> Array:
+        """Indexed by component, work-item and element."""
+        if name not in self.unobserved:
+            count = 2 if kind == ITEM else PRIVATE_ELEMENTS
+            self.unobserved[name] = np.zeros((kind.width, self.launch.items, count), kind.dtype)
+        return self.unobserved[name]
+
+    def store(self, location: Location, value: Array, mask: Any = True) -> None:
+        memory, index = location
+        active = self.active & mask
+        shape = np.broadcast(value, *index).shape
+        memory[tuple(np.broadcast_to(part, shape)[..., active] for part in index)] = value[..., active]

@@ -2,15 +2,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from .cases import Case
+from .datatypes import ITEM
 from .expressions import Expression, constant
-from .kernels import Case
+from .launch import Launch
 from .statements import Body, Statement
 
 
 def simpler_expressions(expression: Expression) -> Iterator[Expression]:
-    if expression.operands:
-        yield constant(1)
-    yield from expression.operands
+    reads_memory = "[" in expression.template or "vload" in expression.template
+    if expression.kind != ITEM and (expression.operands or reads_memory):
+        yield constant(1, expression.kind)
+    yield from (operand for operand in expression.operands if operand.kind == expression.kind)
     for index, operand in enumerate(expression.operands):
         for simpler in simpler_expressions(operand):
             yield expression.of(*expression.operands[:index], simpler, *expression.operands[index + 1:])
@@ -18,9 +21,8 @@ def simpler_expressions(expression: Expression) -> Iterator[Expression]:
 
 def simpler_statements(statement: Statement) -> Iterator[Body]:
     """Each is as free of races as `statement`: nothing uniform becomes varying."""
-    yield ()
     if not statement.is_loop:
-        yield from statement.bodies
+        yield from filter(None, statement.bodies)
     bodies, expressions = statement.bodies, statement.expressions
     for index, body in enumerate(bodies):
         for simpler_body in simpler_bodies(body):
@@ -34,11 +36,34 @@ def simpler_bodies(body: Body) -> Iterator[Body]:
     for index in range(len(body)):
         yield body[:index] + body[index + 1:]
     for index, statement in enumerate(body):
-        for simpler in filter(None, simpler_statements(statement)):
+        for simpler in simpler_statements(statement):
             yield body[:index] + simpler + body[index + 1:]
 
 
+def simpler_launches(launch: Launch) -> Iterator[Launch]:
+    """Ids only fall and groups keep their shape, so that every index stays in range."""
+    if any(launch.offset):
+        yield replace(launch, offset=(0, 0, 0))
+    if launch.is_aliased:
+        yield replace(launch, is_aliased=False)
+    for axis, extent in enumerate(launch.group):
+        if launch.size[axis] > extent:
+            yield replace(launch, size=(*launch.size[:axis], extent, *launch.size[axis + 1:]))
+
+
+def simpler_cases(case: Case) -> list[Case]:
+    return [*(Case(body, case.launch) for body in simpler_bodies(case.body)),
+            *(Case(case.body, launch) for launch in simpler_launches(case.launch))]
+
+
 def shrink(case: Case, fails: Callable[[Case], bool]) -> Case:
-    while simpler := next(filter(fails, (replace(case, body=body) for body in simpler_bodies(case.body))), None):
-        case = simpler
+    """Goes round the candidates, resuming where the last one succeeded, until a whole round has none."""
+    candidates, position, refused = simpler_cases(case), 0, 0
+    while refused < len(candidates):
+        position %= len(candidates)
+        if fails(candidates[position]):
+            case, refused = candidates[position], 0
+            candidates = simpler_cases(case)
+        else:
+            position, refused = position + 1, refused + 1
     return case

@@ -1,11 +1,17 @@
 """Statements, each with its OpenCL C and its meaning side by side. None lets two work-items race."""
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from . import places
+from .datatypes import UINT, Array, Type
 from .expressions import Expression
-from .machine import COUNTERS, PLANES, PRIVATE_WORDS, SUB_GROUP, Array, Machine
+from .launch import COUNTERS
+from .machine import SUB_GROUP, Machine
+from .operations import swizzle
+from .places import Place
 
 Body = tuple["Statement", ...]
 
@@ -43,129 +49,102 @@ def assignment(name: str, value: Expression) -> Statement:
     return Statement(f"{name} = {{0}};", lambda machine, self: machine.assign(name, self.value(machine)), (value,))
 
 
-# ---------------------------------------------------------------- memory
-
-
-def update(buffer: str, index_code: str, index: Callable[[Machine], Array]) -> Statement:
-    """Adds to an element that belongs to this work-item alone."""
+def partial_assignment(name: str, components: list[int], value: Expression) -> Statement:
+    """Sets some components of a vector to the first ones of `value`."""
     def meaning(machine: Machine, self: Statement) -> None:
-        memory = machine.buffers[buffer]
-        machine.store(memory, index(machine), memory[index(machine)] * 3 + self.value(machine))
-    return Statement(f"{buffer}[{index_code}] = {buffer}[{index_code}] * 3 + {{0}};", meaning)
+        changed = machine.variable(name, value.kind).copy()
+        changed[components] = self.value(machine)[:len(components)]
+        machine.assign(name, changed)
+    first = list(range(len(components)))
+    return Statement(f"{name}{swizzle(components)} = ({{0}}){swizzle(first)};", meaning, (value,))
 
 
-def plane_update(buffer: str, plane: int) -> Statement:
-    if plane == 0:
-        return update(buffer, "items - 1 - me", lambda machine: machine.everyone[::-1])
-    return update(buffer, f"{plane} * items + me", lambda machine: plane * machine.launch.items + machine.everyone)
+def store(place: Place, value: Expression) -> Statement:
+    def meaning(machine: Machine, self: Statement) -> None:
+        *operands, stored = (expression.evaluate(machine) for expression in self.expressions)
+        machine.store(place.locate(machine, *operands), stored,
+                      place.guard.meaning(machine, *operands) if place.guard else True)
+    code = (place.writing or f"{place.template} = VALUE").replace("VALUE", f"{{{len(place.operands)}}}")
+    return Statement(f"if ({place.guard.code}) {code};" if place.guard else f"{code};", meaning,
+                     (*place.operands, value))
 
 
-def record_update(field: int) -> Statement:
-    return update("records", f"me * {PLANES} + {field}", lambda machine: machine.everyone * PLANES + field)
+# ---------------------------------------------------------------- atomics, whose order must not show
+
+ATOMICS: dict[str, Any] = {"add": np.add, "max": np.maximum, "min": np.minimum, "or": np.bitwise_or,
+                           "xor": np.bitwise_xor}
 
 
-def store_record(machine: Machine, self: Statement) -> None:
-    for field in range(PLANES):
-        machine.store(machine.buffers["records"], machine.everyone * PLANES + field, self.value(machine) + field)
+def count(operation: str) -> Statement:
+    """Takes an index and a value. Each operation has counters of its own."""
+    first = COUNTERS * list(ATOMICS).index(operation)
+
+    def meaning(machine: Machine, self: Statement) -> None:
+        index, value = (self.value(machine, which)[machine.active] for which in range(2))
+        ATOMICS[operation].at(machine.buffer("counters"), first + index % COUNTERS, value)
+    return Statement(f"atomic_{operation}(&counters[{first} + {{0}} % {COUNTERS}], {{1}});", meaning)
 
 
-def store_private(machine: Machine, self: Statement) -> None:
-    machine.store(machine.private, (machine.everyone, self.value(machine) % PRIVATE_WORDS), self.value(machine, 1))
+def draw_tickets(machine: Machine, _: Statement) -> None:
+    counters = machine.buffer("counters")
+    tickets = counters[62] + np.arange(machine.active.sum(), dtype=np.uint32)
+    counters[62:] += np.array([tickets.size, (tickets * tickets).sum(dtype=np.uint32)], np.uint32)
 
 
-def count(machine: Machine, self: Statement) -> None:
-    active = machine.active
-    np.add.at(machine.buffers["counters"], self.value(machine)[active] % COUNTERS, self.value(machine, 1)[active])
+def add_under_lock(machine: Machine, self: Statement) -> None:
+    machine.buffer("locked")[1:] += self.value(machine)[machine.active].sum(dtype=np.uint32)
 
 
-UPDATES = [
-    *(plane_update(buffer, plane) for buffer in ("planes", "again") for plane in range(PLANES)),
-    *(record_update(field) for field in range(PLANES)),
-    update("bytes", "me", lambda machine: machine.everyone),
-    Statement("vstore4((uint4)(0, 1, 2, 3) + {0}, me, records);", store_record),
-]
-STORE_PRIVATE = Statement(f"own[{{0}} % {PRIVATE_WORDS}] = {{1}};", store_private)
-COUNT = Statement(f"atomic_add(&counters[{{0}} % {COUNTERS}], {{1}});", count)
+TICKET = Statement("{{ uint n = atomic_inc(&counters[62]); atomic_add(&counters[63], n * n); }}", draw_tickets)
+LOCKED = Statement("while (atomic_cmpxchg(locked, 0, 1)); FENCE; locked[1] += {0}; FENCE; atomic_xchg(locked, 0);",
+                   add_under_lock)
 
 # ---------------------------------------------------------------- working together
+# What a group shares is written only between two barriers, so it may be read anywhere else.
 
 
-def exchange(name: str, is_atomic: bool) -> Statement:
-    """Writes local memory, and reads it after a barrier. Takes the value and an index."""
+def publish(name: str, value: Expression) -> Statement:
+    place = places.shared(name, places.OWN_PLACE, value.kind)
+    return replace(store(place, value), template=f"{{{{ {value.kind} w = {{0}}; SYNC; {place.template} = w; SYNC; }}}}")
+
+
+def publish_atomically(name: str) -> Statement:
+    """Takes an index and a value."""
     def meaning(machine: Machine, self: Statement) -> None:
-        active, value = machine.active, self.value(machine)
-        index = self.value(machine, 1) % machine.launch.group_items
-        if is_atomic:
-            np.add.at(machine.shared, (machine.group_of[active], index[active]), value[active])
-        else:
-            machine.store(machine.shared, (machine.group_of, machine.values["place"]), value)
-        machine.assign(name, machine.shared[machine.group_of, index])
-    write = "atomic_add(&shared[{1} % peers], {0});" if is_atomic else "shared[place] = {0};"
-    return Statement(f"{write} SYNC; {name} = shared[{{1}} % peers]; SYNC;", meaning)
+        index, value, active = self.value(machine) % machine.values["peers"], self.value(machine, 1), machine.active
+        np.add.at(machine.local(name, UINT)[0], (machine.values["group"][active], index[active]), value[active])
+    return Statement(f"{{{{ uint at = {{0}} % peers, w = {{1}}; SYNC; atomic_add(&{name}[at], w); SYNC; }}}}", meaning)
 
 
-def sub_group_sum(name: str) -> Statement:
+def reduce_in_tree(name: str, kind: Type, add: Expression) -> Statement:
+    def meaning(machine: Machine, _: Statement) -> None:
+        own, place = places.shared(name, places.OWN_PLACE, kind).locate(machine), machine.values["place"]
+        half = machine.values["peers"] // 2
+        while half.any():
+            other = own[0][(*own[1][:2], np.where(place < half, place + half, 0))]
+            machine.store(own, add.meaning(machine, own[0][own[1]], other), place < half)
+            half = half // 2
+    step = add.template.format(f"{name}[place]", f"{name}[place + h]")
+    header = "for (uint h = peers / 2; h; h /= 2)"
+    return Statement(f"SYNC; {header} {{{{ if (place < h) {name}[place] = {step}; SYNC; }}}}", meaning)
+
+
+COLLECTIVES: dict[str, Callable[[Array], Any]] = {
+    "reduce_add({0})": lambda rows: rows.sum(axis=1, keepdims=True),
+    "reduce_max({0})": lambda rows: rows.max(axis=1, keepdims=True),
+    "scan_inclusive_add({0})": lambda rows: rows.cumsum(axis=1),
+    "scan_exclusive_add({0})": lambda rows: rows.cumsum(axis=1) - rows,
+    "any({0} & 1) != 0": lambda rows: (rows & 1).any(axis=1, keepdims=True),
+}
+
+
+def collective(name: str, team: str, operation: str) -> Statement:
+    """`team` is "sub_group" or "work_group"."""
     def meaning(machine: Machine, self: Statement) -> None:
-        sub_group = machine.group_of * machine.launch.group_items + machine.values["place"] // SUB_GROUP
-        sums = np.zeros(machine.launch.items, np.uint32)
-        np.add.at(sums, sub_group, self.value(machine))
-        machine.assign(name, sums[sub_group])
-    return Statement(f"{name} = sub_group_reduce_add({{0}});", meaning)
-
-
-# ---------------------------------------------------------------- control flow
-
-
-def run_each(machine: Machine, bodies: tuple[Body, ...], choice: Array) -> None:
-    entered, remaining = machine.active, np.zeros_like(machine.active)
-    for index, body in enumerate(bodies):
-        machine.active = entered & (choice == index)
-        run(body, machine)
-        remaining |= machine.active
-    machine.active = remaining
-
-
-def branch(condition: Expression, then: Body, otherwise: Body) -> Statement:
-    def meaning(machine: Machine, self: Statement) -> None:
-        run_each(machine, self.bodies, self.value(machine) == 0)
-    return Statement("if ({0}) {1} else {2}", meaning, (condition,), (then, otherwise))
-
-
-def switch(selector: Expression, cases: tuple[Body, ...]) -> Statement:
-    """Its cases must not hold a `break`."""
-    template = "switch ({0} % 3) {{ case 0: {1} break; case 1: {2} break; default: {3} }}"
-    return Statement(template, lambda machine, self: run_each(machine, self.bodies, self.value(machine) % 3),
-                     (selector,), cases)
-
-
-def loop(counter: str, most: int, bounds: tuple[Expression, Expression], stride: int, body: Body) -> Statement:
-    """From the first of `bounds`, for the second modulo `most` iterations."""
-    def meaning(machine: Machine, self: Statement) -> None:
-        outer = machine.broken, machine.continued
-        machine.assign(counter, self.value(machine))
-        left = self.value(machine, 1) % most
-        machine.broken = np.zeros_like(machine.active)
-        while machine.active.any():
-            machine.broken = machine.broken | machine.active & (left == 0)
-            machine.active = machine.active & (left != 0)
-            machine.continued = np.zeros_like(machine.active)
-            run(self.bodies[0], machine)
-            machine.active = machine.active | machine.continued
-            machine.assign(counter, machine.values[counter] + stride)
-            left = left - 1
-        machine.active = machine.broken
-        machine.broken, machine.continued = outer
-    trips = f"left{counter}"
-    header = f"for (uint {counter} = {{0}}, {trips} = {{1}} % {most}; {trips}; --{trips}, {counter} += {stride})"
-    return Statement(header + " {2}", meaning, bounds, (body,), is_loop=True)
-
-
-def leave(keyword: str, condition: Expression) -> Statement:
-    def meaning(machine: Machine, self: Statement) -> None:
-        leaving = machine.active & (self.value(machine) != 0)
-        machine.active = machine.active & ~leaving
-        if keyword == "break":
-            machine.broken = machine.broken | leaving
-        elif keyword == "continue":
-            machine.continued = machine.continued | leaving
-    return Statement(f"if ({{0}}) {keyword};", meaning, (condition,))
+        size = SUB_GROUP if team == "sub_group" else machine.values["peers"].max()
+        part, column = np.divmod(machine.values["place"], size)
+        row = machine.values["group"] * (part.max() + 1) + part
+        rows = np.zeros((row.max() + 1, size), np.uint32)
+        rows[row, column] = self.value(machine)
+        machine.assign(name, np.broadcast_to(COLLECTIVES[operation](rows), rows.shape)[row, column].astype(np.uint32))
+    return Statement(f"{name} = {team}_{operation};", meaning)

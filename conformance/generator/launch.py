@@ -1,0 +1,91 @@
+"""A launch of a generated kernel, and the arguments that it may have."""
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .datatypes import ELEMENTS, Array, Type
+
+TABLE_WORDS = 1024
+INPUT_ELEMENTS = 1 << 18
+CATALOGUE_ITEMS = 64
+WEIGHTS = 81
+PLANES = 4
+COUNTERS = 8
+EDGE_WORDS = 64
+LARGEST_GROUP = 256
+
+# Each parameter's declaration, where E is the kernel's element type. Kernels never write what is `const`.
+PARAMETERS = {
+    "table": "global const uint*", "in": "global const {E}*", "filter": "constant {E}*",
+    "catalogue": "global const Item*",
+    "result": "global uint*", "planes": "global uint*", "again": "global uint*", "records": "global uint*",
+    "bytes": "global uchar*", "edge": "global uint*", "once": "global uint*", "board": "global uint*",
+    "counters": "global uint*", "locked": "volatile global uint*", "things": "global Item*",
+    "out": "global {E}*", "picture": "global {E}*", "scratch": "local uint*",
+    "s0": "uint", "s1": "uint", "s2": "uint", "width": "int", "height": "int", "depth": "int",
+}
+
+
+@dataclass(frozen=True)
+class Launch:
+    data: Type  # what `in`, `out` and their like hold
+    size: tuple[int, ...]
+    group: tuple[int, ...]
+    offset: tuple[int, ...]
+    scalars: dict[str, int]
+    is_aliased: bool  # whether `planes` and `again` are the same buffer
+
+    def __str__(self) -> str:
+        scalars = " ".join(f"{name}={value}" for name, value in self.scalars.items())
+        return (f"global={self.size} local={self.group} offset={self.offset} {scalars}"
+                + " again=planes" * self.is_aliased)
+
+    @property
+    def items(self) -> int:
+        return math.prod(self.size)
+
+    @property
+    def is_ragged(self) -> bool:
+        return any(size % group for size, group in zip(self.size, self.group))
+
+
+def random_elements(element: str, count: int) -> Array:
+    """Mostly small numbers, so that they make plausible indices and trip counts, and sums stay finite."""
+    random = np.random.default_rng(count)
+    dtype = ELEMENTS[element]
+    if dtype.fields:
+        items = np.zeros(count, dtype)
+        for field in dtype.fields:
+            items[field] = random.integers(0, 250, items[field].shape)
+        return items
+    if dtype.kind == "f":
+        odd = random.choice([0.0, -0.0, 1.0, -1.0, 0.5, 255.5, 3e9, -1e30, 1e-40, 1e5], count)
+        return np.where(random.random(count) < 0.97, random.uniform(-4, 4, count), odd).astype(dtype)
+    bits = np.frombuffer(random.bytes(count * dtype.itemsize), dtype)
+    return np.where(random.random(count) < 0.7, bits % 40, bits).astype(dtype)
+
+
+@functools.cache
+def read_only(name: str, element: str) -> Array:
+    shapes = {"table": ("uint", TABLE_WORDS), "in": (element, INPUT_ELEMENTS), "filter": (element, WEIGHTS),
+              "catalogue": ("Item", CATALOGUE_ITEMS)}
+    return random_elements(*shapes[name])
+
+
+def is_written(name: str) -> bool:
+    return "global" in PARAMETERS[name] and "const" not in PARAMETERS[name]
+
+
+def before_launch(name: str, launch: Launch) -> Array:
+    """What a buffer that the kernel writes starts with."""
+    items, width = launch.items, launch.data.width
+    if name == "things":
+        return np.resize(read_only("catalogue", ""), items)
+    if name in ("out", "picture"):
+        count = 2 * items + 1 if name == "out" else launch.scalars["width"] * launch.scalars["height"]
+        return np.resize(read_only("in", launch.data.element)[:997], count * width)
+    counts = {"result": items, "bytes": items, "board": 8 * items + LARGEST_GROUP, "edge": EDGE_WORDS,
+              "once": COUNTERS, "counters": 8 * COUNTERS, "locked": 2}
+    return np.arange(counts.get(name, PLANES * items)).astype(np.uint8 if name == "bytes" else np.uint32)
