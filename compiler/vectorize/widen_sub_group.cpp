@@ -1,3 +1,5 @@
+#include <llvm/Analysis/VectorUtils.h>
+
 #include "compiler/primitives.h"
 #include "compiler/vectorize/widen.h"
 
@@ -14,16 +16,41 @@ Value* firstLanes(BundleBuilder& builder, Type* type) {
       ConstantInt::getSigned(builder.wideType(type), -int64_t{builder.kernel.signature.subGroupSize}));
 }
 
+/// LLVM makes one instruction of this for a vector that fits a register. A wider one it would spill once for each lane.
+Value* permute(Builder& ir, Value* values, Value* sources) {
+  const unsigned lanes = componentsOf(values->getType());
+  Value* within = ir.CreateAnd(sources, lanes - 1);
+  Value* result = PoisonValue::get(values->getType());
+  for (const unsigned lane : seq(lanes)) {
+    result =
+        ir.CreateInsertElement(result, ir.CreateExtractElement(values, ir.CreateExtractElement(within, lane)), lane);
+  }
+  return result;
+}
+
 Value* shuffle(BundleBuilder& builder, CallInst& call, Part part) {
   Builder& ir = builder.ir;
+  const unsigned size = builder.kernel.signature.subGroupSize;
+  const unsigned width = std::min(builder.bundle.lanes, builder.kernel.target.vectorBits / 32);
   Value* values = builder.vector(call.getArgOperand(0), part);
-  Value* positions =
-      ir.CreateAnd(builder.vector(call.getArgOperand(1), part), builder.kernel.signature.subGroupSize - 1);
-  Value* sources = ir.CreateOr(positions, firstLanes(builder, ir.getInt32Ty()));
-  // LLVM makes one permutation of this.
-  return builder.join(map_to_vector(seq(builder.bundle.lanes), [&](unsigned lane) {
-    return ir.CreateExtractElement(values, ir.CreateExtractElement(sources, lane));
-  }));
+  Value* sources = ir.CreateOr(ir.CreateAnd(builder.vector(call.getArgOperand(1), part), size - 1),
+                               firstLanes(builder, ir.getInt32Ty()));
+  const auto registerAt = [&](Value* vector, unsigned first) {
+    return ir.CreateShuffleVector(vector, createSequentialMask(first, width, 0));
+  };
+  // Each register of the result chooses among those that hold its sub-group.
+  SmallVector<Value*> results;
+  for (unsigned to = 0; to < builder.bundle.lanes; to += width) {
+    Value* wanted = registerAt(sources, to);
+    const unsigned first = alignDown(to, size);
+    Value* result = permute(ir, registerAt(values, first), wanted);
+    for (unsigned from = first + width; from < first + size; from += width) {
+      result = ir.CreateSelect(ir.CreateICmpSGE(wanted, ConstantInt::get(wanted->getType(), from)),
+                               permute(ir, registerAt(values, from), wanted), result);
+    }
+    results.push_back(result);
+  }
+  return results.size() == 1 ? results.front() : concatenateVectors(ir, results);
 }
 
 Value* ballot(BundleBuilder& builder, CallInst& call, Part part, const Mask& mask) {
