@@ -1,5 +1,9 @@
 // Each function answers the queries on one topic, and passes the others on to the next.
 
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/nil_generator.hpp>
+
+#include "compiler/language.h"
 #include "compiler/native.h"
 #include "icd/device.h"
 #include "icd/dispatch.h"
@@ -15,6 +19,9 @@ namespace {
 
 /// Newer than the system's header.
 constexpr cl_device_info kCommandBufferQueuePropertiesQuery = 0x129A;
+constexpr cl_device_info kSingleAtomicsQuery = 0x4231;
+constexpr cl_device_info kDoubleAtomicsQuery = 0x4232;
+constexpr cl_device_info kHalfAtomicsQuery = 0x4233;
 
 /// `bits`, if the language has `feature`.
 cl_bitfield given(std::string_view feature, cl_bitfield bits) { return languageHas(feature) ? bits : 0; }
@@ -123,6 +130,8 @@ void describeArithmetic(cl_device_info query, const Reply& reply) {
 
 void describeLanguage(cl_device_info query, const Reply& reply) {
   constexpr cl_bitfield kAtomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+  // Loads and stores, sums, and minima and maxima; in global memory and, 16 bits up, in local memory.
+  constexpr cl_bitfield kEveryFloatAtomic = 0b111 | 0b111 << 16;
   const auto optionalAtomics = [] {
     return given("__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
            given("__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
@@ -144,6 +153,10 @@ void describeLanguage(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
       return reply.as<cl_bitfield>(kAtomics | optionalAtomics() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                                    CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case kSingleAtomicsQuery:
+    case kDoubleAtomicsQuery:
+    case kHalfAtomicsQuery:
+      return reply.as<cl_bitfield>(given("cl_ext_float_atomics", kEveryFloatAtomic));
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
       return reply.flag(true);
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
@@ -152,6 +165,8 @@ void describeLanguage(cl_device_info query, const Reply& reply) {
       return reply.flag(languageHas("__opencl_c_generic_address_space"));
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
       return reply.as<cl_uint>(given("__opencl_c_subgroups", kMaxGroupSize / kDefaultSubGroupSize));
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+      return reply.as<decltype(compiler::kSubGroupSizes)>(compiler::kSubGroupSizes);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
       return reply.as<size_t>(given("__opencl_c_program_scope_global_variables", size_t{16} << 20));
@@ -196,6 +211,14 @@ void describeMemory(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_SVM_CAPABILITIES:
       return reply.as<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                                                   CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS);
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+      return reply.as<cl_device_unified_shared_memory_capabilities_intel>(
+          CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+          CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL);
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
@@ -256,6 +279,15 @@ void describeExecution(Device& device, cl_device_info query, const Reply& reply)
   }
 }
 
+using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
+
+/// The same for the same name, in every release.
+Uuid uuidOf(const std::string& name) {
+  Uuid bytes;
+  std::ranges::copy(boost::uuids::name_generator_sha1(boost::uuids::nil_uuid())(name), bytes.begin());
+  return bytes;
+}
+
 void describeIdentity(Device& device, cl_device_info query, const Reply& reply) {
   switch (query) {
     case CL_DEVICE_TYPE:
@@ -266,6 +298,16 @@ void describeIdentity(Device& device, cl_device_info query, const Reply& reply) 
       return reply.text("Weft");
     case CL_DEVICE_VENDOR_ID:
       return reply.as<cl_uint>(0);  // Khronos has assigned none.
+    case CL_DEVICE_UUID_KHR:
+      return reply.as<Uuid>(uuidOf(device.lastingName()));
+    case CL_DRIVER_UUID_KHR:
+      return reply.as<Uuid>(uuidOf("Weft " + driverVersion()));
+    case CL_DEVICE_LUID_VALID_KHR:
+      return reply.flag(false);
+    case CL_DEVICE_LUID_KHR:
+      return reply.as<std::array<cl_uchar, CL_LUID_SIZE_KHR>>({});
+    case CL_DEVICE_NODE_MASK_KHR:
+      return reply.as<cl_uint>(0);
     case CL_DEVICE_PLATFORM:
       return reply.object(&thePlatform());
     case CL_DEVICE_PROFILE:

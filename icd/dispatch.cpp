@@ -76,6 +76,8 @@ struct DispatchTable : cl_icd_dispatch {
   decltype(&::clGetKernelSuggestedLocalWorkSizeKHR) suggestLocalSize = ::clGetKernelSuggestedLocalWorkSizeKHR;
 };
 
+static_assert(sizeof(DispatchTable) == 150 * sizeof(void*));
+
 void* extensionFunction(std::string_view name) {
   std::vector<NamedFunction> functions{
       {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
@@ -85,6 +87,7 @@ void* extensionFunction(std::string_view name) {
       {control::kFunctionName, getControl},
   };
   std::ranges::copy(commandBufferFunctions(), std::back_inserter(functions));
+  std::ranges::copy(unifiedMemoryFunctions(), std::back_inserter(functions));
   const auto found = std::ranges::find(functions, name, &NamedFunction::name);
   return found != functions.end() ? found->address : nullptr;
 }

@@ -32,13 +32,14 @@ std::vector<cl_name_version> deviceExtensions() {
   for (const std::string_view name : compiler::languageExtensions()) {
     extensions.push_back(nameVersion(name, name == kDotProductExtension ? CL_MAKE_VERSION(2, 0, 0) : kFirst));
   }
-  for (const char* name :
-       {"cl_khr_create_command_queue", "cl_khr_image2d_from_buffer", "cl_khr_suggested_local_work_size"}) {
+  for (const char* name : {"cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_image2d_from_buffer",
+                           "cl_khr_suggested_local_work_size"}) {
     if (!languageHas(name)) {
       extensions.push_back(nameVersion(name, kFirst));
     }
   }
   extensions.push_back(nameVersion("cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)));
+  extensions.push_back(nameVersion("cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)));
   return extensions;
 }
 

@@ -93,7 +93,9 @@ void describeGroups(const Kernel& kernel, cl_kernel_work_group_info query, const
     case CL_KERNEL_LOCAL_MEM_SIZE:
       return reply.as<cl_ulong>(kernel.localBytes());
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-      return reply.as<size_t>(std::min(kPreferredGroupMultiple, largestGroup(kernel)));
+      return reply.as<size_t>(
+          std::min(std::max<size_t>(kPreferredGroupMultiple, kernel.signature().subGroupSize), largestGroup(kernel)));
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:  // Registers are not allotted until a launch, so this is the nearest figure.
     case CL_KERNEL_PRIVATE_MEM_SIZE:
       return reply.as<cl_ulong>(kernel.signature().privateBytes);
     default:
@@ -142,6 +144,9 @@ void describeSubGroups(const Kernel& kernel, cl_kernel_sub_group_info query, siz
       return reply.as<size_t>(divideUp(largestGroup(kernel), subGroupSize));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
       return reply.as<size_t>(0);
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+      return reply.as<size_t>(
+          kernel.signature().attributes.find("intel_reqd_sub_group_size") != std::string::npos ? subGroupSize : 0);
     default:
       Reply::unknown();
   }

@@ -2,7 +2,9 @@
 
 #include <cstring>
 
+#include "compiler/language.h"
 #include "icd/memory.h"
+#include "platform/code/executable.h"
 #include "platform/commands/kernel_launch.h"
 #include "platform/limits.h"
 #include "platform/reporting/log.h"
@@ -45,6 +47,21 @@ void checkLocalSize(const compiler::KernelSignature& kernel, const Range& range)
   }
 }
 
+/// Runs the program's C++ constructors before its first kernel, unless the application has begun with them itself.
+void constructVariables(const Kernel& first, Device& device) {
+  first.codeFor(device)->executable().constructOnce([&] {
+    if (first.signature().name == compiler::kConstructorKernel) {
+      return;
+    }
+    const Ref<Kernel> kernel = make<Kernel>(first.program(), compiler::kConstructorKernel);
+    const Ref<Queue> queue = make<Queue>(first.context(), device, 0, std::vector<cl_queue_properties>());
+    const Ref<Command> command = make<Command>(
+        *queue, CL_COMMAND_TASK, std::make_unique<KernelLaunch>(*kernel, device, Range{.localSize = Size3{1, 1, 1}}));
+    queue->enqueue(*command, {}, {});
+    require(command->wait() == CL_COMPLETE, CL_OUT_OF_RESOURCES, "the program's constructors could not be run");
+  });
+}
+
 }  // namespace
 
 std::unique_ptr<Work> prepareLaunch(const Queue& queue, cl_kernel handle, cl_uint dimensions, const size_t* offset,
@@ -61,6 +78,7 @@ std::unique_ptr<Work> prepareLaunch(const Queue& queue, cl_kernel handle, cl_uin
     range.localSize = chooseLocalSize(kernel, range.globalSize, queue.device().computeUnits());
   }
   checkLocalSize(signature, range);
+  constructVariables(kernel, queue.device());
   return std::make_unique<KernelLaunch>(kernel, queue.device(), range);
 }
 
@@ -115,6 +133,8 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queueHandle, cl_ker
     const Queue& queue = unwrap<Queue>(queueHandle);
     const Kernel& kernel = unwrap<Kernel>(handle, queue.context());
     kernel.codeFor(queue.device());
+    require(std::ranges::all_of(kernel.arguments().bindings, &Kernel::Binding::isSet), CL_INVALID_KERNEL_ARGS,
+            "an argument has not been set");
     const Range range = readRange(dimensions, offset, globalSize);
     require(volume(range.globalSize) > 0, CL_INVALID_GLOBAL_WORK_SIZE, "there are no work-items");
     require(suggestion != nullptr, CL_INVALID_VALUE, "there is nowhere to put the sizes");

@@ -16,8 +16,6 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
     require((flags & ~(kAccess | kSharing)) == 0 && std::popcount(flags & kAccess) <= 1 &&
                 (flags & kSharing) != CL_MEM_SVM_ATOMICS,
             CL_INVALID_VALUE, "the flags are unknown or contradict each other");
-    require(size > 0 && size <= Device::maxAllocationBytes(), CL_INVALID_BUFFER_SIZE,
-            "the size is 0, or above CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");
     return context.sharedMemory().allocate(size, alignment);
   });
@@ -87,10 +85,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void*
     const Enqueue enqueue(queue, waitCount, waitList, event);
     require(count > 0 && pointers != nullptr, CL_INVALID_VALUE, "no pointers are given");
     for (cl_uint index = 0; index < count; ++index) {
-      require(pointers[index] != nullptr, CL_INVALID_VALUE, "a pointer is null");
-      const std::optional<Extent> extent = enqueue.context().sharedMemory().extentAround(pointers[index]);
-      require(!extent || sizes == nullptr || sizes[index] <= extent->end - reinterpret_cast<uintptr_t>(pointers[index]),
-              CL_INVALID_VALUE, "a range goes past the end of its allocation");
+      enqueue.context().sharedMemory().checkRange(pointers[index], sizes != nullptr ? sizes[index] : 0);
     }
     checkMigrationFlags(flags);
     enqueue.submit(CL_COMMAND_SVM_MIGRATE_MEM, nullptr);

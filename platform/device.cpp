@@ -11,6 +11,15 @@ cl_device_type Device::type() { return settings().posesAsGpu ? CL_DEVICE_TYPE_GP
 
 uint64_t Device::maxAllocationBytes() { return usableMemoryBytes() / 2 / kMaxAlignment * kMaxAlignment; }
 
+std::string Device::lastingName() const {
+  if (parent_) {
+    return parent_->lastingName() + ", units " + std::to_string(units_.front()) + "-" + std::to_string(units_.back());
+  }
+  const std::span<const Ref<Device>> all = Platform::get().devices();
+  return "Weft on " + processor().name + ", device " +
+         std::to_string(std::ranges::find(all, this, &Ref<Device>::get) - all.begin());
+}
+
 cl_device_affinity_domain Device::affinityDomains() const {
   cl_device_affinity_domain levels = 0;
   for (cl_device_affinity_domain level = CL_DEVICE_AFFINITY_DOMAIN_NUMA; level <= CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE;

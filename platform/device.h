@@ -2,6 +2,7 @@
 
 #include <CL/cl.h>
 
+#include <string>
 #include <vector>
 
 #include "executors/system/per_process.h"
@@ -31,6 +32,9 @@ class Device final : public Object {
 
   static cl_device_type type();
   static uint64_t maxAllocationBytes();
+
+  /// Tells it from the machine's other devices. Its UUID is made from this, so the wording must never change.
+  std::string lastingName() const;
 
   unsigned computeUnits() const { return units_.size(); }
   executors::WorkerPool& pool() const { return workers_.pool.get(computeUnits(), workers_.cpus); }

@@ -8,6 +8,7 @@
 #include <llvm/Linker/Linker.h>
 
 #include "compiler/error.h"
+#include "compiler/frontend/gather_constructors.h"
 #include "compiler/frontend/lower_opaque_types.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/run_clang.h"
@@ -33,15 +34,18 @@ void settleLinkage(llvm::Module& module) {
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
   }
-  // In C++ for OpenCL the constructors are a kernel, which the application enqueues.
-  for (const char* name : {"llvm.global_ctors", "llvm.global_dtors", "llvm.global.annotations"}) {
+  mendConstructorList(module);
+  for (const char* name : {"llvm.global_dtors", "llvm.used", "llvm.global.annotations"}) {
     if (llvm::GlobalVariable* list = module.getNamedGlobal(name)) {
       list->eraseFromParent();
     }
   }
 }
 
-Program makeProgram(const llvm::Module& module, Program::Kind kind) {
+Program makeProgram(llvm::Module& module, Program::Kind kind) {
+  if (kind == Program::Kind::Executable) {
+    gatherConstructors(module);
+  }
   std::string faults;
   llvm::raw_string_ostream faultStream(faults);
   if (llvm::verifyModule(module, &faultStream)) {

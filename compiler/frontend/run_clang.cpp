@@ -40,6 +40,8 @@ constexpr const char* kFixedArguments[] = {
     "-fno-builtin",
     // No pass is run, but without this Clang leaves out inline functions and marks the rest as not to be optimised.
     "-O2",
+    // Clang cannot say which object a destructor at program scope is for.
+    "-fc++-static-destructors=none",
     // GPU code reads memory through whatever type suits it.
     "-relaxed-aliasing",
     // Older compilers only warned about these.

@@ -9,6 +9,7 @@
 #include "compiler/error.h"
 #include "compiler/frontend/call_graph.h"
 #include "compiler/frontend/limits.h"
+#include "compiler/language.h"
 
 namespace weft::compiler {
 namespace {
@@ -105,7 +106,7 @@ std::string describeAttributes(const llvm::Function& kernel) {
 uint32_t subGroupSizeOf(const llvm::Function& kernel) {
   const llvm::MDNode* required = kernel.getMetadata("intel_reqd_sub_group_size");
   const uint64_t size = required ? integerAt(*required, 0) : kDefaultSubGroupSize;
-  if (!llvm::is_contained({8U, 16U, 32U, 64U}, size)) {
+  if (!llvm::is_contained(kSubGroupSizes, size)) {
     throw Error(Error::Cause::Program, "error: kernel '" + kernel.getName().str() + "' requires a sub-group size of " +
                                            std::to_string(size) + "; it may be 8, 16, 32 or 64\n");
   }

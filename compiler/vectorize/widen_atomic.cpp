@@ -98,6 +98,43 @@ class CombinedUpdate {
   Combination combination_;
 };
 
+/// Floating-point updates of one address cannot be combined, since each rounds. They are applied in turn to a copy, and
+/// one compare-and-exchange commits them all.
+void updateInTurn(BundleBuilder& builder, AtomicRMWInst& update, const Mask& mask) {
+  Builder& ir = builder.ir;
+  Type* type = update.getType();
+  Type* bits = ir.getIntNTy(type->getScalarSizeInBits());
+  Value* address = builder.addressOrScratch(mask.any(ir), builder.lead(update.getPointerOperand(), 0));
+  LoadInst* first = ir.CreateLoad(bits, address);
+  first->setAtomic(AtomicOrdering::Monotonic);
+  BasicBlock* attempt = newBlock(ir, "attempt");
+  ir.CreateBr(attempt);
+  ir.SetInsertPoint(attempt);
+  PHINode* expected = ir.CreatePHI(bits, 2);
+  expected->addIncoming(first, first->getParent());
+
+  Value* value = ir.CreateBitCast(expected, type);
+  Widened result;
+  for (const Part part : builder.parts(builder.bundle.rows)) {
+    SmallVector<Value*> seen;
+    for (const unsigned lane : seq(builder.bundle.lanes)) {
+      seen.push_back(value);
+      Value* next =
+          buildAtomicRMWValue(update.getOperation(), ir, value, builder.lane(update.getValOperand(), part, lane));
+      value = mask.isFull() ? next : ir.CreateSelect(ir.CreateExtractElement(mask.of(part), lane), next, value);
+    }
+    result.vectors.push_back(builder.join(seen));
+  }
+
+  Value* outcome = ir.CreateAtomicCmpXchg(address, expected, ir.CreateBitCast(value, bits), {}, update.getOrdering(),
+                                          AtomicOrdering::Monotonic);
+  expected->addIncoming(ir.CreateExtractValue(outcome, 0), ir.GetInsertBlock());
+  BasicBlock* done = newBlock(ir, "committed");
+  ir.CreateCondBr(ir.CreateExtractValue(outcome, 1), done, attempt);
+  ir.SetInsertPoint(done);
+  builder.define(&update, std::move(result));
+}
+
 /// Without a loop, which would cost more than an update to local memory does.
 void updateEachLane(BundleBuilder& builder, AtomicRMWInst& update, const Mask& mask) {
   Addresses addresses(builder, update.getPointerOperand(), mask);
@@ -122,6 +159,9 @@ void widenAtomic(BundleBuilder& builder, Instruction& atomic, const Mask& mask) 
     CombinedUpdate(builder, *update, std::move(*combination)).emit(mask);
   } else if (update && update->getPointerAddressSpace() == kLocal) {
     updateEachLane(builder, *update, mask);
+  } else if (update && update->isFloatingPointOperation() &&
+             builder.shapes.of(update->getPointerOperand()).isUniform()) {
+    updateInTurn(builder, *update, mask);
   } else {
     runLaneByLane(builder, atomic, mask);
   }

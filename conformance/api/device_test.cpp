@@ -1,5 +1,9 @@
 // Sub-devices.
 
+#include <CL/cl_ext.h>
+
+#include <set>
+
 #include "conformance/api/helpers.h"
 
 namespace weft::test {
@@ -27,6 +31,15 @@ TEST(SubDevice, HasTheUnitsThatWereAskedFor) {
   EXPECT_EQ(unitsOf(parts[1]), unitsOf(device()) - 1);
   EXPECT_EQ(info<cl_device_id>(clGetDeviceInfo, parts[1], CL_DEVICE_PARENT_DEVICE), device());
   EXPECT_EQ(infoList<cl_device_partition_property>(clGetDeviceInfo, parts[1], CL_DEVICE_PARTITION_TYPE), partition);
+}
+
+TEST(SubDevice, HasAUuidOfItsOwnThatLasts) {
+  const auto uuidOf = [](cl_device_id part) { return infoList<cl_uchar>(clGetDeviceInfo, part, CL_DEVICE_UUID_KHR); };
+  const Partition singly{CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  const auto parts = divide(singly);
+  EXPECT_EQ(uuidOf(device()).size(), CL_UUID_SIZE_KHR);
+  EXPECT_EQ((std::set{uuidOf(device()), uuidOf(parts[0]), uuidOf(parts[1])}.size()), 3);
+  EXPECT_EQ(uuidOf(divide(singly)[1]), uuidOf(parts[1]));
 }
 
 TEST(SubDevice, ChecksThePartition) {

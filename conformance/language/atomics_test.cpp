@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 
 #include "conformance/language/evaluate.h"
 
@@ -58,6 +59,38 @@ TEST(Atomics, ExchangeFloats) {
   const std::vector<float> cells =
       afterAll<float>("p[1 + i] = atomic_xchg(p, i + 0.5f);", std::vector<float>(kItems + 1));
   EXPECT_EQ(std::accumulate(cells.begin(), cells.end(), 0.0), kItems * kItems / 2);
+}
+
+TEST(Atomics, FloatingPointOnesLoseNoUpdate) {
+  for (const std::string type : {"half", "float", "double"}) {
+    const Buffer<float> out(kItems + 8);
+    const Buffer<double> cells(8);
+    const Program program(R"(
+      #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+      kernel void k(global ATOMIC* cells, global float* out) {
+        int i = get_global_id(0);
+        local ATOMIC inGroup;
+        if (get_local_id(0) == 0) atomic_store(&inGroup, (T)0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        atomic_fetch_sub(&inGroup, (T)0.5f);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_local_id(0) == 0) atomic_fetch_add(cells, atomic_exchange(&inGroup, (T)0));
+        if (i % 3 != 0) out[8 + i] = atomic_fetch_add_explicit(cells + 1, (T)1, memory_order_relaxed);
+        atomic_fetch_min(cells + 2, i % 2 ? (T)NAN : (T)-i);
+        atomic_fetch_max(cells + 3, i % 2 ? (T)i : (T)NAN);
+        atomic_fetch_add(cells + 4 + i % 4, (T)(i % 4));
+      }
+      kernel void collect(global ATOMIC* cells, global float* out) {
+        out[get_global_id(0)] = atomic_load(cells + get_global_id(0));
+      })",
+                          "-cl-std=CL3.0 -DT=" + type + " -DATOMIC=atomic_" + type);
+    Kernel(program).run({kItems, kGroup}, cells, out);
+    Kernel(program, "collect").run({8}, cells, out);
+    const std::vector<float> got = out.read();
+    EXPECT_EQ(std::vector(got.begin(), got.begin() + 8), (std::vector<float>{-96, 128, -190, 191, 0, 48, 96, 144}))
+        << type;
+    EXPECT_EQ(std::set(got.begin() + 8, got.end()).size(), 128) << "each " << type << " sum is seen once";
+  }
 }
 
 }  // namespace

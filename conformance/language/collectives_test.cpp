@@ -1,5 +1,7 @@
 // Work-group and sub-group functions, and asynchronous copies, on sizes that leave partial sub-groups.
 
+#include <CL/cl_ext.h>
+
 #include <numeric>
 
 #include "conformance/language/evaluate.h"
@@ -27,8 +29,8 @@ int64_t valueOf(size_t item) { return int64_t(item * 7919 % 201) - 100; }
 
 /// Work-items for which `takesPart` is false skip the call. `teamSize` is the language's query for a team's size.
 void checkCollectives(const std::vector<Collective>& collectives, const std::string& teamSize,
-                      const std::string& takesPart = "true") {
-  std::string source = R"(kernel void k(global long* out, global const long* in) {
+                      const std::string& takesPart = "true", const std::string& attributes = "") {
+  std::string source = attributes + R"(kernel void k(global long* out, global const long* in) {
       size_t count = get_num_groups(0) * get_local_size(0) * get_local_size(1);
       size_t i = get_group_id(0) * get_local_size(0) * get_local_size(1) + get_local_linear_id();
       long x = in[i];
@@ -38,7 +40,7 @@ void checkCollectives(const std::vector<Collective>& collectives, const std::str
     source += "out += count; if (takesPart) out[i] = " + collective.expression + ";\n";
   }
   const Kernel kernel(source + "}", "-cl-std=CL3.0");
-  for (const auto& [width, height] : {std::pair<size_t, size_t>{1, 1}, {13, 1}, {7, 5}, {32, 2}}) {
+  for (const auto& [width, height] : {std::pair<size_t, size_t>{1, 1}, {13, 1}, {7, 5}, {32, 2}, {70, 1}}) {
     const size_t group = width * height;
     const size_t count = 2 * group;
     const Buffer<int64_t> out(count * (collectives.size() + 1));
@@ -108,6 +110,40 @@ TEST(Collectives, SpanOnlyTheWorkItemsThatTakePart) {
   collectives.push_back({"sub_group_ballot_bit_count(sub_group_ballot(1))", IS(team.values.size())});
   checkCollectives(collectives, "get_max_sub_group_size()", "x % 3 != 0");
   checkCollectives({{"sub_group_clustered_reduce_add(x, 4)", IS(team.total())}}, "4", "x % 3 != 0");
+}
+
+class RequiredSubGroupSize : public testing::TestWithParam<size_t> {
+ protected:
+  static std::string attribute() {
+    return "__attribute__((intel_reqd_sub_group_size(" + std::to_string(GetParam()) + "))) ";
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, RequiredSubGroupSize, testing::Values(8, 16, 32, 64));
+
+TEST_P(RequiredSubGroupSize, IsWhatCollectivesSpan) {
+  const std::string size = std::to_string(GetParam());
+  checkCollectives({{"sub_group_scan_inclusive_add((int)x)", IS(team.sum(team.self + 1))},
+                    {"sub_group_shuffle((int)x, get_sub_group_size() - 1)", IS(team.values.back())}},
+                   size, "true", attribute());
+  checkCollectives({{"sub_group_ballot_bit_count(sub_group_ballot(1))", IS(team.values.size())},
+                    {"sub_group_non_uniform_reduce_add((int)x)", IS(team.total())}},
+                   size, "x % 3 != 0", attribute());
+}
+
+TEST_P(RequiredSubGroupSize, IsReportedAndDividesTheSuggestedLocalSize) {
+  const std::string source = "kernel void k(global int* out) { out[get_global_id(0)] = get_sub_group_size(); }";
+  const auto requiredBy = [](const Kernel& kernel) {
+    return info<size_t>(clGetKernelSubGroupInfo, kernel, device(), CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, nullptr);
+  };
+  const Kernel kernel(attribute() + source);
+  EXPECT_EQ(requiredBy(kernel), GetParam());
+  EXPECT_EQ(requiredBy(Kernel(source)), 0);
+  EXPECT_EQ(
+      std::ranges::count(infoList<size_t>(clGetDeviceInfo, device(), CL_DEVICE_SUB_GROUP_SIZES_INTEL), GetParam()), 1);
+
+  const Buffer<int> out(192);
+  kernel.run({out.size()}, out);
+  EXPECT_EQ(out.read(), std::vector<int>(out.size(), GetParam()));
 }
 
 TEST(Collectives, InTwoBranchesDoNotSeeEachOther) {

@@ -41,6 +41,59 @@ TEST(Dialects, CxxHasTemplatesClassesAndLambdas) {
             std::vector{4});
 }
 
+constexpr const char* kConstructed = R"(
+    global int made;
+    struct Numbered {
+      int number;
+      Numbered() { number = ++made; }
+      ~Numbered() { --made; }
+    };
+    Numbered first, second;
+    template <class T> struct Holder { static Numbered held; };
+    template <class T> Numbered Holder<T>::held;
+    kernel void k(global int* out) {
+      out[0] = made;
+      out[1] = second.number - first.number;
+      out[2] = Holder<int>::held.number > 0;
+    })";
+
+TEST(Dialects, CxxConstructsItsVariablesOnce) {
+  for (const bool isAsked : {false, true}) {
+    const Program program(kConstructed, "-cl-std=CLC++2021");
+    if (isAsked) {
+      Kernel(program, "_GLOBAL__sub_I_program.cl").run({1});
+    }
+    const Buffer<int> out(3);
+    Kernel(program).run({1}, out);
+    Kernel(program).run({1}, out);
+    EXPECT_EQ(out.read(), (std::vector{3, 1, 1}));
+  }
+}
+
+TEST(Dialects, CxxConstructsTheVariablesOfEveryLinkedSource) {
+  const Owned first = programFrom(kConstructed);
+  const Owned second = programFrom("extern global int made; int unused = made += 10;");
+  const std::vector<cl_program> objects{first, second};
+  for (cl_program object : objects) {
+    check(clCompileProgram(object, 0, nullptr, "-cl-std=CLC++2021", 0, nullptr, nullptr, nullptr, nullptr));
+  }
+  const Buffer<int> out(3);
+  Kernel(Program(create(clLinkProgram, context(), 0, nullptr, "", 2, objects.data(), nullptr, nullptr))).run({1}, out);
+  EXPECT_EQ(out.read(), (std::vector{13, 1, 1}));
+}
+
+TEST(Dialects, EachStringOfASourceEndsAtItsFirstNul) {
+  using namespace std::string_view_literals;
+  const std::string_view first = "int one() { return 1; }\0 what was in the array before"sv;
+  const std::string_view second = "kernel void k(global int* out) { *out = one(); }\0"sv;
+  const Owned program = create(clCreateProgramWithSource, context(), 2, std::array{first.data(), second.data()}.data(),
+                               std::array{first.size(), second.size()}.data());
+  check(clBuildProgram(program, 0, nullptr, "-Werror", nullptr, nullptr));
+  const Buffer<int> out(1);
+  Kernel(Program(program)).run({1}, out);
+  EXPECT_EQ(out.read(), std::vector{1});
+}
+
 TEST(Dialects, PlainInlineGivesADefinition) {
   EXPECT_EQ(resultOf(R"(inline int twice(int x) { return 2 * x; }
                         inline __attribute__((noinline)) int thrice(int x) { return 3 * x; }

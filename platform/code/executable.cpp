@@ -1,5 +1,6 @@
 #include "platform/code/executable.h"
 
+#include "compiler/language.h"
 #include "platform/code/compiling.h"
 #include "platform/code/disk_cache.h"
 #include "platform/settings.h"
@@ -10,6 +11,9 @@ Executable::Executable(std::shared_ptr<const compiler::Program> program)
     : program_(std::move(program)), loaded_(program_) {
   for (const compiler::KernelSignature& signature : program_->kernels) {
     kernels_.emplace_back(*this, signature);
+    if (signature.name == compiler::kConstructorKernel) {
+      needsConstruction_ = true;
+    }
   }
 }
 

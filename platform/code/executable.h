@@ -20,12 +20,26 @@ class Executable : public std::enable_shared_from_this<Executable> {
   std::shared_ptr<const compiler::NativeKernel> compile(const compiler::KernelSignature& kernel,
                                                         const compiler::Variant& variant);
 
+  /// Calls `construct` if the program has constructors, unless an earlier call has succeeded.
+  template <typename Construct>
+  void constructOnce(Construct construct) {
+    if (needsConstruction_) {
+      const std::lock_guard lock(constructing_);
+      if (needsConstruction_) {
+        construct();
+        needsConstruction_ = false;
+      }
+    }
+  }
+
  private:
   const std::shared_ptr<const compiler::Program> program_;
   compiler::LoadedProgram loaded_;
   std::deque<KernelCode> kernels_;
   std::once_flag hasDigest_;
   std::string digest_;
+  std::mutex constructing_;
+  std::atomic<bool> needsConstruction_ = false;
 };
 
 }  // namespace weft::platform

@@ -31,6 +31,7 @@ class KernelCode {
   KernelCode(Executable& executable, const compiler::KernelSignature& signature)
       : executable_(executable), signature_(signature) {}
 
+  Executable& executable() const { return executable_; }
   const compiler::KernelSignature& signature() const { return signature_; }
 
   /// The kernel's own share of the local arena. Of `facts`, only the cheap ones need be known yet.

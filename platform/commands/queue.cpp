@@ -87,6 +87,21 @@ void Queue::finish() {
   last->awaitEnd();
 }
 
+void Queue::finishAll(const Context& context) {
+  std::vector<Ref<Queue>> busy;
+  GraphLock lock;
+  for (Queue& queue : allQueues) {
+    // One without commands may be dying.
+    if (!queue.unfinished_.empty() && &queue.context() == &context) {
+      busy.emplace_back(queue);
+    }
+  }
+  lock.unlock();
+  for (const Ref<Queue>& queue : busy) {
+    queue->finish();
+  }
+}
+
 std::vector<Command*> Queue::startedCommands() {
   std::vector<Command*> started;
   for (Queue& queue : allQueues) {

@@ -32,6 +32,8 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   void enqueue(Command& command, const Events& after, Fence fence);
   /// Waits for every command enqueued so far.
   void finish();
+  /// The same, on each queue of a context.
+  static void finishAll(const Context& context);
 
   /// A command that fails while nobody looks at its event is reported by the next call that blocks on its queue.
   void noteFailure(cl_int code) { failure_ = code; }
