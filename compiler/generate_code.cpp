@@ -22,7 +22,7 @@ std::string listIr(const Kernel& kernel) {
 }
 
 std::string listAssembly(const Kernel& kernel) {
-  return Machine(kernel.target).emitAssembly(*CloneModule(kernel.module));
+  return Machine(kernel.target, kernel.variant.effort).emitAssembly(*CloneModule(kernel.module));
 }
 
 /// Writes each stage to FOLDER/KERNEL.N.STAGE.ll, where N counts this process's compiles, and the assembly beside them.

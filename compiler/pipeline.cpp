@@ -180,7 +180,7 @@ std::string runPipeline(const Program& program, const KernelSignature& signature
                         const Target& target, const StageObserver& observer) {
   LLVMContext context;
   context.setDiscardValueNames(!observer);
-  Machine machine(target);
+  Machine machine(target, variant.effort);
   const std::unique_ptr<Module> module = extractKernel(program, signature.name, context);
   linkBuiltins(*module);
   retarget(*module, target, machine.dataLayout());

@@ -1,7 +1,9 @@
 #include "compiler/jit/machine.h"
 
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Pass.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -29,6 +31,8 @@ TargetMachine* newGenerator(const Target& target) {
     // Sinking pulls apart a bundle's vectors, which are interleaved to hide each other's latency. The option belongs
     // to Weft's own copy of LLVM.
     cl::getRegisteredOptions().at("disable-machine-sink")->addOccurrence(0, "", "true");
+    // The schedulers compare a block's memory accesses in pairs, up to this many at a time.
+    cl::getRegisteredOptions().at("dag-maps-huge-region")->addOccurrence(0, "", "256");
   });
   const Triple triple(target.triple);
   std::string complaint;
@@ -42,10 +46,29 @@ TargetMachine* newGenerator(const Target& target) {
   return backEnd->createTargetMachine(triple, target.baseCpu, "", options, Reloc::PIC_, CodeModel::Small);
 }
 
-std::string emit(TargetMachine& generator, Module& module, CodeGenFileType type) {
+/// The code generator's passes. For quick code it leaves out the instruction schedulers, which gain little on a CPU
+/// that reorders instructions itself, and whose time grows with the cube of a block's memory accesses.
+class Passes : public legacy::PassManager {
+ public:
+  explicit Passes(Variant::Effort effort) : effort_(effort) {}
+
+  void add(Pass* pass) override {
+    std::unique_ptr<Pass> owned(pass);
+    const bool schedules =
+        is_contained({&MachineSchedulerID, &PostRASchedulerID, &PostMachineSchedulerID}, pass->getPassID());
+    if (!schedules || effort_ == Variant::Effort::Full) {
+      legacy::PassManager::add(owned.release());
+    }
+  }
+
+ private:
+  Variant::Effort effort_;
+};
+
+std::string emit(TargetMachine& generator, Variant::Effort effort, Module& module, CodeGenFileType type) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
-  legacy::PassManager passes;
+  Passes passes(effort);
   if (generator.addPassesToEmitFile(passes, stream, nullptr, type)) {
     throw Error(Error::Cause::Internal, "LLVM cannot emit code for this CPU");
   }
@@ -55,7 +78,8 @@ std::string emit(TargetMachine& generator, Module& module, CodeGenFileType type)
 
 }  // namespace
 
-Machine::Machine(const Target& target) : generator_(spareGenerator.exchange(nullptr)) {
+Machine::Machine(const Target& target, Variant::Effort effort)
+    : generator_(spareGenerator.exchange(nullptr)), effort_(effort) {
   if (!generator_) {
     generator_.reset(newGenerator(target));
   }
@@ -65,8 +89,12 @@ Machine::~Machine() { generator_.reset(spareGenerator.exchange(generator_.releas
 
 DataLayout Machine::dataLayout() const { return generator_->createDataLayout(); }
 
-std::string Machine::emitObject(Module& module) { return emit(*generator_, module, CodeGenFileType::ObjectFile); }
+std::string Machine::emitObject(Module& module) {
+  return emit(*generator_, effort_, module, CodeGenFileType::ObjectFile);
+}
 
-std::string Machine::emitAssembly(Module& module) { return emit(*generator_, module, CodeGenFileType::AssemblyFile); }
+std::string Machine::emitAssembly(Module& module) {
+  return emit(*generator_, effort_, module, CodeGenFileType::AssemblyFile);
+}
 
 }  // namespace weft::compiler

@@ -15,7 +15,7 @@ namespace weft::compiler {
 /// LLVM's code generator for a target, on loan to one thread. Making one costs as much as a small kernel does.
 class Machine {
  public:
-  explicit Machine(const Target& target);
+  explicit Machine(const Target& target, Variant::Effort effort = Variant::Effort::Quick);
   ~Machine();
 
   llvm::TargetMachine& generator() { return *generator_; }
@@ -26,6 +26,7 @@ class Machine {
 
  private:
   std::unique_ptr<llvm::TargetMachine> generator_;
+  Variant::Effort effort_;
 };
 
 }  // namespace weft::compiler
