@@ -23,8 +23,6 @@ class Kernel final : public ContextObject {
   struct Arguments {
     std::vector<std::byte> block;
     std::vector<Binding> bindings;
-    /// The application has said that the kernel follows pointers that it finds in memory.
-    bool hasIndirectPointers = false;
   };
 
   Kernel(Program& program, std::string_view name);
@@ -48,7 +46,6 @@ class Kernel final : public ContextObject {
   void setLocalBytes(size_t index, uint64_t bytes) {
     arguments_.bindings[index] = {.isSet = true, .localBytes = bytes};
   }
-  void allowIndirectPointers() { arguments_.hasIndirectPointers = true; }
 
  private:
   struct DeviceCode {

@@ -25,6 +25,23 @@ TEST(Dialects, GenericPointersKnowWhereTheyPoint) {
             (std::vector{100, 10, 1, 100, 1}));
 }
 
+TEST(Dialects, APointerFoundInSharedMemoryMayLeadBackToAnArgument) {
+  auto* cells = static_cast<uintptr_t*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 4 * sizeof(uintptr_t), 0));
+  cells[0] = cells[1] = reinterpret_cast<uintptr_t>(cells + 2);
+  const Kernel kernel(R"(typedef struct { global ulong* pointer; ulong address, value, seen; } Cells;
+                         kernel void k(global Cells* cells) {
+                           cells->value = 1;
+                           *cells->pointer += 10;
+                           *(global ulong*)cells->address += 100;
+                           cells->seen = cells->value;
+                         })",
+                      "-cl-std=CL3.0");
+  check(clSetKernelArgSVMPointer(kernel, 0, cells));
+  kernel.run({1});
+  EXPECT_EQ(cells[3], 111);
+  clSVMFree(context(), cells);
+}
+
 TEST(Dialects, CxxHasTemplatesClassesAndLambdas) {
   EXPECT_EQ(resultOf(R"(template <class T> struct Sum {
                           T total = 0;

@@ -29,8 +29,6 @@ constexpr Extent kAnywhere{0, UINTPTR_MAX};
 struct Reach {
   size_t argument;
   Extent extent;
-  /// Shared memory may hold pointers to itself, so a pointer to it is never said to be distinct.
-  bool mayBeDistinct;
 };
 
 [[noreturn]] void failArgument(const compiler::KernelSignature& kernel, size_t index, const char* problem) {
@@ -93,14 +91,14 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
         failArgument(signature, index, "has been released");
       }
       memories_.emplace_back(memory);
-      reaches.push_back({index, memory->extent(), !kernel.arguments().hasIndirectPointers});
+      reaches.push_back({index, memory->extent()});
       if (argument.kind == Kind::Image) {
         const ImageDescriptor& image = static_cast<Image*>(memory)->descriptor();
         facts_.argument(index) = image.channelOrder | uint64_t{image.channelType} << 32;
       }
     } else if (binding.sharedPointer != nullptr) {
       const SharedMemory& shared = kernel.context().sharedMemory();
-      reaches.push_back({index, shared.extentAround(binding.sharedPointer).value_or(kAnywhere), false});
+      reaches.push_back({index, shared.extentAround(binding.sharedPointer).value_or(kAnywhere)});
     } else if (argument.kind != Kind::LocalPointer && argument.size <= sizeof(uint64_t)) {
       std::memcpy(&facts_.argument(index), arguments_.data() + argument.offset, argument.size);
     }
@@ -110,7 +108,8 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
   for (const Reach& reach : reaches) {
     hasSmallBuffers &= reach.extent.size() < kSmallBufferLimit;
     const auto overlaps = [&](const Reach& other) { return &other != &reach && other.extent.overlaps(reach.extent); };
-    if (reach.mayBeDistinct && std::ranges::none_of(reaches, overlaps)) {
+    // A pointer into no known allocation may lead even to a variable of the program.
+    if (reach.extent.end != kAnywhere.end && std::ranges::none_of(reaches, overlaps)) {
       facts_.argument(reach.argument) |= Facts::kDistinct;
     }
   }
