@@ -5,15 +5,14 @@ The tests run on whatever driver the ICD loader finds, each in a process of its 
 The exit status is 0 only if every test of the chosen suites passed or was skipped by the CTS itself.
 """
 import argparse
-import collections
 import enum
 import fnmatch
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,7 +28,7 @@ SUITES = [
     *(Suite(name, f"test_{name}") for name in """
         api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions conversions device_partition
         device_timer events generic_address_space geometrics half integer_ops mem_host_flags non_uniform_work_group
-        printf profiling relationals select subgroups thread_dimensions vectors workgroups""".split()),
+        printf profiling relationals select spirv_new subgroups thread_dimensions vectors workgroups""".split()),
     Suite("allocations", "test_allocations", ("single", "5%")),
     Suite("command_buffer", "test_cl_khr_command_buffer"),
     Suite("images/copy", "test_cl_copy_images", ("small_images",)),
@@ -50,6 +49,16 @@ class Outcome(enum.Enum):
     SKIPPED = "skipped"
     FAILED = "failed"
     TIMED_OUT = "timed out"
+
+    @property
+    def is_clean(self) -> bool:
+        return self in (Outcome.PASSED, Outcome.SKIPPED)
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    seconds: float
 
 
 def tests_of(program: Path) -> list[str]:
@@ -73,21 +82,38 @@ def run_test(program: Path, arguments: list[str], log: Path, seconds: float) -> 
     return Outcome.PASSED if "pass" in verdicts else Outcome.SKIPPED
 
 
-def run_suite(suite: Suite, options: argparse.Namespace) -> collections.Counter[Outcome]:
+def processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_or_recall(program: Path, arguments: list[str], log: Path, options: argparse.Namespace) -> Result:
+    record = log.with_suffix(".json")
+    if options.resume and record.exists():
+        earlier = json.loads(record.read_text())
+        if Outcome(earlier["outcome"]).is_clean and earlier["arguments"] == arguments:
+            return Result(Outcome(earlier["outcome"]), earlier["seconds"])
+    start = processor_seconds()
+    result = Result(run_test(program, arguments, log, options.timeout), processor_seconds() - start)
+    record.write_text(json.dumps({"arguments": arguments, "outcome": result.outcome.value, "seconds": result.seconds}))
+    return result
+
+
+def run_suite(suite: Suite, options: argparse.Namespace) -> list[Result]:
     """Empty if the suite is not built, or none of its tests is chosen."""
-    counts: collections.Counter[Outcome] = collections.Counter()
     program = next((path for path in options.cts.resolve().rglob(suite.program) if path.is_file()), None)
     if program is None:
-        return counts
+        return []
     logs = options.logs / suite.name
     logs.mkdir(parents=True, exist_ok=True)
-    for test in fnmatch.filter(tests_of(program), options.tests):
-        log = logs / f"{test}.log"
-        outcome = run_test(program, [*suite.arguments, test], log, options.timeout)
-        counts[outcome] += 1
-        if outcome in (Outcome.FAILED, Outcome.TIMED_OUT):
-            print(f"{suite.name} {test} {outcome.value}: see {log}", file=sys.stderr, flush=True)
-    return counts
+    results = []
+    for test in tests_of(program):
+        if any(fnmatch.fnmatchcase(test, pattern) for pattern in options.tests or ["*"]):
+            log = logs / f"{test}.log"
+            results.append(run_or_recall(program, [*suite.arguments, test, *options.extra.split()], log, options))
+            if not results[-1].outcome.is_clean:
+                print(f"{suite.name} {test} {results[-1].outcome.value}: see {log}", file=sys.stderr, flush=True)
+    return results
 
 
 def print_row(*cells: object) -> None:
@@ -99,7 +125,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="suites: " + " ".join(sorted(by_name)))
     parser.add_argument("cts", type=Path, help="the folder in which the CTS was built")
     parser.add_argument("suites", nargs="*", help="by default, all")
-    parser.add_argument("--tests", default="*", metavar="GLOB", help="only the tests with such a name")
+    parser.add_argument("--tests", action="append", metavar="GLOB", help="only tests with such a name; may be repeated")
+    parser.add_argument("--extra", default="", metavar="WORDS", help="more arguments for each test, as --extra=-[512]")
+    parser.add_argument("--resume", action="store_true", help="count what the logs show as passed without running it")
     parser.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="for each test (%(default)s)")
     parser.add_argument("--logs", type=Path, default=Path("cts-logs"), metavar="FOLDER",
                         help="for each test's output (%(default)s)")
@@ -109,15 +137,15 @@ def main() -> int:
     if not options.cts.is_dir():
         parser.error(f"no such folder: {options.cts}")
 
-    print_row("suite", *(outcome.value for outcome in Outcome), "seconds")
+    print_row("suite", *(outcome.value for outcome in Outcome), "processor seconds")
     print_row(*["---"] * (len(Outcome) + 2))
     is_clean = True
     for name in options.suites or sorted(by_name):
-        start = time.monotonic()
-        counts = run_suite(by_name[name], options)
-        print_row(name if counts else f"{name} (no tests found)", *(counts[outcome] for outcome in Outcome),
-                  round(time.monotonic() - start))
-        is_clean &= bool(counts) and counts[Outcome.FAILED] + counts[Outcome.TIMED_OUT] == 0
+        results = run_suite(by_name[name], options)
+        outcomes = [result.outcome for result in results]
+        print_row(name if results else f"{name} (no tests found)", *map(outcomes.count, Outcome),
+                  round(sum(result.seconds for result in results)))
+        is_clean &= bool(results) and all(outcome.is_clean for outcome in outcomes)
     return 0 if is_clean else 1
 
 
