@@ -56,14 +56,19 @@ std::string explain(const Program& program, const KernelSignature& kernel, const
   return text;
 }
 
-std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant) {
+std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant,
+                         const ObjectCache& cache) {
   const std::string& folder = variant.options.dumpFolder;
   std::string code;
   runIsolated([&] {
     code = runPipeline(program, kernel, variant, hostTarget(variant.options),
-                       folder.empty() ? nullptr : dumpTo(folder, kernel.name));
+                       folder.empty() ? nullptr : dumpTo(folder, kernel.name), cache);
   });
   return code;
+}
+
+std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant) {
+  return generateCode(program, kernel, variant, nullptr);
 }
 
 }  // namespace weft::compiler

@@ -177,7 +177,7 @@ class Pipeline {
 }  // namespace
 
 std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
-                        const Target& target, const StageObserver& observer) {
+                        const Target& target, const StageObserver& observer, const ObjectCache& cache) {
   LLVMContext context;
   context.setDiscardValueNames(!observer);
   Machine machine(target, variant.effort);
@@ -191,7 +191,8 @@ std::string runPipeline(const Program& program, const KernelSignature& signature
     kernel.explanation.emplace();
   }
   Pipeline(kernel, observer).run();
-  return CodeImage{kernel.needs, machine.emitObject(*module)}.pack();
+  const auto emit = [&] { return machine.emitObject(*module); };
+  return CodeImage{kernel.needs, cache ? cache(machine.keyOf(*module), emit) : emit()}.pack();
 }
 
 }  // namespace weft::compiler

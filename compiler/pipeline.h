@@ -4,6 +4,7 @@
 #include <string>
 
 #include "compiler/kernel.h"
+#include "compiler/object_cache.h"
 
 namespace weft::compiler {
 
@@ -12,6 +13,6 @@ using StageObserver = std::function<void(llvm::StringRef stage, const Kernel& ke
 
 /// `generateCode` for any target, on the caller's stack.
 std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
-                        const Target& target, const StageObserver& observer);
+                        const Target& target, const StageObserver& observer, const ObjectCache& cache = {});
 
 }  // namespace weft::compiler

@@ -1,5 +1,6 @@
 #include "compiler/jit/machine.h"
 
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -88,6 +89,14 @@ Machine::Machine(const Target& target, Variant::Effort effort)
 Machine::~Machine() { generator_.reset(spareGenerator.exchange(generator_.release())); }
 
 DataLayout Machine::dataLayout() const { return generator_->createDataLayout(); }
+
+std::string Machine::keyOf(const Module& module) const {
+  SmallString<0> bitcode;
+  BitcodeWriter writer(bitcode);
+  writer.writeModule(module);
+  writer.writeStrtab();
+  return std::string(bitcode) + static_cast<char>(effort_);
+}
 
 std::string Machine::emitObject(Module& module) {
   return emit(*generator_, effort_, module, CodeGenFileType::ObjectFile);

@@ -21,6 +21,9 @@ class Machine {
   llvm::TargetMachine& generator() { return *generator_; }
   llvm::DataLayout dataLayout() const;
 
+  /// Modules with the same key give the same object file. Each function names the processor that it is for.
+  std::string keyOf(const llvm::Module& module) const;
+
   std::string emitObject(llvm::Module& module);
   std::string emitAssembly(llvm::Module& module);
 

@@ -142,10 +142,24 @@ def cache_key_covers_the_settings() -> None:
 
 
 @case
+def an_edit_spares_the_other_kernels_the_code_generator() -> None:
+    configure(cache_dir="my cache", log="builds", specialize="off")
+    for value in 5, 6:
+        program = build(f"""kernel void edited(global uint* out) {{ out[0] = {value}; }}
+                            kernel void same(global uint* out) {{ out[1] = 7; }}""")
+        out = upload(numbers(2))
+        for name in "edited", "same":
+            launch(bind(program, out, name=name), 1)
+        require(list(download(out)) == [value, 7], f"it gave {download(out)}")
+    require(len(logged("machine code of same from the cache")) == len(logged("from the cache")) == 1,
+            f"it said {logged()}")
+
+
+@case
 def damaged_cache_entries_are_not_used() -> None:
     configure(cache_dir="my cache", log="builds")
     in_children(check_step)
-    require(len(cache_files()) == 2, "nothing was cached")
+    require(len(cache_files()) == 3, "nothing was cached")
     for path in cache_files():
         content = bytearray(path.read_bytes())
         content[len(content) // 2] ^= 1
@@ -163,7 +177,8 @@ def cache_drops_the_oldest_entries() -> None:
     for path in old, foreign:
         path.touch()
         os.truncate(path, 1 << 30)
-    entry.unlink()
+    for path in set(cache_files()) - {old, foreign}:
+        path.unlink()
     check_step()
     require(entry.exists() and not old.exists() and foreign.exists(), f"it holds {cache_files()}")
 

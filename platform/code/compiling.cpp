@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "compiler/object_cache.h"
 #include "platform/code/disk_cache.h"
 #include "platform/code/record.h"
 #include "platform/reporting/journals.h"
@@ -108,6 +109,22 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
   return key.bytes();
 }
 
+/// Most of a compile's time goes to LLVM's code generator. This spares it a kernel that an edit elsewhere in the
+/// program, or another option, has left as it was.
+compiler::ObjectCache objectsOf(const compiler::KernelSignature& kernel) {
+  return [&kernel](std::string_view module, const std::function<std::string()>& emit) {
+    const Step step("machine code of " + kernel.name);
+    Record key;
+    key << "object" << module;
+    if (std::optional<std::string> object = readCache(key.bytes())) {
+      return step.done(std::move(*object), true);
+    }
+    std::string object = emit();
+    writeCache(key.bytes(), object);
+    return object;
+  };
+}
+
 }  // namespace
 
 Compiling::Compiling() { pthread_rwlock_rdlock(&forkGate); }
@@ -158,7 +175,8 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
   if (std::optional<std::string> code = writesFiles ? std::nullopt : readCache(key)) {
     return step.done(std::move(*code), true);
   }
-  std::string code = compiler::generateCode(program, kernel, variant);
+  std::string code = isCacheEnabled() ? compiler::generateCode(program, kernel, variant, objectsOf(kernel))
+                                      : compiler::generateCode(program, kernel, variant);
   writeCache(key, code);
   return step.done(std::move(code));
 }
