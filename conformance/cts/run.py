@@ -2,7 +2,7 @@
 """Runs an already built Khronos OpenCL CTS in wimpy mode, and prints a table with a row for each suite.
 
 The tests run on whatever driver the ICD loader finds, each in a process of its own and with a time limit.
-The exit status is 0 only if every test of the chosen suites passed or was skipped by the CTS itself.
+The exit status is 0 only if every chosen test passed or was skipped by the CTS itself.
 """
 import argparse
 import enum
@@ -49,10 +49,11 @@ class Outcome(enum.Enum):
     SKIPPED = "skipped"
     FAILED = "failed"
     TIMED_OUT = "timed out"
+    NOT_RUN = "not run"
 
     @property
     def is_clean(self) -> bool:
-        return self in (Outcome.PASSED, Outcome.SKIPPED)
+        return self not in (Outcome.FAILED, Outcome.TIMED_OUT)
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,12 @@ def run_or_recall(program: Path, arguments: list[str], log: Path, options: argpa
     return result
 
 
+def matches(test: str, patterns: list[str]) -> bool:
+    return any(fnmatch.fnmatchcase(test, pattern) for pattern in patterns)
+
+
 def run_suite(suite: Suite, options: argparse.Namespace) -> list[Result]:
-    """Empty if the suite is not built, or none of its tests is chosen."""
+    """Empty if the suite is not built."""
     program = next((path for path in options.cts.resolve().rglob(suite.program) if path.is_file()), None)
     if program is None:
         return []
@@ -108,11 +113,13 @@ def run_suite(suite: Suite, options: argparse.Namespace) -> list[Result]:
     logs.mkdir(parents=True, exist_ok=True)
     results = []
     for test in tests_of(program):
-        if any(fnmatch.fnmatchcase(test, pattern) for pattern in options.tests or ["*"]):
-            log = logs / f"{test}.log"
-            results.append(run_or_recall(program, [*suite.arguments, test, *options.extra.split()], log, options))
-            if not results[-1].outcome.is_clean:
-                print(f"{suite.name} {test} {results[-1].outcome.value}: see {log}", file=sys.stderr, flush=True)
+        if not matches(test, options.tests or ["*"]) or matches(test, options.without):
+            results.append(Result(Outcome.NOT_RUN, 0))
+            continue
+        log = logs / f"{test}.log"
+        results.append(run_or_recall(program, [*suite.arguments, test, *options.extra.split()], log, options))
+        if not results[-1].outcome.is_clean:
+            print(f"{suite.name} {test} {results[-1].outcome.value}: see {log}", file=sys.stderr, flush=True)
     return results
 
 
@@ -126,6 +133,7 @@ def main() -> int:
     parser.add_argument("cts", type=Path, help="the folder in which the CTS was built")
     parser.add_argument("suites", nargs="*", help="by default, all")
     parser.add_argument("--tests", action="append", metavar="GLOB", help="only tests with such a name; may be repeated")
+    parser.add_argument("--without", action="append", default=[], metavar="GLOB", help="not these; may be repeated")
     parser.add_argument("--extra", default="", metavar="WORDS", help="more arguments for each test, as --extra=-[512]")
     parser.add_argument("--resume", action="store_true", help="count what the logs show as passed without running it")
     parser.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="for each test (%(default)s)")
@@ -145,7 +153,7 @@ def main() -> int:
         outcomes = [result.outcome for result in results]
         print_row(name if results else f"{name} (no tests found)", *map(outcomes.count, Outcome),
                   round(sum(result.seconds for result in results)))
-        is_clean &= bool(results) and all(outcome.is_clean for outcome in outcomes)
+        is_clean &= bool(set(outcomes) - {Outcome.NOT_RUN}) and all(outcome.is_clean for outcome in outcomes)
     return 0 if is_clean else 1
 
 
