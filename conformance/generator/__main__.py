@@ -3,6 +3,7 @@
 The `WEFT_*` settings of the environment choose what is tested, unless --spread draws them.
 """
 import argparse
+import functools
 import multiprocessing
 import os
 import shlex
@@ -58,7 +59,7 @@ class Trial:
                 f"// {small.launch}\n{program([small])}")
 
 
-def run_batch(seeds: range, settings: Settings, options: argparse.Namespace) -> tuple[int, int]:
+def run_batch(options: argparse.Namespace, seeds: range, settings: Settings) -> tuple[int, int]:
     """Returns how many kernels ran, and how many of them failed."""
     scalar = dict(settings, WEFT_EXECUTOR="fiber", WEFT_SPECIALIZE="off", WEFT_THREADS="1")
     cases = [generate(seed) for seed in seeds]
@@ -105,9 +106,8 @@ def main() -> int:
     ran: Counter[str] = Counter()
     failed: Counter[str] = Counter()
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
-        futures = [pool.submit(run_batch, seeds, settings, options) for seeds, (_, settings) in zip(batches, draws)]
-        for future, (kind, settings) in zip(futures, draws):
-            count, failures = future.result()
+        work = functools.partial(run_batch, options), batches, [settings for _, settings in draws]
+        for (count, failures), (kind, settings) in zip(pool.map(*work) if options.jobs > 1 else map(*work), draws):
             for row in ("all", *((kind, "cpu " + settings.get("WEFT_CPU", "native")) if spread else ())):
                 ran[row] += count
                 failed[row] += failures

@@ -41,6 +41,7 @@ def variables(data: Type) -> dict[str, str]:
         "mine": "Item mine[2] = {0};",
         "slice": f"global uint* slice = board + group * {enqueued};",
         "shared": local("shared", Type("uint")), "scratch": local("scratch", Type("uint"), True),
+        "ring": f"local uint ring[{LARGEST_GROUP + 1}]; ring[place] = place; if (!place) ring[peers] = 0; SYNC;",
         "tile": local("tile", data),
     }
 

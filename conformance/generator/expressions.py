@@ -112,3 +112,10 @@ ARITHMETIC = [
     pure("(uint)as_uchar4({0}).z", lambda a: a >> 16 & 0xFF),
     pure("((uint2)({0}, {1}) + (uint2)(1, {2})).yx.x", lambda _, b, c: b + c),
 ]
+
+# Only the first operand varies, and its test is all that keeps the divisor from being zero.
+UNIFORM_DIVISIONS = [
+    pure("({0} < {2} ? {1} / {2} : 3u)", lambda i, a, b: np.where(i < b, a // np.maximum(b, 1), 3)),
+    pure("(({0} != 0) & ({2} != 0) ? {1} % {2} : 3u)",
+         lambda i, a, b: np.where((i != 0) & (b != 0), a % np.maximum(b, 1), 3)),
+]

@@ -135,6 +135,8 @@ class Generator(Values):
             return st.collective(self.random.choice(self.varying), team, operation).of(self.value(scope, 1))
         if not self.chance(0.8, "barriers"):
             return self.step_uniform(scope)
+        if self.chance(0.15):
+            return st.pass_along(self.random.choice(self.varying)).of(self.value(scope, 1))
         if "data" in self.features:
             if self.chance(0.15):
                 return st.reduce_in_tree("tile", self.data, op.addition(self.data))

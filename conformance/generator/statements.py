@@ -116,6 +116,21 @@ def publish_atomically(name: str) -> Statement:
     return Statement(f"{{{{ uint at = {{0}} % peers, w = {{1}}; SYNC; atomic_add(&{name}[at], w); SYNC; }}}}", meaning)
 
 
+def pass_along(name: str) -> Statement:
+    """Reads one address before and after two barriers, between which only a neighbour writes it."""
+    def meaning(machine: Machine, self: Statement) -> None:
+        own = places.shared("ring", places.OWN_PLACE).locate(machine)
+        following = machine.values["place"] + 1
+        is_last = following == machine.values["peers"]
+
+        def neighbour() -> Any:
+            return own[0][(*own[1][:2], following * ~is_last)] * ~is_last
+        machine.store(own, neighbour() + self.value(machine))
+        machine.assign(name, machine.variable(name) + neighbour())
+    return Statement(f"{{{{ uint w = (ring + 1)[place] + {{0}}; SYNC; ring[place] = w; SYNC; "
+                     f"{name} += (ring + 1)[place]; }}}}", meaning)
+
+
 def reduce_in_tree(name: str, kind: Type, add: Expression) -> Statement:
     def meaning(machine: Machine, _: Statement) -> None:
         own, place = places.shared(name, places.OWN_PLACE, kind).locate(machine), machine.values["place"]

@@ -44,6 +44,7 @@ class Values:
         self.data_names = ("t0", "t1")[:source.choice((1, 1, 2))]
         self.shared_name = source.choice(("shared", "shared", "shared", "shared", "board", "board", "scratch"))
         self.own_name = "sparse" if self.chance(0.25) else "own"
+        self.maths = source.choice(op.MATHS)
         self.own_words = source.sample(places.OWN_WORDS, 3)
         self.own_data = places.own_data(self.data, places.MIRRORED if self.chance(0.15) else places.ME)
 
@@ -101,7 +102,7 @@ class Values:
             return op.bits(member.kind).of(member.read())
         if self.chance(0.2):
             return self.random.choice(self.own_words).read()
-        if self.chance(0.12):
+        if self.chance(0.2):
             return places.UNIFORM_UNDER_MASK.of(self.index(scope, 1), self.uniform(scope)).read()
         index = self.index(scope) if self.chance(0.8) else self.value(scope, 0)
         return self.random.choice(places.TABLE).of(index).read()
@@ -115,6 +116,9 @@ class Values:
             return self.index(scope)
         if kind < 0.7:
             return self.word_in_memory(scope)
+        if self.chance(0.08):
+            divisor = self.random.choice((ex.named("get_global_id(1)"), self.uniform(scope)))
+            return self.random.choice(ex.UNIFORM_DIVISIONS).of(self.index(scope, 1), self.uniform(scope), divisor)
         if self.chance(0.5, "data"):
             return op.bits(self.data.scalar).of(self.datum(scope, self.data.scalar, depth - 1))
         operation = self.random.choice(ex.ARITHMETIC)
@@ -171,7 +175,7 @@ class Values:
         elif kind.width > 1 and self.chance(0.2):
             operation = self.random.choice(op.compositions(kind))
         elif kind.is_real and kind.width <= 2 and self.chance(0.5, "maths"):
-            operation = self.random.choice(op.maths(kind))
+            operation = op.from_library(self.maths, kind)
         else:
             operation = self.random.choice(op.arithmetic(kind))
         return operation.of(*(self.datum(scope, taken, depth - 1) for taken in operation.takes))
