@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
 
 #include <set>
 
@@ -35,6 +36,11 @@ std::vector<Level> levels() {
   };
 }
 
+/// To LLVM a feature implies all that came before it, but a virtual CPU may show any set.
+void dropWhatImplies(StringRef absent, StringMap<bool>& features) {
+  X86::updateImpliedFeatures(absent, false, features);
+}
+
 void describeVectors(Features& features, Target& target) {
   target.hasFma = features.contains("fma");
   if (features.contains("avx2")) {
@@ -57,6 +63,8 @@ constexpr const char* kBaseCpu = "generic";
 
 std::vector<Level> levels() { return {{"armv8-a", {"fp-armv8", "neon"}}}; }
 
+void dropWhatImplies(StringRef /*absent*/, StringMap<bool>& /*features*/) {}
+
 void describeVectors(Features& /*features*/, Target& target) {
   target.hasFma = true;
   target.vectorRegisters = 32;
@@ -77,6 +85,23 @@ Features featuresUpTo(const std::string& name) {
   return features;
 }
 
+Features findHostFeatures() {
+  const StringMap<bool> reported = sys::getHostCPUFeatures();
+  StringMap<bool> usable = reported;
+  for (const auto& [name, isPresent] : reported) {
+    if (!isPresent) {
+      dropWhatImplies(name, usable);
+    }
+  }
+  Features features;
+  for (const auto& [name, isUsable] : usable) {
+    if (isUsable) {
+      features.insert(name.str());
+    }
+  }
+  return features;
+}
+
 Target describe(Features features, std::string tuneCpu) {
   Target target{.triple = sys::getProcessTriple(), .baseCpu = kBaseCpu, .tuneCpu = std::move(tuneCpu)};
   describeVectors(features, target);
@@ -87,14 +112,15 @@ Target describe(Features features, std::string tuneCpu) {
 }  // namespace
 
 Target hostTarget(const CodeOptions& options) {
-  const Features allowed = featuresUpTo(options.cpu);
-  Features features;
-  for (const auto& [name, isPresent] : sys::getHostCPUFeatures()) {
-    if (isPresent && (options.cpu.empty() || allowed.contains(name.str()))) {
-      features.insert(name.str());
-    }
+  // Asking the CPU is slow in a virtual machine.
+  static const Features kHostFeatures = findHostFeatures();
+  static const std::string kHostName = sys::getHostCPUName().str();
+  Features features = kHostFeatures;
+  if (!options.cpu.empty()) {
+    const Features allowed = featuresUpTo(options.cpu);
+    std::erase_if(features, [&](const std::string& name) { return !allowed.contains(name); });
   }
-  return describe(std::move(features), sys::getHostCPUName().str());
+  return describe(std::move(features), kHostName);
 }
 
 Target targetOfLevel(const std::string& level) { return describe(featuresUpTo(level), "generic"); }
