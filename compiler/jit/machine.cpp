@@ -2,6 +2,8 @@
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/Passes.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Pass.h>
@@ -66,6 +68,16 @@ class Passes : public legacy::PassManager {
   Variant::Effort effort_;
 };
 
+/// Left to itself, a context prints its diagnostics and exits after an error.
+void noteError(const DiagnosticInfo* diagnostic, void* errors) {
+  if (diagnostic->getSeverity() == DS_Error) {
+    raw_string_ostream stream(*static_cast<std::string*>(errors));
+    DiagnosticPrinterRawOStream printer(stream);
+    diagnostic->print(printer);
+    stream << "\n";
+  }
+}
+
 std::string emit(TargetMachine& generator, Variant::Effort effort, Module& module, CodeGenFileType type) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
@@ -73,7 +85,13 @@ std::string emit(TargetMachine& generator, Variant::Effort effort, Module& modul
   if (generator.addPassesToEmitFile(passes, stream, nullptr, type)) {
     throw Error(Error::Cause::Internal, "LLVM cannot emit code for this CPU");
   }
+  std::string errors;
+  module.getContext().setDiagnosticHandlerCallBack(noteError, &errors, /*RespectFilters=*/true);
   passes.run(module);
+  module.getContext().setDiagnosticHandlerCallBack(nullptr);
+  if (!errors.empty()) {
+    throw Error(Error::Cause::Program, "the kernel cannot be compiled for this CPU: " + errors);
+  }
   return std::string(bytes);
 }
 
