@@ -1,9 +1,14 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+# The tools are the build machine's. A cross build takes the libraries and headers from the same place in its sysroot.
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22 NO_CMAKE_FIND_ROOT_PATH)
+set(back_end native)
+if(CMAKE_CROSSCOMPILING)
+  set(back_end ${CMAKE_SYSTEM_PROCESSOR})
+endif()
 
 # LLVM and Clang are linked statically: a shared LLVM clashes with the one that another driver brings.
 execute_process(
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
-          native passes runtimedyld executionengine irreader linker option coverage lto frontenddriver frontendhlsl
+          ${back_end} passes runtimedyld executionengine irreader linker option coverage lto frontenddriver frontendhlsl
           frontendopenmp windowsdriver plugins debuginfodwarf
   OUTPUT_VARIABLE llvm_archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_archives)
@@ -11,6 +16,9 @@ list(FILTER llvm_archives EXCLUDE REGEX "Polly")
 set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema Analysis AnalysisLifetimeSafety APINotes
     Edit ASTMatchers AST Support Lex Basic)
 list(TRANSFORM clang_archives REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/libclang\\1.a")
+foreach(paths clang_archives llvm_archives LLVM_INCLUDE_DIRS)
+  list(TRANSFORM ${paths} PREPEND "${CMAKE_SYSROOT}")
+endforeach()
 
 add_library(weft_llvm INTERFACE)
 target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -20,6 +28,8 @@ add_library(weft_compiler STATIC)
 weft_sources(sources)
 target_sources(weft_compiler PRIVATE ${sources})
 target_link_libraries(weft_compiler PRIVATE weft_llvm)
+# See isolation.cpp.
+target_link_options(weft_compiler INTERFACE LINKER:--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmSt11align_val_t)
 target_precompile_headers(weft_compiler PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
   <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>

@@ -2,8 +2,10 @@
 
 #include <llvm/Support/ErrorHandling.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include <cfenv>
+#include <csetjmp>
 #include <csignal>
 #include <exception>
 #include <mutex>
@@ -16,41 +18,101 @@ namespace {
 
 /// Enough for any source within the front end's limits. Only the pages that are used take memory.
 constexpr size_t kStackBytes = size_t{256} << 20;
-
-thread_local bool isIsolated = false;
+/// Work starts only with this much memory in reach. That covers most of it, and all that LLVM sets up under a lock.
+constexpr size_t kHeadroomBytes = size_t{128} << 20;
 
 struct Job {
   const std::function<void()>& work;
   std::exception_ptr failure;
+  bool isStarved = false;
+  std::jmp_buf start;
 };
 
-// LLVM has no clean-ups for exceptions, so what its frames hold is leaked. That is the price of not ending the host.
+constinit thread_local Job* currentJob = nullptr;
+
+/// Holds memory back from a job, so that the host and the next job have some even if this one takes all the rest.
+class Reserve {
+ public:
+  Reserve() : held_(map(2 * kHeadroomBytes)) {
+    void* headroom = held_ != nullptr ? held_ + kHeadroomBytes : map(kHeadroomBytes);
+    leavesHeadroom_ = headroom != nullptr && munmap(headroom, kHeadroomBytes) == 0;
+  }
+  Reserve(const Reserve&) = delete;
+  Reserve& operator=(const Reserve&) = delete;
+  ~Reserve() {
+    if (held_ != nullptr) {
+      munmap(held_, kHeadroomBytes);
+    }
+  }
+
+  bool leavesHeadroom() const { return leavesHeadroom_; }
+
+ private:
+  static std::byte* map(size_t bytes) {
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start != MAP_FAILED ? static_cast<std::byte*>(start) : nullptr;
+  }
+
+  std::byte* held_;
+  bool leavesHeadroom_;
+};
+
+/// LLVM is not written for exceptions. An allocation that throws leaves its objects half changed, and destroying them
+/// then crashes. So a job that is refused memory is dropped where it stands, and what it holds is leaked.
+[[noreturn]] void refuseMemory() {
+  if (currentJob != nullptr) {
+    currentJob->isStarved = true;
+    std::longjmp(currentJob->start, 1);
+  }
+  throw std::bad_alloc();
+}
+
+void* allocateOrDropJob(const auto& allocate) {
+  try {
+    return allocate();
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a jump out of a handler would leak the exception.
+  }
+  refuseMemory();
+}
+
+// What LLVM's frames hold is leaked here too. That is the price of not ending the host.
 void throwFatalError(void* /*unused*/, const char* reason, bool /*unused*/) {
   throw Error(Error::Cause::Internal, std::string("internal error, please report it: ") + reason);
 }
 
-void throwBadAlloc(void* /*unused*/, const char* /*unused*/, bool /*unused*/) { throw std::bad_alloc(); }
+void handleBadAlloc(void* /*unused*/, const char* /*unused*/, bool /*unused*/) { refuseMemory(); }
 
 /// The handlers belong to Weft's private copy of LLVM, so no other in the process sees them.
 void installErrorHandlers() {
   static std::once_flag once;
   std::call_once(once, [] {
     llvm::install_fatal_error_handler(throwFatalError);
-    llvm::install_bad_alloc_error_handler(throwBadAlloc);
+    llvm::install_bad_alloc_error_handler(handleBadAlloc);
   });
 }
 
 void* runJob(void* address) {
   Job& job = *static_cast<Job*>(address);
-  isIsolated = true;
-  std::fesetenv(FE_DFL_ENV);
-  try {
-    job.work();
-  } catch (const std::bad_alloc&) {
-    job.failure = std::make_exception_ptr(Error(Error::Cause::Resources, "the compiler ran out of memory"));
-  } catch (...) {
-    job.failure = std::current_exception();
+  const Reserve reserve;
+  job.isStarved = !reserve.leavesHeadroom();
+  if (job.isStarved) {
+    return nullptr;
   }
+  // The C library ends the process if it cannot allocate thread-local variables, so Weft's and those of exceptions
+  // are touched while there is room.
+  currentJob = &job;
+  job.failure = std::current_exception();
+  std::fesetenv(FE_DFL_ENV);
+  if (setjmp(job.start) == 0) {
+    try {
+      job.work();
+    } catch (const std::bad_alloc&) {
+      job.isStarved = true;
+    } catch (...) {
+      job.failure = std::current_exception();
+    }
+  }
+  currentJob = nullptr;
   return nullptr;
 }
 
@@ -63,9 +125,9 @@ pthread_t startThread(Job& job) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_attr_setsigmask_np(&attributes, &hostSignals);
-  pthread_t thread;
-  const int refusal = pthread_create(&thread, &attributes, runJob, &job);
+  int refusal = pthread_attr_setsigmask_np(&attributes, &hostSignals);
+  pthread_t thread{};
+  refusal = refusal != 0 ? refusal : pthread_create(&thread, &attributes, runJob, &job);
   pthread_attr_destroy(&attributes);
   if (refusal != 0) {
     throw Error(Error::Cause::Resources,
@@ -77,16 +139,41 @@ pthread_t startThread(Job& job) {
 }  // namespace
 
 void runIsolated(const std::function<void()>& work) {
-  if (isIsolated) {
+  if (currentJob != nullptr) {
     work();
     return;
   }
   installErrorHandlers();
   Job job{work};
   pthread_join(startThread(job), nullptr);
+  if (job.isStarved) {
+    throw Error(Error::Cause::Resources, "the compiler ran out of memory");
+  }
   if (job.failure) {
     std::rethrow_exception(job.failure);
   }
 }
 
+// The linker sends `operator new` here, for Weft and its LLVM alone.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+void* __real__Znwm(size_t bytes);
+void* __real__Znam(size_t bytes);
+void* __real__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment);
+
+void* __wrap__Znwm(size_t bytes) {
+  return allocateOrDropJob([&] { return __real__Znwm(bytes); });
+}
+void* __wrap__Znam(size_t bytes) {
+  return allocateOrDropJob([&] { return __real__Znam(bytes); });
+}
+void* __wrap__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment) {
+  return allocateOrDropJob([&] { return __real__ZnwmSt11align_val_t(bytes, alignment); });
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 }  // namespace weft::compiler
+
+// LLVM would otherwise use the strings of the shared C++ library, whose `operator new` the linker cannot reach.
+template class std::basic_string<char>;

@@ -115,8 +115,7 @@ void WorkerPool::submit(Job& job, Task& task, const Division& division, const Jo
   if (workers_.empty()) {
     startWorker();
   }
-  job.team_ = team.release();
-  open(job);
+  open(job, std::move(team));
   recruit(lock);
 }
 
@@ -255,8 +254,7 @@ bool WorkerPool::runAlone(Job& job, Workspace& workspace) {
       auto team = std::make_unique<Job::Team>(Parts{next, division.parts}, division.width);
       team->seat(0);
       Lock lock(mutex_);
-      job.team_ = team.release();
-      open(job);
+      open(job, std::move(team));
       recruit(lock);
       return false;
     }
@@ -282,8 +280,9 @@ void WorkerPool::runShares(Seat seat, Workspace& workspace) {
   }
 }
 
-void WorkerPool::open(Job& job) {
+void WorkerPool::open(Job& job, std::unique_ptr<Job::Team> team) {
   openJobs_.push_back(&job);
+  job.team_ = team.release();
   freeSeats_ += job.team_ != nullptr ? job.team_->freeSeats : 1;
   offers_.store(offers_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }

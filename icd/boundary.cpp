@@ -7,13 +7,9 @@ namespace weft::icd {
 constinit thread_local Context* contextOfCall = nullptr;
 
 cl_int reportFailure(const char* function) noexcept {
-  try {
-    const Error error = Error::from(std::current_exception());
-    report(contextOfCall, function, error);
-    return error.code();
-  } catch (const std::bad_alloc&) {
-    return CL_OUT_OF_HOST_MEMORY;
-  }
+  const Error error = Error::from(std::current_exception());
+  report(contextOfCall, function, error);
+  return error.code();
 }
 
 void failHandle(Object::Kind kind) {

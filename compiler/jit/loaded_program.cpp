@@ -39,7 +39,7 @@ struct Code {
 
 struct LoadedProgram::State {
   std::shared_ptr<const Program> program;
-  std::once_flag loading;
+  std::mutex loading;
   std::shared_ptr<const LoadedObject> variables;
 };
 
@@ -53,11 +53,14 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes, 
   const CodeImage image = CodeImage::unpack(bytes);
   auto code = std::make_shared<Code>();
   bool callsHost = false;
-  runIsolated([&] {
-    if (image.object.find(kVariablePrefix) != std::string_view::npos) {
-      std::call_once(state_->loading, [&] { state_->variables = loadVariables(*state_->program); });
-      code->variables = state_->variables;
+  if (image.object.find(kVariablePrefix) != std::string_view::npos) {
+    const std::lock_guard lock(state_->loading);
+    if (!state_->variables) {
+      runIsolated([&] { state_->variables = loadVariables(*state_->program); });
     }
+    code->variables = state_->variables;
+  }
+  runIsolated([&] {
     code->object = std::make_unique<LoadedObject>(image.object, tellsPerf, [&](std::string_view name) -> void* {
       if (void* function = findHostFunction(name)) {
         callsHost = true;

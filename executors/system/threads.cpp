@@ -6,6 +6,7 @@
 #include <csignal>
 #include <string>
 #include <system_error>
+#include <tuple>
 
 namespace weft::executors {
 namespace {
@@ -73,8 +74,8 @@ Thread::Thread(const Options& options, std::function<void()> body)
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, options.stackBytes + kStackOverhead);
   const sigset_t blocked = asynchronousSignals();
-  pthread_attr_setsigmask_np(&attributes, &blocked);
-  const int error = pthread_create(&thread_, &attributes, enter, this);
+  int error = pthread_attr_setsigmask_np(&attributes, &blocked);
+  error = error != 0 ? error : pthread_create(&thread_, &attributes, enter, this);
   pthread_attr_destroy(&attributes);
   if (error != 0) {
     throw std::system_error(error, std::generic_category(), std::string("cannot start a thread for ") + name_);
@@ -90,6 +91,10 @@ void* Thread::enter(void* self) {
     confineTo(thread.cpus_);
   }
   std::fesetenv(FE_DFL_ENV);
+  // The C library ends the process if it cannot allocate thread-local variables, so they are not left until an
+  // exception says that memory has run out.
+  std::ignore = std::current_exception();
+  spareStackBytes();
   thread.body_();
   return nullptr;
 }

@@ -1,8 +1,11 @@
 #include "platform/checking/checker.h"
 
+#include <pthread.h>
+
 #include <cstring>
 
 #include "platform/checking/access_history.h"
+#include "platform/error.h"
 #include "platform/settings.h"
 
 namespace weft::platform {
@@ -37,8 +40,20 @@ std::string verb(const CheckedSite& site) {
 class Checker::Group {
  public:
   static Group& current() {
-    thread_local Group group;
-    return group;
+    // The C library ends the process if it has no memory to note a `thread_local` object's destructor. A key only
+    // fails.
+    static const pthread_key_t kOwner = [] {
+      pthread_key_t key{};
+      require(pthread_key_create(&key, [](void* group) { delete static_cast<Group*>(group); }) == 0,
+              CL_OUT_OF_RESOURCES, "the process has no thread-specific key left");
+      return key;
+    }();
+    if (ofThread == nullptr) {
+      auto group = std::make_unique<Group>();
+      require(pthread_setspecific(kOwner, group.get()) == 0, CL_OUT_OF_HOST_MEMORY, "the system refused memory");
+      ofThread = group.release();
+    }
+    return *ofThread;
   }
 
   void enter(Checker& checker, const uint64_t* id, const uint64_t* size) {
@@ -56,6 +71,15 @@ class Checker::Group {
   void leave() {
     --present_;
     releaseIfAllWait();
+  }
+
+  /// Lets another group enter, whatever has become of the current one.
+  static void abandon() {
+    if (ofThread != nullptr) {
+      ofThread->present_ = 0;
+      ofThread->waiting_ = 0;
+      ofThread->barriers_.clear();
+    }
   }
 
   void arrive(const CheckedSite& site, uint32_t item) {
@@ -244,6 +268,8 @@ class Checker::Group {
     });
   }
 
+  static inline thread_local Group* ofThread = nullptr;
+
   Checker* checker_ = nullptr;
   Size3 id_{};
   Size3 size_{};
@@ -255,16 +281,42 @@ class Checker::Group {
   AccessHistory writtenLocals_;
 };
 
+/// Nothing can be thrown through a kernel. One whose checks are refused memory goes on without them, and then fails.
+void Checker::unlessStarved(Checks* self, const auto& check) {
+  std::atomic<bool>& isStarved = static_cast<Checker*>(self)->isStarved_;
+  try {
+    if (!isStarved.load(std::memory_order_relaxed)) {
+      check(Group::current());
+      return;
+    }
+  } catch (const std::exception&) {
+    isStarved = true;
+  }
+  Group::abandon();
+}
+
 Checker::Checker(const Kernel& kernel, const Launch& launch)
-    : Checks{.enter = [](Checks* self, const uint64_t* id,
-                         const uint64_t* size) { Group::current().enter(*static_cast<Checker*>(self), id, size); },
-             .leave = [](Checks*) { Group::current().leave(); },
-             .barrier = [](Checks*, const CheckedSite* site, uint32_t item) { Group::current().arrive(*site, item); },
-             .subGroupBarrier = [](Checks*, uint32_t item) { Group::current().passSubGroupBarrier(item); },
+    : Checks{.enter =
+                 [](Checks* self, const uint64_t* id, const uint64_t* size) {
+                   unlessStarved(self, [&](Group& group) { group.enter(*static_cast<Checker*>(self), id, size); });
+                 },
+             .leave = [](Checks* self) { unlessStarved(self, [](Group& group) { group.leave(); }); },
+             .barrier = [](Checks* self, const CheckedSite* site,
+                           uint32_t item) { unlessStarved(self, [&](Group& group) { group.arrive(*site, item); }); },
+             .subGroupBarrier =
+                 [](Checks* self, uint32_t item) {
+                   unlessStarved(self, [&](Group& group) { group.passSubGroupBarrier(item); });
+                 },
              .access =
-                 [](Checks*, const CheckedSite* site, uint32_t item, const CheckedObject* object,
+                 [](Checks* self, const CheckedSite* site, uint32_t item, const CheckedObject* object,
                     const std::byte* address, uint64_t bytes, const std::byte* stored) {
-                   return Group::current().judge(*site, item, object, address, bytes, stored);
+                   bool isAllowed =
+                       object == nullptr || (bytes <= object->bytes &&
+                                             static_cast<uint64_t>(address - object->begin) <= object->bytes - bytes);
+                   unlessStarved(self, [&](Group& group) {
+                     isAllowed = group.judge(*site, item, object, address, bytes, stored);
+                   });
+                   return isAllowed;
                  }},
       kernelName_(kernel.signature().name),
       subGroupSize_(kernel.signature().subGroupSize),
@@ -283,6 +335,9 @@ void Checker::start() {
 void Checker::publishFindings() {
   groupWrites_.clear();
   findings_.publish(kernelName_);
+  if (isStarved_.exchange(false)) {
+    throw std::bad_alloc();
+  }
 }
 
 void Checker::describeArguments(const Kernel& kernel) {

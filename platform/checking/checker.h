@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ class Checker : public Checks {
  private:
   class Group;
 
+  static void unlessStarved(Checks* self, const auto& check);
   void describeArguments(const Kernel& kernel);
 
   std::string kernelName_;
@@ -33,6 +35,7 @@ class Checker : public Checks {
   std::vector<CheckedObject> objects_;
   std::vector<GroupWrites> groupWrites_;  ///< For each argument.
   Findings findings_;
+  std::atomic<bool> isStarved_ = false;
 };
 
 }  // namespace weft::platform

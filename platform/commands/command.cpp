@@ -39,8 +39,11 @@ cl_int Command::wait() {
 
 void Command::awaitEnd() {
   if (status_ > CL_COMPLETE && queue_->device().acceptsHostThreads() && executors::hasRoomForJobs()) {
-    // Only with what it has to wait for anyway: other work might keep this thread long after the command has ended.
-    queue_->device().pool().help({queue_.get(), followsAll_ ? 0 : position_, position_}, status_);
+    try {
+      // Only with what it has to wait for anyway: other work might keep this thread long after the command has ended.
+      queue_->device().pool().help({queue_.get(), followsAll_ ? 0 : position_, position_}, status_);
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the workers do without its help.
+    }
   }
   Event::wait();
 }
@@ -59,13 +62,10 @@ bool Command::unblock(cl_int status) {
   return --blockers_ == 0;
 }
 
-void Command::startAll(Commands& ready) {
-  for (Commands batch; !ready.empty(); batch.clear()) {
-    batch.swap(ready);
-    for (Command* command : batch) {
-      if (const std::optional<cl_int> status = command->start()) {
-        command->finish(*status, ready);
-      }
+void Command::startAll(ReadyCommands& ready) {
+  while (Command* command = ready.pop()) {
+    if (const std::optional<cl_int> status = command->start()) {
+      command->finish(*status, ready);
     }
   }
 }
@@ -102,7 +102,7 @@ cl_int Command::runHere(uint64_t parts) {
       executors::Workspace workspace;
       work_->run({0, parts}, workspace);
     }
-    return statusAfter(nullptr);
+    return conclude();
   } catch (...) {
     return statusAfter(std::current_exception());
   }
@@ -115,23 +115,28 @@ void Command::begin() {
   advance(CL_RUNNING);
 }
 
-void Command::end(const std::exception_ptr& failure) { finishAndContinue(statusAfter(failure)); }
+void Command::end(const std::exception_ptr& failure) { finishAndContinue(failure ? statusAfter(failure) : conclude()); }
 
-cl_int Command::statusAfter(const std::exception_ptr& failure) {
-  if (failure) {
-    const Error error = Error::from(failure);
-    report(&context(), "a command failed", error);
-    queue_->noteFailure(error.code());
-    return error.code();
-  }
+cl_int Command::conclude() {
   if (isTimed_) {
     times_.ended = Clock::now();
   }
-  if (work_) {
-    work_->conclude(times_.ended - times_.started);
-    traceSpan("command", work_->name(), times_.started, times_.ended);
+  try {
+    if (work_) {
+      work_->conclude(times_.ended - times_.started);
+      traceSpan("command", work_->name(), times_.started, times_.ended);
+    }
+    return CL_COMPLETE;
+  } catch (...) {
+    return statusAfter(std::current_exception());
   }
-  return CL_COMPLETE;
+}
+
+cl_int Command::statusAfter(const std::exception_ptr& failure) {
+  const Error error = Error::from(failure);
+  report(&context(), "a command failed", error);
+  queue_->noteFailure(error.code());
+  return error.code();
 }
 
 void Command::abandon(const Error& error) {
@@ -140,7 +145,7 @@ void Command::abandon(const Error& error) {
   end(std::make_exception_ptr(error));
 }
 
-void Command::finish(cl_int status, Commands& ready) {
+void Command::finish(cl_int status, ReadyCommands& ready) {
   work_.reset();
   GraphLock lock;
   queue_->remove(*this);
@@ -149,7 +154,7 @@ void Command::finish(cl_int status, Commands& ready) {
 }
 
 void Command::finishAndContinue(cl_int status) {
-  Commands ready;
+  ReadyCommands ready;
   finish(status, ready);
   startAll(ready);
 }

@@ -36,13 +36,14 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   cl_int wait() override;
 
   /// Starts ready commands, and those that become ready as a result. A chain may be any length, so it does not recurse.
-  static void startAll(Commands& ready);
+  static void startAll(ReadyCommands& ready);
   /// Fails a command whose threads are gone.
   void abandon(const Error& error);
 
  private:
   friend class Event;
   friend class Queue;
+  friend class ReadyCommands;
 
   // These need the graph's lock.
   void dependOn(Event& event);
@@ -53,8 +54,10 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   /// Returns the final status if there is nothing to wait for.
   std::optional<cl_int> start();
   cl_int runHere(uint64_t parts);
+  /// These two return the final status.
+  cl_int conclude();
   cl_int statusAfter(const std::exception_ptr& failure);
-  void finish(cl_int status, Commands& ready);
+  void finish(cl_int status, ReadyCommands& ready);
   void finishAndContinue(cl_int status);
 
   void begin() override;
@@ -62,6 +65,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
 
   const Ref<Queue> queue_;
   std::unique_ptr<Work> work_;
+  Command* nextReady_ = nullptr;
   uint64_t position_ = 0;
   uint32_t blockers_ = 0;
   bool isDoomed_ = false;

@@ -5,6 +5,13 @@
 
 namespace weft::platform {
 
+void ReadyCommands::push(Command& command) {
+  (oldest_ == nullptr ? oldest_ : newest_->nextReady_) = &command;
+  newest_ = &command;
+}
+
+Command* ReadyCommands::pop() { return oldest_ != nullptr ? std::exchange(oldest_, oldest_->nextReady_) : nullptr; }
+
 cl_int Event::poll() { return status_; }
 
 cl_int Event::wait() {
@@ -39,10 +46,10 @@ void Event::advance(cl_int status) {
   }
 }
 
-Event::Calls Event::settle(cl_int status, GraphLock& lock, Commands& ready) {
+Event::Calls Event::settle(cl_int status, GraphLock& lock, ReadyCommands& ready) {
   for (Command* dependant : dependants_) {
     if (dependant->unblock(status)) {
-      ready.push_back(dependant);
+      ready.push(*dependant);
     }
   }
   dependants_.clear();
@@ -58,24 +65,22 @@ Event::Calls Event::settle(cl_int status, GraphLock& lock, Commands& ready) {
 
 Event::Calls Event::takeDueCallbacks() {
   const cl_int reached = status_;
-  const auto isDue = [&](const Callback& callback) { return reached <= callback.status; };
   Calls due;
-  for (Callback& callback : callbacks_) {
-    if (isDue(callback)) {
-      due.emplace_back([self = Ref(this), function = std::move(callback.function),
-                        status = reached < 0 ? reached : callback.status] { function(status); });
+  for (auto next = callbacks_.begin(); next != callbacks_.end();) {
+    if (const auto callback = next++; reached <= callback->status) {
+      callback->status = reached < 0 ? reached : callback->status;
+      due.splice(due.end(), callbacks_, callback);
     }
   }
-  std::erase_if(callbacks_, isDue);
   return due;
 }
 
 void Event::post(const Calls& calls) {
-  for (const auto& call : calls) {
+  for (const Callback& call : calls) {
     try {
-      postCallback(call);
+      postCallback([self = Ref(this), call] { call.function(call.status); });
     } catch (const std::exception&) {
-      call();
+      call.function(call.status);
     }
   }
 }
@@ -83,13 +88,13 @@ void Event::post(const Calls& calls) {
 void UserEvent::finish(cl_int status) {
   recoverFromFork();
   const Ref<Event> self(this);
-  Commands ready;
+  ReadyCommands ready;
   GraphLock lock;
   require(status_ > CL_COMPLETE, CL_INVALID_OPERATION, "the event's status has already been set");
   const Calls due = settle(status, lock, ready);
   Command::startAll(ready);
-  for (const auto& call : due) {
-    call();
+  for (const Callback& call : due) {
+    call.function(call.status);
   }
 }
 

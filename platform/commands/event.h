@@ -2,7 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <functional>
-#include <vector>
+#include <list>
 
 #include "platform/commands/graph.h"
 #include "platform/context.h"
@@ -13,7 +13,18 @@ class Command;
 class Event;
 
 using Events = boost::container::small_vector<Event*, 4>;
-using Commands = boost::container::small_vector<Command*, 2>;
+
+/// Commands that wait for nothing any more. A command must end even when memory has run out, so this allocates none.
+class ReadyCommands {
+ public:
+  void push(Command& command);
+  /// The oldest, or null.
+  Command* pop();
+
+ private:
+  Command* oldest_ = nullptr;
+  Command* newest_ = nullptr;
+};
 
 class Event : public ContextObject {
  public:
@@ -32,7 +43,12 @@ class Event : public ContextObject {
   void addCallback(cl_int status, std::function<void(cl_int)> callback);
 
  protected:
-  using Calls = std::vector<std::function<void()>>;
+  struct Callback {
+    cl_int status;
+    std::function<void(cl_int)> function;
+  };
+  /// Each with the status that it is to be given.
+  using Calls = std::list<Callback>;
 
   Event(Context& context, cl_command_type type, cl_int status)
       : ContextObject(kKind, context), status_(status), type_(type) {}
@@ -40,19 +56,14 @@ class Event : public ContextObject {
   /// Moves to a status short of completion.
   void advance(cl_int status);
   /// Ends the event and unlocks. Adds to `ready` the commands that waited for it alone. Returns the callbacks now due.
-  Calls settle(cl_int status, GraphLock& lock, Commands& ready);
+  Calls settle(cl_int status, GraphLock& lock, ReadyCommands& ready);
   /// Runs them on the callback thread, since this one may be a worker or hold locks of the application's.
-  static void post(const Calls& calls);
+  void post(const Calls& calls);
 
   std::atomic<cl_int> status_;
 
  private:
   friend class Command;
-
-  struct Callback {
-    cl_int status;
-    std::function<void(cl_int)> function;
-  };
 
   Calls takeDueCallbacks();
 
@@ -60,8 +71,8 @@ class Event : public ContextObject {
   executors::Signal settled_;
   bool hasSleepers_ = false;
   std::atomic<bool> hasCallbacks_ = false;
-  Commands dependants_;
-  std::vector<Callback> callbacks_;
+  boost::container::small_vector<Command*, 2> dependants_;
+  Calls callbacks_;
 };
 
 class UserEvent final : public Event {

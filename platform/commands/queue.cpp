@@ -38,7 +38,8 @@ void Queue::enqueue(Command& command, const Events& after, Fence fence) {
   }
   if (command.blockers_ == 0) {
     lock.unlock();
-    Commands ready{&command};
+    ReadyCommands ready;
+    ready.push(command);
     Command::startAll(ready);
   }
 }
