@@ -9,12 +9,11 @@ endif()
 project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for multicore CPUs" LANGUAGES C CXX)
 
 option(WEFT_TESTS "Build the tests" OFF)
+set(WEFT_SANITIZE "" CACHE STRING "What to give -fsanitize=, such as address,undefined")
 
 include(cmake/Toolchain.cmake)
 if(WEFT_TESTS)
-  enable_testing()
-  find_package(GTest REQUIRED)
-  include(GoogleTest)
+  include(cmake/Testing.cmake)
 endif()
 
 foreach(folder compiler executors platform icd bench cli conformance examples)

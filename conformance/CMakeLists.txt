@@ -16,10 +16,11 @@ set(weft_configuration_loop WEFT_EXECUTOR=loop)
 set(weft_configuration_scalar WEFT_EXECUTOR=loop WEFT_VECTORIZE=0)
 set(weft_configuration_eager WEFT_EXECUTOR=loop WEFT_SPECIALIZE=eager)
 
-# weft_add_test(NAME COMMAND ... [CONFIGURATIONS ...]) registers NAME.CONFIGURATION for each configuration, by default
-# all five. The command sees the driver that was just built and no other, with the disk cache off.
+# weft_add_test(NAME COMMAND ... [CONFIGURATIONS ...] [LABELS ...]) registers NAME.CONFIGURATION for each
+# configuration, by default all five. The command sees the driver that was just built and no other, with the disk cache
+# off. cmake/Testing.cmake explains the labels.
 function(weft_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS;LABELS")
   if(NOT test_CONFIGURATIONS)
     set(test_CONFIGURATIONS thread fiber loop scalar eager)
   endif()
@@ -28,20 +29,30 @@ function(weft_add_test name)
     set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors WEFT_CACHE=0 PYOPENCL_NO_CACHE=1
         ${weft_configuration_${configuration}})
     set_tests_properties(${name}.${configuration} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    foreach(label IN LISTS test_LABELS)
+      weft_label_tests(${label} ${name}.${configuration})
+    endforeach()
   endforeach()
 endfunction()
 
-# weft_conformance_test(NAME SOURCES ... [CONFIGURATIONS ...]) builds the program NAME on the test kit and registers it.
+# weft_conformance_test(NAME SOURCES ... [CONFIGURATIONS ...] [LABELS ...]) builds the program NAME on the test kit and
+# registers it. Unless other labels are given, it is among the emulated tests.
 function(weft_conformance_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;CONFIGURATIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;CONFIGURATIONS;LABELS")
+  if(NOT test_LABELS)
+    set(test_LABELS emulated)
+  endif()
   add_executable(${name} ${test_SOURCES})
   target_link_libraries(${name} PRIVATE weft_test_kit)
   target_precompile_headers(${name} PRIVATE <gtest/gtest.h>)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  weft_add_test(${name} COMMAND ${name} --gtest_brief=1 CONFIGURATIONS ${test_CONFIGURATIONS})
+  weft_add_test(${name} COMMAND ${name} --gtest_brief=1 CONFIGURATIONS ${test_CONFIGURATIONS} LABELS ${test_LABELS})
+  foreach(label IN LISTS test_LABELS)
+    add_dependencies(${label}_tests ${name})
+  endforeach()
 endfunction()
 
-foreach(folder api execution cases clients cts generator language)
+foreach(folder api execution cases clients cts generator language resources)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,4 +1,4 @@
-if(NOT WEFT_TESTS)
+if(NOT WEFT_TESTS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -13,7 +13,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(weft_driver PRIVATE
   LINKER:--gc-sections,--exclude-libs,ALL,--version-script=${exports},-Bsymbolic,-z,nodelete
   LINKER:--wrap=__cxa_atexit,--build-id)
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT WEFT_SANITIZE)
   target_link_options(weft_driver PRIVATE LINKER:-z,defs)
 endif()
 set_target_properties(weft_driver PROPERTIES OUTPUT_NAME weft LINK_DEPENDS ${exports})

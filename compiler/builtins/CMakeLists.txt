@@ -6,7 +6,8 @@ find_file(WEFT_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc NO_DEFAULT_
 set_source_files_properties(pack_library.cpp TARGET_DIRECTORY weft_compiler PROPERTIES HEADER_FILE_ONLY ON)
 add_executable(weft-pack-library pack_library.cpp prototype.cpp)
 target_link_libraries(weft-pack-library PRIVATE weft_llvm)
-target_compile_options(weft-pack-library PRIVATE -O1)
+target_compile_options(weft-pack-library PRIVATE -O1 -fno-sanitize=all)
+target_link_options(weft-pack-library PRIVATE -fno-sanitize=all)
 set_target_properties(weft-pack-library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB library_sources CONFIGURE_DEPENDS library/*.clcpp)

@@ -15,7 +15,7 @@ endif()
 foreach(run IN LISTS runs)
   separate_arguments(run UNIX_COMMAND "${run}")
   list(POP_FRONT run name configuration first count)
-  weft_add_test(generator.${name} CONFIGURATIONS ${configuration}
-                COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1 ${run}
-                        /usr/bin/python3 -m conformance.generator --first ${first} --count ${count})
+  weft_add_test(generator.${name} CONFIGURATIONS ${configuration} LABELS emulated
+                COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${run}
+                        ${weft_python} -m conformance.generator --first ${first} --count ${count})
 endforeach()

@@ -7,6 +7,7 @@ target_compile_definitions(frontend_test PRIVATE WEFT_CLANG="${LLVM_TOOLS_BINARY
                            WEFT_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 set_target_properties(frontend_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_test(NAME frontend_test COMMAND frontend_test --gtest_brief=1)
+weft_label_tests(sanitized frontend_test NEEDS frontend_test)
 
 # `cmake --build B --target fuzz_frontend` runs each fuzzer for a while.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -1,0 +1,18 @@
+# What the folders register their tests with.
+
+enable_testing()
+find_package(GTest REQUIRED)
+
+# Debian's, which sees its NumPy and PyOpenCL.
+set(weft_python ${CMAKE_CROSSCOMPILING_EMULATOR} ${CMAKE_SYSROOT}/usr/bin/python3 -B)
+
+# `scripts/test --sanitize` and `--arm64` each build one of these targets and run the tests that have its label.
+add_custom_target(sanitized_tests)
+add_custom_target(emulated_tests)
+
+# weft_label_tests(LABEL TEST... [NEEDS TARGET...]) adds tests of the current folder to one of those two sets.
+function(weft_label_tests label)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" NEEDS)
+  set_property(TEST ${tests_UNPARSED_ARGUMENTS} APPEND PROPERTY LABELS ${label})
+  add_dependencies(${label}_tests weft_driver ${tests_NEEDS})
+endfunction()
