@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .datatypes import ITEM_CODE, Array, Type
-from .launch import LARGEST_GROUP, PARAMETERS, Launch, is_written, read_only
+from .launch import LARGEST_GROUP, LONGEST_STRIP, PARAMETERS, SUMS, Launch, is_written, read_only
 from .machine import PRIVATE_ELEMENTS, SPARSE_STRIDE, Library, Machine
 from .statements import Body, code_of, run
 
 LINEAR_ID = " + ".join(f"(get_global_id({axis}) - get_global_offset({axis}))"
                        + "".join(f" * get_global_size({lower})" for lower in range(axis)) for axis in range(3))
+SUM_NAMES = [f"a{index}" for index in range(SUMS)]
+FACTOR_NAMES = [f"f{index}" for index in range(SUMS)]
 
 
 @functools.cache
@@ -32,7 +34,7 @@ def variables(data: Type) -> dict[str, str]:
     return {
         **{name: f"uint {name} = {value};" for name, value in integers.items()},
         **{name: f"int {name} = {value};" for name, value in ids.items()},
-        **{name: f"{data} {name} = 0;" for name in ("t0", "t1")},
+        **{name: f"{data} {name} = 0;" for name in ("t0", "t1", *SUM_NAMES, *FACTOR_NAMES)},
         "e0": f"{data.scalar} e0 = 0;",
         "own": f"uint own[{PRIVATE_ELEMENTS}] = {{0}};",
         "sparse": f"uint sparse[{PRIVATE_ELEMENTS * SPARSE_STRIDE}]; "
@@ -43,6 +45,8 @@ def variables(data: Type) -> dict[str, str]:
         "shared": local("shared", Type("uint")), "scratch": local("scratch", Type("uint"), True),
         "ring": f"local uint ring[{LARGEST_GROUP + 1}]; ring[place] = place; if (!place) ring[peers] = 0; SYNC;",
         "tile": local("tile", data),
+        "strip": f"local {data.scalar} strip[{LARGEST_GROUP * LONGEST_STRIP}]; "
+                 "for (int i = 0; i < row; ++i) strip[place * row + i] = 0;",
     }
 
 

@@ -11,6 +11,10 @@ from .places import Term
 from .statements import Body, Statement, run
 
 
+def block(body: Body) -> Statement:
+    return Statement("{0}", lambda machine, self: run(self.bodies[0], machine), (), (body,))
+
+
 def branch(condition: Expression, then: Body, otherwise: Body) -> Statement:
     def meaning(machine: Machine, self: Statement) -> None:
         entered, taken = machine.active, self.value(machine) != 0

@@ -13,7 +13,7 @@ import numpy as np
 import pyopencl as cl
 
 from .datatypes import ELEMENTS, Array
-from .launch import LARGEST_GROUP, PARAMETERS, Launch, before_launch, is_written, read_only
+from .launch import ALIASES, LARGEST_GROUP, PARAMETERS, Launch, before_launch, is_written, read_only
 
 Settings = dict[str, str]
 ALIGNMENT = 128
@@ -76,8 +76,9 @@ class Device:
         kernel = self.kernel(source, name)
         arrays = {name: fenced(before_launch(name, launch)) for name in parameters if is_written(name)}
         buffers = {name: self.buffer(array) for name, array in arrays.items()}
-        if launch.is_aliased and {"planes", "again"} <= buffers.keys():
-            buffers["again"] = buffers["planes"]
+        for alias, original in ALIASES.items():
+            if launch.is_aliased and {alias, original} <= buffers.keys():
+                buffers[alias] = buffers[original]
         for index, name in enumerate(parameters):
             kernel.set_arg(index, buffers[name] if name in buffers else self.argument(name, launch))
         cl.enqueue_nd_range_kernel(self.queue, kernel, launch.size, launch.group, launch.offset).wait()

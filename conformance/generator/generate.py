@@ -8,7 +8,7 @@ from . import expressions as ex
 from . import operations as op
 from . import places
 from . import statements as st
-from .cases import Case, words
+from .cases import FACTOR_NAMES, SUM_NAMES, Case, words
 from .datatypes import ITEM, UINT, Type
 from .expressions import Expression
 from .grids import IS_INSIDE, Span
@@ -28,6 +28,7 @@ SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)
 # Each feature's probability, given the one that it needs.
 FEATURES = (
     ("data", "", 0.5), ("grid", "data", 0.75), ("stencil", "grid", 0.4), ("maths", "data", 0.15),
+    ("rows", "data", 0.25), ("sums", "data", 0.1),
     ("groups", "", 0.45), ("barriers", "groups", 0.75), ("collectives", "groups", 0.15),
     ("private", "", 0.15), ("structs", "", 0.12), ("atomics", "", 0.15), ("locks", "atomics", 0.15),
     ("returns", "", 0.35),
@@ -59,7 +60,8 @@ def draw_launch(source: random.Random, features: set[str]) -> Launch:
     for name, total in zip(("width", "height"), size):
         scalars[name] = max(1, total + source.choice((0, 0, 0, -1, -3, 2)))
     scalars["depth"] = source.choice((1, 4, 7, 16, 19, 32))
-    data = Type(source.choice(ELEMENTS), source.choice(WIDTHS))
+    scalars["row"] = source.choice((2, 3, 3, 4, 4, 5, 6, 8, 8, 12, 16, 19, 32))
+    data = Type(source.choice(ELEMENTS), 1 if "rows" in features else source.choice(WIDTHS))
     return Launch(data, tuple(size), group, offset, scalars, is_aliased=source.random() < 0.4)
 
 
@@ -69,6 +71,7 @@ class Generator(Values):
         features = draw_features(source)
         super().__init__(source, draw_launch(source, features), features)
         self.fuel = source.choice(SIZES[:4] if "data" in features and self.data.width > 4 else SIZES)
+        self.sums: list[str] = []
 
     def body(self, scope: Scope, least: int = 1) -> Body:
         inner = replace(scope, depth=scope.depth + 1)
@@ -98,7 +101,10 @@ class Generator(Values):
         counter, items, depth = f"j{scope.depth}", self.launch.items, self.launch.scalars["depth"]
         low, high = self.random.choice(((-1, 2), (-1, 2), (-2, 3), (0, 2), (0, 3), (0, 4), (0, 8)))
         first, end, stride, trips, is_uniform = fixed(low), fixed(high), fixed(1), high - low, True
-        if scope.trips < 9 and "stencil" not in self.features and self.chance(0.65):
+        if scope.trips < 9 and self.chance(0.8, "rows"):
+            low, high = 0, max(2, self.rows.length - self.random.choice((0, 0, 0, 1, 2)))
+            first, end, trips = fixed(0), Term(f"{self.rows.pitch} - {self.rows.length - high}", lambda _: high), high
+        elif scope.trips < 9 and "stencil" not in self.features and self.chance(0.65):
             first, end, low, high, trips = fixed(0), Term("depth", lambda _: depth), 0, depth, depth
             if self.chance(0.25):
                 first, stride = places.ME, Term("items", lambda _: items)
@@ -113,7 +119,7 @@ class Generator(Values):
         return control.counted_loop(counter, first, end, stride, body)
 
     def control_flow(self, scope: Scope) -> Statement:
-        if scope.trips < 60 and self.chance(0.6, "grid"):
+        if scope.trips < 60 and self.features & {"grid", "rows"} and self.chance(0.6):
             return self.counted_loop(scope)
         if scope.trips < 60 and self.chance(0.42):
             return self.wrapping_loop(scope)
@@ -181,6 +187,52 @@ class Generator(Values):
             return st.assignment(name, op.multiply_add(kind, self.datum_in_memory(scope, kind), factor, total))
         return st.assignment(name, op.addition(kind).of(total, self.datum(scope, kind)))
 
+    def work_on_row(self, scope: Scope) -> Statement:
+        """Reads and writes neighbours, mostly in order and without gaps, with other accesses now and then between."""
+        first, count = self.random.randrange(self.rows.length) * self.chance(0.3), self.random.choice((2, 3, 4, 5, 8))
+        columns = [first + step for step in range(1 if scope.spans else count) if self.chance(0.9) or step == 0]
+        if self.chance(0.3):
+            self.random.shuffle(columns)
+        index = self.index(scope, 1) if self.chance(0.6) else self.word_in_memory(scope)
+        total, add = ex.variable("t0", self.data), op.addition(self.data)
+        reads_own, shift, writes = self.chance(0.5), self.random.choice((0, 0, 1, -1)), self.chance(0.6)
+        body = []
+        for wanted in columns:
+            column = self.rows.column(scope.spans, wanted + shift)
+            value = (self.rows.own(column) if reads_own else self.rows.looked_up(index, column)).read()
+            body.append(st.assignment("t0", add.of(total, value)))
+            if writes:
+                body.append(st.store(self.rows.own(self.rows.column(scope.spans, wanted)), total))
+            if self.chance(0.08):
+                body.append(self.change_data(scope))
+        return control.block(tuple(body))
+
+    def add_to_sums(self, scope: Scope) -> Body:
+        """An outer product, in which a sum now and then takes another for a factor."""
+        side = math.isqrt(len(self.sums))
+        factors = [ex.variable(name, self.data) for name in FACTOR_NAMES[:side + -(-len(self.sums) // side)]]
+        body = [st.assignment(factor.template, self.datum_in_memory(scope, self.data)) for factor in factors]
+        for index, name in enumerate(self.sums):
+            other = self.random.choice(self.sums) if self.chance(0.04) else FACTOR_NAMES[index % side]
+            product = op.multiplication(self.data).of(ex.variable(other, self.data), factors[side + index // side])
+            body.append(st.assignment(name, op.addition(self.data).of(ex.variable(name, self.data), product)))
+        return tuple(body)
+
+    def keep_sums(self, scope: Scope) -> Statement:
+        """More than there are registers, as in a blocked matrix product, in a loop or unrolled."""
+        self.sums = SUM_NAMES[:self.random.randint(self.launch.most_sums // 3 + 1, self.launch.most_sums)]
+        if self.chance(0.65):
+            counter, depth = f"j{scope.depth}", self.launch.scalars["depth"]
+            inner = replace(self.loop_scope(scope, counter, depth, True, True),
+                            spans=(*scope.spans, Span(counter, 0, depth - 1)))
+            return control.counted_loop(counter, fixed(0), Term("depth", lambda _: depth), fixed(1),
+                                        self.add_to_sums(inner))
+        body = [statement for _ in range(3) for statement in self.add_to_sums(scope)]
+        if "rows" in self.features:
+            body += [st.store(self.rows.own(fixed(column)), ex.variable(name, self.data))
+                     for column, name in zip(range(self.rows.length), self.sums)]
+        return control.block(tuple(body))
+
     def change_word(self, scope: Scope) -> Statement:
         if self.chance(0.4, "private"):
             return st.store(places.private(self.own_name, UINT).of(self.small_index(scope)), self.value(scope))
@@ -201,6 +253,9 @@ class Generator(Values):
         return ex.ADD.of(ex.MULTIPLY.of(old, ex.constant(3)) if self.chance(0.3) else old, new)
 
     def statement(self, scope: Scope) -> Statement:
+        if not self.sums and scope.trips < 9 and self.chance(0.6, "sums"):
+            self.fuel -= 2
+            return self.keep_sums(scope)
         if scope.depth < 4 and self.fuel >= 0 and self.chance(0.45 if scope.depth == 1 else 0.3):
             return self.control_flow(scope)
         if self.fuel >= 0 and scope.may_break and (scope.may_part_from_loop or scope.is_together) and self.chance(0.2):
@@ -215,6 +270,8 @@ class Generator(Values):
             return self.atomic(scope)
         if self.chance(0.4, "structs"):
             return self.change_struct(scope)
+        if self.chance(0.75, "rows"):
+            return self.work_on_row(scope)
         return self.change_data(scope) if self.chance(0.85, "data") else self.change_word(scope)
 
     def start(self, used: set[str]) -> Body:
@@ -239,12 +296,18 @@ class Generator(Values):
         data = [ex.variable(name, self.data) for name in self.data_names if name in used]
         data += [places.private("window", self.data).of(self.small_index(scope)).read()] * ("window" in used)
         data += [places.shared("tile", places.ANY_PLACE, self.data).of(self.index(scope, 0)).read()] * ("tile" in used)
+        if "strip" in used:
+            data += [self.rows.own(fixed(column)).read() for column in range(self.rows.length)]
         while len(results) > 1:
             results.append(ex.ADD.of(ex.MULTIPLY.of(results.pop(), ex.constant(5)), results.pop()))
         while len(data) > 1:
             data.append(op.addition(self.data).of(data.pop(), data.pop()))
         own = self.grid.own_pixel() if self.chance(0.7, "grid") else self.random.choice(self.own_data)
-        return (*(st.store(own, datum) for datum in data), *(st.store(places.RESULT, word) for word in results))
+        is_planar = self.chance(0.7)
+        totals = [st.store(places.total(self.data, index, len(self.sums), is_planar), ex.variable(name, self.data))
+                  for index, name in enumerate(self.sums)]
+        return (*totals, *(st.store(own, datum) for datum in data),
+                *(st.store(places.RESULT, word) for word in results))
 
     def case(self) -> Case:
         body = self.body(Scope())

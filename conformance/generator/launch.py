@@ -15,6 +15,8 @@ PLANES = 4
 COUNTERS = 8
 EDGE_WORDS = 64
 LARGEST_GROUP = 256
+LONGEST_STRIP = 8
+SUMS = 28
 
 # Each parameter's declaration, where E is the kernel's element type. Kernels never write what is `const`.
 PARAMETERS = {
@@ -23,9 +25,11 @@ PARAMETERS = {
     "result": "global uint*", "planes": "global uint*", "again": "global uint*", "records": "global uint*",
     "bytes": "global uchar*", "edge": "global uint*", "once": "global uint*", "board": "global uint*",
     "counters": "global uint*", "locked": "volatile global uint*", "things": "global Item*",
-    "out": "global {E}*", "picture": "global {E}*", "scratch": "local uint*",
-    "s0": "uint", "s1": "uint", "s2": "uint", "width": "int", "height": "int", "depth": "int",
+    "out": "global {E}*", "picture": "global {E}*", "rows": "global {E}*", "rows_again": "global {E}*",
+    "totals": "global {E}*", "scratch": "local uint*",
+    "s0": "uint", "s1": "uint", "s2": "uint", "width": "int", "height": "int", "depth": "int", "row": "int",
 }
+ALIASES = {"again": "planes", "rows_again": "rows"}
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,16 @@ class Launch:
     group: tuple[int, ...]
     offset: tuple[int, ...]
     scalars: dict[str, int]
-    is_aliased: bool  # whether `planes` and `again` are the same buffer
+    is_aliased: bool  # whether each of `ALIASES` is the same buffer as its original
 
     def __str__(self) -> str:
         scalars = " ".join(f"{name}={value}" for name, value in self.scalars.items())
-        return (f"global={self.size} local={self.group} offset={self.offset} {scalars}"
-                + " again=planes" * self.is_aliased)
+        aliases = "".join(f" {alias}={name}" for alias, name in ALIASES.items())
+        return f"global={self.size} local={self.group} offset={self.offset} {scalars}" + aliases * self.is_aliased
+
+    @property
+    def most_sums(self) -> int:
+        return min(SUMS, 3 * SUMS // self.data.width)
 
     @property
     def items(self) -> int:
@@ -83,9 +91,10 @@ def before_launch(name: str, launch: Launch) -> Array:
     items, width = launch.items, launch.data.width
     if name == "things":
         return np.resize(read_only("catalogue", ""), items)
-    if name in ("out", "picture"):
-        count = 2 * items + 1 if name == "out" else launch.scalars["width"] * launch.scalars["height"]
-        return np.resize(read_only("in", launch.data.element)[:997], count * width)
+    data = {"out": (2 * items + 1) * width, "picture": launch.scalars["width"] * launch.scalars["height"] * width,
+            "totals": launch.most_sums * items * width}
+    if "{E}" in PARAMETERS[name]:
+        return np.resize(read_only("in", launch.data.element)[:997], data.get(name, launch.scalars["row"] * items))
     counts = {"result": items, "bytes": items, "board": 8 * items + LARGEST_GROUP, "edge": EDGE_WORDS,
               "once": COUNTERS, "counters": 8 * COUNTERS, "locked": 2}
     return np.arange(counts.get(name, PLANES * items)).astype(np.uint8 if name == "bytes" else np.uint32)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .datatypes import ITEM, UINT, Array, Type
-from .launch import Launch, before_launch, is_written, read_only
+from .launch import ALIASES, Launch, before_launch, is_written, read_only
 
 PRIVATE_ELEMENTS = 12
 SPARSE_STRIDE = 512  # spreads them over an array that needs a large stack
@@ -65,7 +65,7 @@ class Machine:
     def buffer(self, name: str) -> Array:
         if not is_written(name):
             return read_only(name, self.launch.data.element)
-        name = "planes" if name == "again" and self.launch.is_aliased else name
+        name = ALIASES.get(name, name) if self.launch.is_aliased else name
         if name not in self.written:
             self.written[name] = before_launch(name, self.launch)
         return self.written[name]

@@ -143,6 +143,12 @@ def own_data(kind: Type, index: Term) -> list[Place]:
     return [vector("out", index, kind, fixed(0) if kind.width == 3 else None), unaligned]
 
 
+def total(kind: Type, which: int, count: int, is_planar: bool) -> Place:
+    """One of the `count` sums of each work-item."""
+    index = linear(1, which, 0) if is_planar else linear(count, 0, which)
+    return vector("totals", index, kind, fixed(0) if kind.width == 3 else None)
+
+
 def private(name: str, kind: Type) -> Place:
     count = 2 if kind == ITEM else PRIVATE_ELEMENTS
     return Place(f"{name}[{{0}} % {count}" + f" * {SPARSE_STRIDE}" * (name == "sparse") + "]",

@@ -10,6 +10,7 @@ from .expressions import Expression
 from .grids import Grid, Span
 from .launch import Launch
 from .places import Place
+from .rows import Rows
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Values:
         self.data = launch.data
         self.features = features
         self.grid = Grid(source, launch)
+        self.rows = Rows(source, launch)
         self.varying = ("v0", "v1", "v2")[:source.choice((1, 2, 2, 3))]
         self.data_names = ("t0", "t1")[:source.choice((1, 1, 2))]
         self.shared_name = source.choice(("shared", "shared", "shared", "shared", "board", "board", "scratch"))
@@ -144,6 +146,9 @@ class Values:
         return op.splat(kind).of(place.read()) if kind.width > 1 else place.read()
 
     def datum_in_memory(self, scope: Scope, kind: Type) -> Expression:
+        if kind.width == 1 and self.chance(0.6, "rows"):
+            column = self.rows.column(scope.spans, self.random.randrange(self.rows.length))
+            return (self.rows.own(column) if self.chance(0.6) else self.rows.looked_up(ex.named("me"), column)).read()
         if kind == self.data and self.chance(0.6, "barriers"):
             if not self.launch.is_ragged and self.chance(0.8, "grid"):
                 return places.shared("tile", self.grid.tile_index(scope.spans), kind).read()
