@@ -18,6 +18,11 @@ void allowUnalignedVectors(Function& function) {
       if (auto* copy = dyn_cast<MemTransferInst>(call)) {
         copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), kHarmless));
       }
+    } else if (auto* masked = dyn_cast<IntrinsicInst>(&instruction);
+               masked && is_contained({Intrinsic::masked_load, Intrinsic::masked_store}, masked->getIntrinsicID())) {
+      const unsigned pointer = masked->getIntrinsicID() == Intrinsic::masked_load ? 0 : 1;
+      const Align alignment = std::min(masked->getParamAlign(pointer).valueOrOne(), kHarmless);
+      masked->addParamAttr(pointer, Attribute::getWithAlignment(function.getContext(), alignment));
     }
   }
 }
