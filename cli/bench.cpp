@@ -41,6 +41,7 @@ bench::ComparisonOptions withoutDrivers(const BenchOptions& options) {
                                       .limitSeconds = options.timeLimit.value_or(isSmall ? 60 : 10),
                                       .seconds = options.seconds,
                                       .kernelFolder = options.kernels,
+                                      .spirvCompiler = options.spirvCompiler,
                                       .inProcess = options.inProcess};
   if (options.sweep) {
     comparison.sections.push_back(bench::Section::Sweep);

@@ -22,6 +22,7 @@ struct BenchOptions {
   std::optional<double> timeLimit;
   std::optional<double> seconds;
   std::string kernels;
+  std::string spirvCompiler;
   bool inProcess = false;
   OutputOptions output;
 };

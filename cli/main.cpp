@@ -69,6 +69,8 @@ CLI::App& addBench(CLI::App& app, BenchOptions& options) {
   addSeconds(command, "--seconds", options.seconds, "Time each cell for this long");
   command.add_option("--kernels", options.kernels, "Kernel files here replace the built-in ones of the same name")
       ->check(CLI::ExistingDirectory);
+  command.add_option("--spirv", options.spirvCompiler, "Run from SPIR-V, which this shell command makes of its input")
+      ->type_name("COMMAND");
   command.add_flag("--in-process", options.inProcess, "Run a single column in this process, for gdb or perf");
   addOutput(command, options.output);
   return command;
@@ -100,7 +102,7 @@ CLI::App& addCheck(CLI::App& app, CheckOptions& options) {
 
 CLI::App& addExplain(CLI::App& app, ExplainOptions& options) {
   CLI::App& command = *app.add_subcommand("explain", "Say what the compiler makes of the kernels in a file");
-  command.add_option("file", options.file, "OpenCL C source")->required()->check(CLI::ExistingFile);
+  command.add_option("file", options.file, "OpenCL C source, or a SPIR-V module")->required()->check(CLI::ExistingFile);
   command.add_option("--kernel", options.kernel, "Only this kernel");
   command.add_option("--local", options.localSize, "The size of a work-group")
       ->type_name("X,Y,Z")

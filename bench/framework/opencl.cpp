@@ -15,6 +15,21 @@ cl::NDRange toNdRange(Range range) {
   return range.dimensions == 2 ? cl::NDRange(x, y) : cl::NDRange(x, y, z);
 }
 
+cl::Program createProgram(const cl::Context& context, std::string_view source) {
+  if (!isSpirv(source)) {
+    return {context, std::string(source)};
+  }
+  cl_int code = CL_SUCCESS;
+  cl_program program = clCreateProgramWithIL(context(), source.data(), source.size(), &code);
+  if (code == CL_INVALID_OPERATION) {
+    throw Unsupported("the device takes no SPIR-V");
+  }
+  if (code != CL_SUCCESS) {
+    throw cl::Error(code, "clCreateProgramWithIL");
+  }
+  return cl::Program(program);
+}
+
 class OpenClDevice final : public Device {
  public:
   explicit OpenClDevice(const cl::Device& device)
@@ -104,8 +119,10 @@ cl::Device firstDevice() {
   throw std::runtime_error("the driver offers no device");
 }
 
+bool isSpirv(std::string_view bytes) { return bytes.starts_with("\x03\x02\x23\x07"); }
+
 cl::Program buildProgram(const cl::Context& context, std::string_view source) {
-  const cl::Program program(context, std::string(source));
+  const cl::Program program = createProgram(context, source);
   try {
     program.build();
   } catch (const cl::BuildError& error) {

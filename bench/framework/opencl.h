@@ -15,7 +15,9 @@ namespace weft::bench {
 /// The first device of the first platform that has one. The harness shows each process a single driver.
 cl::Device firstDevice();
 
-/// Throws the build log if `source` does not compile.
+bool isSpirv(std::string_view bytes);
+
+/// `source` is OpenCL C or a SPIR-V module. Throws the build log if it does not compile.
 cl::Program buildProgram(const cl::Context& context, std::string_view source);
 
 std::unique_ptr<Device> openFirstDevice();

@@ -108,6 +108,7 @@ class Comparison {
               .cores = row.name == kWorkerSweep ? row.parameter : 0,
               .byHand = driver.column.role == Role::Yardstick,
               .kernelFolder = options_.kernelFolder,
+              .spirvCompiler = options_.spirvCompiler,
               .schedule = options_.size == Size::Full ? kFullSchedule : kSmallSchedule};
     if (options_.seconds) {
       task.schedule.turnSeconds = *options_.seconds / task.schedule.turns;

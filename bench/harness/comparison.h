@@ -25,6 +25,7 @@ struct ComparisonOptions {
   /// How long to time each cell, if not the usual.
   std::optional<double> seconds;
   std::string kernelFolder;
+  std::string spirvCompiler;
   /// Runs the one driver in this process, for a debugger or a profiler.
   bool inProcess = false;
 };

@@ -28,6 +28,8 @@ struct Task {
   bool byHand = false;
   /// Kernel files here replace the built-in ones of the same name.
   std::string kernelFolder;
+  /// If not empty, a shell command that turns the kernels into the SPIR-V that the driver gets.
+  std::string spirvCompiler;
   Schedule schedule;
 };
 

@@ -11,7 +11,8 @@
 namespace weft::bench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, warmUpSeconds, turnSeconds, turns, enoughSeconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, workload, size, parameter, cores, byHand, kernelFolder, schedule)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, workload, size, parameter, cores, byHand, kernelFolder, spirvCompiler,
+                                   schedule)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, flops, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cell, outcome, message, seconds, cpuSeconds, contextSwitches, firstBuildSeconds,
                                    peakBytes, threads, work)
