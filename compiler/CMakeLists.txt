@@ -38,6 +38,7 @@ target_precompile_headers(weft_compiler PRIVATE
 
 add_subdirectory(frontend)
 add_subdirectory(builtins)
+add_subdirectory(spirv)
 if(WEFT_TESTS)
   add_subdirectory(tests)
 endif()

@@ -52,7 +52,7 @@ function(weft_conformance_test name)
   endforeach()
 endfunction()
 
-foreach(folder api execution cases clients cts generator language resources)
+foreach(folder api execution cases clients cts generator language resources spirv)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

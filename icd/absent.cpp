@@ -33,15 +33,6 @@ cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id /*device*
   return refuse<Context>(context, CL_INVALID_OPERATION, "there are no device-side queues");
 }
 
-cl_program clCreateProgramWithIL(cl_context context, const void* /*il*/, size_t /*length*/, cl_int* code) {
-  store(code, refuse<Context>(context, CL_INVALID_OPERATION, "no intermediate language is supported"));
-  return nullptr;
-}
-
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint /*id*/, size_t /*size*/, const void* /*value*/) {
-  return refuse<Program>(program, CL_INVALID_OPERATION, "no intermediate language is supported");
-}
-
 cl_int clSetProgramReleaseCallback(cl_program program, void(CL_CALLBACK* /*notify*/)(cl_program, void*),
                                    void* /*userData*/) {
   return refuse<Program>(program, CL_INVALID_OPERATION, "program-scope variables have no destructors");

@@ -5,6 +5,7 @@
 
 #include "compiler/language.h"
 #include "compiler/native.h"
+#include "compiler/spirv.h"
 #include "icd/device.h"
 #include "icd/dispatch.h"
 #include "icd/extensions.h"
@@ -22,11 +23,14 @@ constexpr cl_device_info kCommandBufferQueuePropertiesQuery = 0x129A;
 constexpr cl_device_info kSingleAtomicsQuery = 0x4231;
 constexpr cl_device_info kDoubleAtomicsQuery = 0x4232;
 constexpr cl_device_info kHalfAtomicsQuery = 0x4233;
+constexpr cl_device_info kSpirvInstructionSetsQuery = 0x12B9;
+constexpr cl_device_info kSpirvExtensionsQuery = 0x12BA;
+constexpr cl_device_info kSpirvCapabilitiesQuery = 0x12BB;
 
 /// `bits`, if the language has `feature`.
 cl_bitfield given(std::string_view feature, cl_bitfield bits) { return languageHas(feature) ? bits : 0; }
 
-/// What Weft lacks: pipes, device-side enqueue, intermediate languages and built-in kernels.
+/// What Weft lacks: pipes, device-side enqueue and built-in kernels.
 void describeAbsences(cl_device_info query, const Reply& reply) {
   switch (query) {
     case CL_DEVICE_PIPE_SUPPORT:
@@ -44,14 +48,36 @@ void describeAbsences(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
       return reply.as<cl_bitfield>(0);
-    case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS:
       return reply.text("");
-    case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
       return reply.nothing();
     default:
       Reply::unknown();
+  }
+}
+
+void describeSpirv(cl_device_info query, const Reply& reply) {
+  const auto listAll = [&](auto items) { reply.list(std::vector(items.begin(), items.end())); };
+  switch (query) {
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION: {
+      std::string names;
+      std::vector<cl_name_version> versions;
+      for (unsigned minor = 0; minor <= compiler::kLastSpirvMinorVersion; ++minor) {
+        names += (minor == 0 ? "SPIR-V_1." : " SPIR-V_1.") + std::to_string(minor);
+        versions.push_back(nameVersion("SPIR-V", CL_MAKE_VERSION(1, minor, 0)));
+      }
+      return query == CL_DEVICE_IL_VERSION ? reply.text(names) : reply.list(versions);
+    }
+    case kSpirvInstructionSetsQuery:
+      return listAll(compiler::spirvInstructionSets());
+    case kSpirvExtensionsQuery:
+      return listAll(compiler::spirvExtensions());
+    case kSpirvCapabilitiesQuery:
+      return listAll(compiler::spirvCapabilities());
+    default:
+      return describeAbsences(query, reply);
   }
 }
 
@@ -79,7 +105,7 @@ void describeImages(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
       return reply.as<cl_uint>(1);
     default:
-      return describeAbsences(query, reply);
+      return describeSpirv(query, reply);
   }
 }
 

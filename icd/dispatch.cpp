@@ -84,6 +84,7 @@ void* extensionFunction(std::string_view name) {
       {"clGetPlatformInfo", clGetPlatformInfo},
       {"clGetKernelSuggestedLocalWorkSizeKHR", clGetKernelSuggestedLocalWorkSizeKHR},
       {"clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties},
+      {"clCreateProgramWithILKHR", clCreateProgramWithIL},
       {control::kFunctionName, getControl},
   };
   std::ranges::copy(commandBufferFunctions(), std::back_inserter(functions));

@@ -143,7 +143,7 @@ void describeSubGroups(const Kernel& kernel, cl_kernel_sub_group_info query, siz
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
       return reply.as<size_t>(divideUp(largestGroup(kernel), subGroupSize));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-      return reply.as<size_t>(0);
+      return reply.as<size_t>(compiler::requiredSubGroupCount(kernel.signature()).value_or(0));
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
       return reply.as<size_t>(
           kernel.signature().attributes.find("intel_reqd_sub_group_size") != std::string::npos ? subGroupSize : 0);

@@ -40,6 +40,11 @@ void checkLocalSize(const compiler::KernelSignature& kernel, const Range& range)
   if (kernel.requiredLocalSize && size != kernel.requiredLocalSize) {
     failLocalSize(size, "is not the " + describe(*kernel.requiredLocalSize) + " that " + kernel.name + " requires");
   }
+  if (const std::optional<uint64_t> count = compiler::requiredSubGroupCount(kernel);
+      count && executors::divideUp(volume(size), kernel.subGroupSize) != count) {
+    failLocalSize(size,
+                  "does not give the " + std::to_string(*count) + " sub-groups that " + kernel.name + " requires");
+  }
   for (size_t axis = 0; kernel.needsUniformGroups && axis < range.dimensions; ++axis) {
     if (range.globalSize[axis] % size[axis] != 0) {
       failLocalSize(size, "does not divide the global size " + describe(range.globalSize));

@@ -79,6 +79,16 @@ Program::Binary readBinary(const unsigned char* bytes, size_t length) {
   }
 }
 
+Program::Spirv readSpirv(std::string_view module) {
+  try {
+    const Compiling compiling;
+    std::map<uint32_t, size_t> constantBytes = compiler::inspectSpirv(module);
+    return {std::string(module), std::move(constantBytes)};
+  } catch (const compiler::Error& error) {
+    throw Error(CL_INVALID_VALUE, error.what());
+  }
+}
+
 std::vector<std::string> binariesOf(const Program& program) {
   const Compiling compiling;
   std::vector<std::string> binaries;
@@ -115,8 +125,13 @@ void describeProgram(Program& program, cl_program_info query, const Reply& reply
       return reply.devices(program.devices());
     case CL_PROGRAM_SOURCE:
       return reply.text(program.source().value_or(""));
-    case CL_PROGRAM_IL:
-      return reply.nothing();
+    case CL_PROGRAM_IL: {
+      const std::string_view module = program.spirv() ? std::string_view(program.spirv()->module) : "";
+      if (void* place = reply.reserve(module.size())) {
+        module.copy(static_cast<char*>(place), module.size());
+      }
+      return;
+    }
     case CL_PROGRAM_BINARY_SIZES: {
       std::vector<size_t> sizes;
       for (const std::string& binary : binariesOf(program)) {
@@ -194,6 +209,26 @@ cl_program clCreateProgramWithSource(cl_context handle, cl_uint count, const cha
   });
 }
 
+cl_program clCreateProgramWithIL(cl_context handle, const void* il, size_t length, cl_int* code) {
+  return guarded(code, [&] {
+    Context& context = unwrap<Context>(handle);
+    require(il != nullptr && length > 0, CL_INVALID_VALUE, "no module is given");
+    return give(*make<Program>(context, readSpirv({static_cast<const char*>(il), length})));
+  });
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t size, const void* value) {
+  return guarded([&] {
+    Program& program = unwrap<Program>(handle);
+    require(program.spirv().has_value(), CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+    const std::map<uint32_t, size_t>& sizes = program.spirv()->constantBytes;
+    require(sizes.contains(id), CL_INVALID_SPEC_ID, "the module has no constant with this SpecId");
+    require(size == sizes.at(id), CL_INVALID_VALUE, "the size is not that of the constant");
+    require(value != nullptr, CL_INVALID_VALUE, "no value is given");
+    program.specialize(id, {static_cast<const char*>(value), size});
+  });
+}
+
 cl_program clCreateProgramWithBinary(cl_context handle, cl_uint count, const cl_device_id* deviceHandles,
                                      const size_t* lengths, const unsigned char** bytes, cl_int* statuses,
                                      cl_int* code) {
@@ -249,6 +284,10 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id* de
   return guarded([&] {
     Program& program = unwrap<Program>(handle);
     const Devices devices = chooseTargets(program, count, deviceHandles);
+    if (program.spirv()) {
+      runAndNotify(program, notify, userData, [&] { program.compile(devices, textOf(options), {}); });
+      return;
+    }
     listOf(headerHandles, headerCount);
     std::vector<compiler::Header> headers;
     for (const char* name : listOf(headerNames, headerCount)) {

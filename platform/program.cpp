@@ -12,6 +12,9 @@ Program::Program(Context& context, std::string source)
       devices_(context.devices()),
       builds_(devices_.size()) {}
 
+Program::Program(Context& context, Spirv spirv)
+    : ContextObject(kKind, context), spirv_(std::move(spirv)), devices_(context.devices()), builds_(devices_.size()) {}
+
 Program::Program(Context& context, Devices devices, std::span<const Binary> binaries)
     : ContextObject(kKind, context), devices_(std::move(devices)), builds_(devices_.size()) {
   for (size_t index = 0; index < binaries.size(); ++index) {
@@ -39,10 +42,26 @@ Program::Binary Program::anyExecutable() const {
   return found->binary;
 }
 
+void Program::specialize(uint32_t id, std::string_view bytes) {
+  uint64_t bits = 0;
+  bytes.copy(reinterpret_cast<char*>(&bits), sizeof bits);
+  const std::lock_guard lock(mutex_);
+  specializations_[id] = bits;
+}
+
+compiler::BuildResult Program::translate(compiler::Program::Kind kind, const std::string& options) const {
+  std::unique_lock lock(mutex_);
+  const compiler::Specializations specializations = specializations_;
+  lock.unlock();
+  return platform::translateSpirv(kind, spirv_->module, specializations, options);
+}
+
 void Program::build(const Devices& devices, const std::string& options) {
   constexpr Codes kCodes{CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE};
-  if (source_) {
-    runStep(devices, options, kCodes, [&] { return buildSource(*source_, options); });
+  if (source_ || spirv_) {
+    runStep(devices, options, kCodes, [&] {
+      return source_ ? buildSource(*source_, options) : translate(compiler::Program::Kind::Executable, options);
+    });
     return;
   }
   for (const Ref<Device>& device : devices) {
@@ -57,9 +76,10 @@ void Program::build(const Devices& devices, const std::string& options) {
 }
 
 void Program::compile(const Devices& devices, const std::string& options, std::span<const compiler::Header> headers) {
-  require(source_.has_value(), CL_INVALID_OPERATION, "the program has no source");
-  runStep(devices, options, {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE},
-          [&] { return compileSource(*source_, options, headers); });
+  require(source_ || spirv_, CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
+  runStep(devices, options, {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE}, [&] {
+    return source_ ? compileSource(*source_, options, headers) : translate(compiler::Program::Kind::Object, options);
+  });
 }
 
 void Program::link(const Devices& devices, const std::string& options, std::span<const Binary> inputs) {
@@ -100,7 +120,7 @@ void Program::runStep(const Devices& devices, const std::string& options, const 
   lock.lock();
   for (const Ref<Device>& device : devices) {
     Build& build = builds_[indexOf(*device)];
-    const Binary given = source_ ? nullptr : build.binary;
+    const Binary given = source_ || spirv_ ? nullptr : build.binary;
     build = outcome;
     if (failure) {
       build.log = failure->what();

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/spirv.h"
 #include "platform/code/executable.h"
 #include "platform/context.h"
 
@@ -29,6 +30,12 @@ class Program final : public ContextObject {
     std::shared_ptr<Executable> executable;
   };
 
+  /// A SPIR-V module, and the size of each of its specialization constants.
+  struct Spirv {
+    std::string module;
+    std::map<uint32_t, size_t> constantBytes;
+  };
+
   /// While it lives, the program cannot be built again.
   class Attachment {
    public:
@@ -45,15 +52,20 @@ class Program final : public ContextObject {
 
   /// From source, for all the context's devices.
   Program(Context& context, std::string source);
+  Program(Context& context, Spirv spirv);
   /// With a binary for each device, or with none if it is yet to be linked.
   Program(Context& context, Devices devices, std::span<const Binary> binaries);
 
   const std::optional<std::string>& source() const { return source_; }
+  const std::optional<Spirv>& spirv() const { return spirv_; }
   const Devices& devices() const { return devices_; }
   bool isFor(const Device& device) const;
   Build buildFor(const Device& device) const;
   /// The executable of some device. Throws if none has one.
   Binary anyExecutable() const;
+
+  /// For the builds to come. `bytes` must be as many as the constant has.
+  void specialize(uint32_t id, std::string_view bytes);
 
   // These throw the specification's error if the step fails, after storing the log.
   void build(const Devices& devices, const std::string& options);
@@ -67,13 +79,16 @@ class Program final : public ContextObject {
   };
 
   size_t indexOf(const Device& device) const;
+  compiler::BuildResult translate(compiler::Program::Kind kind, const std::string& options) const;
   void runStep(const Devices& devices, const std::string& options, const Codes& codes,
                const std::function<compiler::BuildResult()>& step);
 
   const std::optional<std::string> source_;
+  const std::optional<Spirv> spirv_;
   const Devices devices_;
   mutable std::mutex mutex_;
   std::vector<Build> builds_;
+  compiler::Specializations specializations_;
   std::atomic<unsigned> attachments_ = 0;
 };
 

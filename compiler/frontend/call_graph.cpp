@@ -13,9 +13,6 @@ namespace {
 
 using namespace llvm;
 
-/// Clang puts a kernel's body in a second function with this prefix.
-constexpr StringLiteral kKernelBodyPrefix = "__clang_ocl_kern_imp_";
-
 std::string quoted(const GlobalValue& value) {
   StringRef name = value.getName();
   name.consume_front(kKernelBodyPrefix);

@@ -6,6 +6,9 @@
 
 namespace weft::compiler {
 
+/// Clang puts a kernel's body in a second function with this prefix.
+inline constexpr llvm::StringLiteral kKernelBodyPrefix = "__clang_ocl_kern_imp_";
+
 /// What a function needs, with all that it calls.
 struct Reach {
   llvm::SmallPtrSet<const llvm::GlobalVariable*, 4> localVariables;

@@ -14,6 +14,7 @@
 #include "compiler/frontend/run_clang.h"
 #include "compiler/frontend/signatures.h"
 #include "compiler/isolation.h"
+#include "compiler/spirv/read_module.h"
 
 namespace weft::compiler {
 namespace {
@@ -90,6 +91,17 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
   });
 }
 
+spirv::Settings spirvSettings(const Specializations& specializations, const CompileOptions& options) {
+  const auto has = [&](std::string_view option) { return llvm::is_contained(options.clangArguments, option); };
+  const bool isRelaxed = has("-cl-fast-relaxed-math");
+  llvm::FastMathFlags flags;
+  flags.setFast(isRelaxed || has("-cl-unsafe-math-optimizations"));
+  flags.setNoSignedZeros(flags.noSignedZeros() || has("-cl-no-signed-zeros"));
+  flags.setNoNaNs(isRelaxed || has("-cl-finite-math-only"));
+  flags.setNoInfs(flags.noNaNs());
+  return {specializations, flags, has("-cl-uniform-work-group-size")};
+}
+
 std::unique_ptr<llvm::Module> parse(const Program& program, llvm::LLVMContext& context) {
   auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(program.bitcode, "program"), context);
   if (!module) {
@@ -106,6 +118,14 @@ BuildResult build(std::string_view source, std::string_view options) {
 
 BuildResult compile(std::string_view source, std::string_view options, std::span<const Header> headers) {
   return compileTo(Program::Kind::Object, source, options, headers);
+}
+
+BuildResult translateSpirv(Program::Kind kind, std::string_view module, const Specializations& specializations,
+                           std::string_view options) {
+  const spirv::Settings settings = spirvSettings(specializations, parseCompileOptions(options));
+  return produce(kind, [&](llvm::LLVMContext& context, BuildResult& /*unused*/) {
+    return spirv::readModule(module, settings, context);
+  });
 }
 
 BuildResult link(std::span<const Program* const> inputs, std::string_view options) {

@@ -10,6 +10,7 @@
 #include "compiler/frontend/call_graph.h"
 #include "compiler/frontend/limits.h"
 #include "compiler/language.h"
+#include "compiler/spirv.h"
 
 namespace weft::compiler {
 namespace {
@@ -87,7 +88,8 @@ std::string hintedTypeName(const llvm::MDNode& hint) {
 
 std::string describeAttributes(const llvm::Function& kernel) {
   std::vector<std::string> attributes;
-  for (const StringRef name : {"reqd_work_group_size", "work_group_size_hint", "intel_reqd_sub_group_size"}) {
+  for (const StringRef name :
+       {"reqd_work_group_size", "work_group_size_hint", "intel_reqd_sub_group_size", kSubGroupCountName.data()}) {
     if (const llvm::MDNode* node = kernel.getMetadata(name)) {
       std::vector<std::string> numbers;
       numbers.reserve(node->getNumOperands());
@@ -158,6 +160,13 @@ std::vector<KernelSignature> describeKernels(const llvm::Module& module) {
     }
   }
   return kernels;
+}
+
+/// It is kept among the attributes, which are part of a program binary.
+std::optional<uint64_t> requiredSubGroupCount(const KernelSignature& kernel) {
+  StringRef rest = StringRef(kernel.attributes).split(kSubGroupCountName).second;
+  uint64_t count = 0;
+  return rest.consume_front("(") && !rest.consumeInteger(10, count) ? std::optional(count) : std::nullopt;
 }
 
 uint64_t measureGlobalVariables(const llvm::Module& module) {

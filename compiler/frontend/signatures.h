@@ -6,6 +6,9 @@
 
 namespace weft::compiler {
 
+/// A kernel's metadata for SPIR-V's `SubgroupsPerWorkgroup`, for which OpenCL C has no attribute.
+inline constexpr llvm::StringLiteral kSubGroupCountName = "required_num_sub_groups";
+
 /// Describes each kernel of a complete program, in the order of the source. Throws if one of them could not run.
 std::vector<KernelSignature> describeKernels(const llvm::Module& module);
 

@@ -155,6 +155,17 @@ compiler::BuildResult compileSource(std::string_view source, std::string_view gi
   return throughCache(Step("compile"), key.bytes(), [&] { return compiler::compile(source, options, headers); });
 }
 
+compiler::BuildResult translateSpirv(compiler::Program::Kind kind, std::string_view module,
+                                     const compiler::Specializations& specializations, std::string_view options) {
+  Record key;
+  key << "spirv" << static_cast<uint64_t>(kind) << digestOf(module) << options;
+  for (const auto& [id, bits] : specializations) {
+    key << uint64_t{id} << bits;
+  }
+  return throughCache(Step("translate SPIR-V"), key.bytes(),
+                      [&] { return compiler::translateSpirv(kind, module, specializations, options); });
+}
+
 compiler::BuildResult linkPrograms(std::span<const compiler::Program* const> inputs, std::string_view options) {
   Record key;
   key << "link" << options;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/native.h"
+#include "compiler/spirv.h"
 
 namespace weft::platform {
 
@@ -24,6 +25,8 @@ void guardCompilesAgainstFork();
 compiler::BuildResult buildSource(std::string_view source, std::string_view options);
 compiler::BuildResult compileSource(std::string_view source, std::string_view options,
                                     std::span<const compiler::Header> headers);
+compiler::BuildResult translateSpirv(compiler::Program::Kind kind, std::string_view module,
+                                     const compiler::Specializations& specializations, std::string_view options);
 compiler::BuildResult linkPrograms(std::span<const compiler::Program* const> inputs, std::string_view options);
 std::string generateCode(const compiler::Program& program, std::string_view programDigest,
                          const compiler::KernelSignature& kernel, const compiler::Variant& variant);

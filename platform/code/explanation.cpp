@@ -1,5 +1,6 @@
 #include "platform/code/explanation.h"
 
+#include "compiler/spirv.h"
 #include "platform/error.h"
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
@@ -12,7 +13,10 @@ std::string explainSource(std::string_view source, const std::string& options, s
     throw Error(CL_INVALID_WORK_GROUP_SIZE,
                 "a work-group has at most " + std::to_string(kMaxGroupSize) + " work-items");
   }
-  const compiler::Program program = compiler::build(source, options + " -gline-tables-only").program;
+  const compiler::Program program =
+      compiler::looksLikeSpirv(source)
+          ? compiler::translateSpirv(compiler::Program::Kind::Executable, source, {}, options).program
+          : compiler::build(source, options + " -gline-tables-only").program;
   std::string text;
   std::string names;
   for (const compiler::KernelSignature& signature : program.kernels) {

@@ -28,6 +28,9 @@ Size3 chooseLocalSize(const Kernel& kernel, const Size3& globalSize, unsigned co
   if (signature.requiredLocalSize) {
     return *signature.requiredLocalSize;
   }
+  if (const std::optional<uint64_t> count = compiler::requiredSubGroupCount(signature)) {
+    return {*count * signature.subGroupSize, 1, 1};
+  }
   if (volume(globalSize) == 0) {
     return {1, 1, 1};
   }

@@ -1,0 +1,156 @@
+#include "compiler/spirv/binary.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstring>
+#include <spirv-tools/libspirv.hpp>
+
+#include "compiler/error.h"
+#include "compiler/spirv.h"
+#include "compiler/spirv/limits.h"
+#include "compiler/spirv/support.h"
+
+namespace weft::compiler::spirv {
+namespace {
+
+using llvm::StringRef;
+using llvm::Twine;
+
+constexpr spv_target_env kEnvironment = SPV_ENV_UNIVERSAL_1_6;
+constexpr size_t kHeaderWords = 5;
+constexpr uint32_t kNop = 1U << spv::WordCountShift | spv::OpNop;
+constexpr size_t kMaxShownLetters = 300;
+
+void require(bool condition, const Twine& complaint) {
+  if (!condition) {
+    throw Error(Error::Cause::Program, ("error: the SPIR-V module " + complaint + "\n").str());
+  }
+}
+
+StringRef textOf(llvm::ArrayRef<uint32_t> words) {
+  const auto* letters = reinterpret_cast<const char*>(words.data());
+  return {letters, strnlen(letters, words.size() * sizeof(uint32_t))};
+}
+
+spvtools::MessageConsumer keepErrorIn(std::string& error) {
+  return [&error](spv_message_level_t level, const char* /*source*/, const spv_position_t& /*unused*/,
+                  const char* message) {
+    if (level <= SPV_MSG_ERROR && error.empty()) {
+      error = StringRef(message).rtrim();
+    }
+  };
+}
+
+}  // namespace
+
+uint64_t Instruction::operator[](size_t index) const {
+  if (index >= size()) {
+    return 0;
+  }
+  const Operand words = operands[index];
+  return words[0] | (words.size() > 1 ? uint64_t{words[1]} << 32 : 0);
+}
+
+StringRef Instruction::text(size_t index) const { return index < size() ? textOf(operands[index]) : ""; }
+
+Binary::Binary(std::string_view bytes) {
+  require(bytes.size() <= kMaxModuleBytes, "is larger than the limit of " + Twine(kMaxModuleBytes) + " bytes");
+  require(bytes.size() >= kHeaderWords * sizeof(uint32_t), "is shorter than its header");
+  words_.resize(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words_.data(), bytes.data(), words_.size() * sizeof(uint32_t));
+  checkHeader();
+  require(bytes.size() % sizeof(uint32_t) == 0, "is not a whole number of words");
+  blankIgnoredSets();
+  parse();
+}
+
+void Binary::checkHeader() const {
+  require(words_[0] != llvm::byteswap(spv::MagicNumber), "is not in the host's byte order");
+  require(words_[0] == spv::MagicNumber, "does not start with SPIR-V's magic number");
+  const unsigned major = words_[1] >> 16;
+  const unsigned minor = words_[1] >> 8 & 0xff;
+  require(major == 1 && minor <= kLastSpirvMinorVersion, "has version " + Twine(major) + "." + Twine(minor) +
+                                                             "; Weft reads 1.0 to 1." + Twine(kLastSpirvMinorVersion));
+}
+
+/// Khronos' translator writes debug information that the parser refuses, so it becomes `OpNop` beforehand.
+void Binary::blankIgnoredSets() {
+  llvm::DenseSet<Id> ignoredSets;
+  for (auto rest = llvm::MutableArrayRef(words_).drop_front(kHeaderWords); !rest.empty();) {
+    const size_t count = rest[0] >> spv::WordCountShift;
+    const auto opcode = rest[0] & spv::OpCodeMask;
+    require(count > 0 && count <= rest.size(), "is cut short or damaged at word " + Twine(rest.data() - words_.data()));
+    const auto words = rest.take_front(count);
+    const bool importsIgnored = opcode == spv::OpExtInstImport && count > 2 && isIgnoredSet(textOf(words.slice(2)));
+    if (importsIgnored) {
+      ignoredSets.insert(words[1]);
+    }
+    if (importsIgnored || (opcode == spv::OpExtInst && count > 3 && ignoredSets.contains(words[3]))) {
+      llvm::fill(words, kNop);
+    }
+    rest = rest.drop_front(count);
+  }
+}
+
+void Binary::parse() {
+  struct Progress {
+    Binary& binary;
+    const uint32_t* next;
+  } progress{*this, words_.data() + kHeaderWords};
+
+  const auto add = [](void* address, const spv_parsed_instruction_t* parsed) {
+    Progress& progress = *static_cast<Progress*>(address);
+    const uint32_t* start = std::exchange(progress.next, progress.next + parsed->num_words);
+    llvm::SmallVector<Instruction::Operand> operands;
+    for (const spv_parsed_operand_t& operand : llvm::ArrayRef(parsed->operands, parsed->num_operands)) {
+      operands.emplace_back(start + operand.offset, operand.num_words);
+    }
+    const size_t results = size_t{parsed->type_id != 0} + size_t{parsed->result_id != 0};
+    if (parsed->opcode != spv::OpNop) {
+      progress.binary.instructions_.push_back(
+          {spv::Op(parsed->opcode), parsed->type_id, parsed->result_id,
+           llvm::ArrayRef(operands).drop_front(results).copy(progress.binary.operands_), start});
+    }
+    return SPV_SUCCESS;
+  };
+  std::string error;
+  spvtools::Context context(kEnvironment);
+  context.SetMessageConsumer(keepErrorIn(error));
+  if (spvBinaryParse(context.CContext(), &progress, words_.data(), words_.size(), nullptr, add, nullptr) !=
+      SPV_SUCCESS) {
+    require(false, "cannot be read at word " + Twine(progress.next - words_.data()) + ", in Op" +
+                       spvOpcodeString(*progress.next & spv::OpCodeMask) + ": " + error);
+  }
+}
+
+void Binary::refuse(const Instruction& instruction, const Twine& reason) const {
+  // An instruction cannot be shown without those before it, which say how long its literals are.
+  const size_t position = instruction.start - words_.data();
+  std::string assembly;
+  spvtools::SpirvTools(kEnvironment)
+      .Disassemble(words_.data(), position + (*instruction.start >> spv::WordCountShift), &assembly,
+                   SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
+  const StringRef lines = StringRef(assembly).rtrim();
+  const StringRef line = lines.substr(lines.rfind('\n') + 1).take_front(kMaxShownLetters);
+  throw Error(Error::Cause::Program,
+              ("error: " + reason + "\n  at word " + Twine(position) + " of the SPIR-V module: " + line + "\n").str());
+}
+
+std::string Binary::validatorComplaint() const {
+  std::vector<uint32_t> words(words_.begin(), words_.begin() + kHeaderWords);
+  for (const Instruction& instruction : instructions_) {
+    words.insert(words.end(), instruction.start, instruction.start + (*instruction.start >> spv::WordCountShift));
+  }
+  std::string error;
+  spvtools::SpirvTools tools(kEnvironment);
+  tools.SetMessageConsumer(keepErrorIn(error));
+  tools.Validate(words);
+  return error;
+}
+
+}  // namespace weft::compiler::spirv
+
+bool weft::compiler::looksLikeSpirv(std::string_view bytes) {
+  return bytes.starts_with({reinterpret_cast<const char*>(&spv::MagicNumber), sizeof spv::MagicNumber});
+}

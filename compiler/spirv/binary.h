@@ -1,0 +1,57 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/Twine.h>
+#include <llvm/Support/Allocator.h>
+
+#include <spirv/unified1/spirv.hpp>
+#include <string>
+#include <vector>
+
+namespace weft::compiler::spirv {
+
+/// Wider than in a module, so that none is a value that `DenseMap` keeps for itself.
+using Id = uint64_t;
+
+/// It has the operands that the grammar asks for. What its ids stand for has not been checked.
+struct Instruction {
+  using Operand = llvm::ArrayRef<uint32_t>;
+
+  spv::Op opcode = spv::OpNop;
+  Id resultType = 0;
+  Id result = 0;
+  llvm::ArrayRef<Operand> operands;  ///< Those after the result.
+  const uint32_t* start = nullptr;
+
+  size_t size() const { return operands.size(); }
+  /// An id, an enumerant or a literal number. Zero if the operand is left out, which is no id and the empty mask.
+  uint64_t operator[](size_t index) const;
+  llvm::StringRef text(size_t index) const;
+};
+
+/// A module's words, cut into instructions by SPIRV-Tools.
+class Binary {
+ public:
+  /// Throws an `Error` unless `bytes` follow the grammar.
+  explicit Binary(std::string_view bytes);
+
+  /// Without those of the extended sets that have no meaning, such as debug information.
+  llvm::ArrayRef<Instruction> instructions() const { return instructions_; }
+
+  /// Throws an `Error` that shows `instruction` as assembly.
+  [[noreturn]] void refuse(const Instruction& instruction, const llvm::Twine& reason) const;
+
+  /// The first fault that SPIRV-Tools' validator finds, if any.
+  std::string validatorComplaint() const;
+
+ private:
+  void checkHeader() const;
+  void blankIgnoredSets();
+  void parse();
+
+  std::vector<uint32_t> words_;
+  llvm::BumpPtrAllocator operands_;
+  std::vector<Instruction> instructions_;
+};
+
+}  // namespace weft::compiler::spirv

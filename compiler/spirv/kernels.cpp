@@ -1,0 +1,204 @@
+#include "compiler/spirv/kernels.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include "compiler/frontend/call_graph.h"
+#include "compiler/frontend/signatures.h"
+#include "compiler/spirv/builtin_calls.h"
+#include "compiler/spirv/images.h"
+#include "compiler/spirv/linkage.h"
+
+namespace weft::compiler::spirv {
+namespace {
+
+using llvm::StringRef;
+using llvm::Twine;
+
+/// What a module has kept of a type's name. Only a small integer may still show that it had no sign.
+std::string typeNameOf(const Reader& reader, const Type& type, bool isUnsigned, unsigned pointers = 0) {
+  if (isOf(type.value, kNumbers)) {
+    return openClName(type.value, isUnsigned);
+  }
+  switch (type.declaration->opcode) {
+    case spv::OpTypePointer:
+      // A pointer may lead back to itself.
+      return (pointers < 2 ? typeNameOf(reader, *type.parts[0], false, pointers + 1) : "void") + "*";
+    case spv::OpTypeArray:
+      return typeNameOf(reader, *type.parts[0], false, pointers);
+    case spv::OpTypeImage:
+      return ImageShape(type).name() + "_t";
+    case spv::OpTypeSampler:
+      return "sampler_t";
+    case spv::OpTypeBool:
+      return "bool";
+    case spv::OpTypeStruct: {
+      const auto [keyword, name] = reader.annotations.name(type.declaration->result).split('.');
+      return name.empty() ? (keyword.empty() ? "struct" : keyword.str()) : (keyword + " " + name).str();
+    }
+    default:
+      return "void";
+  }
+}
+
+bool canBeArgument(const Type& type, const llvm::Argument& parameter) {
+  if (parameter.hasByValAttr()) {
+    return !type.is(spv::OpTypeSampledImage);
+  }
+  if (type.is(spv::OpTypePointer)) {
+    return llvm::is_contained({kGlobal, kConstant, kLocal}, type.value->getPointerAddressSpace());
+  }
+  return isOf(type.value, kNumbers) || type.is(spv::OpTypeImage) || type.is(spv::OpTypeSampler);
+}
+
+class KernelMaker {
+ public:
+  KernelMaker(Reader& reader, SourceLines& lines) : reader_(reader), builder_(reader.builder), lines_(lines) {
+    for (const Instruction& each : reader.binary.instructions()) {
+      if (each.opcode == spv::OpExecutionMode || each.opcode == spv::OpExecutionModeId) {
+        modes_[each[0]].push_back(&each);
+      } else if (each.opcode == spv::OpString && each.text(0).starts_with("kernel_arg_type")) {
+        const auto [key, list] = each.text(0).rsplit('.');
+        recordedLists_[key] = list;
+      }
+    }
+  }
+
+  void make(const Instruction& entryPoint) {
+    reader_.moveTo(entryPoint);
+    reader_.require(entryPoint[0] == spv::ExecutionModelKernel, "only kernels are supported");
+    const auto found = reader_.functions.find(entryPoint[1]);
+    reader_.require(found != reader_.functions.end() && found->second.type->parts[0]->is(spv::OpTypeVoid) &&
+                        !found->second.function->isDeclaration(),
+                    "an entry point must be a function of this module that returns nothing");
+    Function& kernel = wrap(*found->second.function, entryPoint.text(2));
+    describeArguments(kernel, found->second);
+    for (const Instruction* mode : modes_.lookup(entryPoint[1])) {
+      reader_.moveTo(*mode);
+      applyMode(kernel, *mode);
+    }
+  }
+
+ private:
+  Function& wrap(Function& body, StringRef name) {
+    // Khronos' translator exports a kernel's body under the kernel's name. Clang has another name for that.
+    Function* namesake = reader_.module.getFunction(name);
+    if (namesake && !namesake->isDeclaration() && namesake->getCallingConv() != llvm::CallingConv::SPIR_KERNEL) {
+      namesake->setName(kKernelBodyPrefix + name);
+    }
+    Function* kernel = Function::Create(body.getFunctionType(), Function::ExternalLinkage, "", reader_.module);
+    claimName(reader_, *kernel, name);
+    kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
+    kernel->setAttributes(body.getAttributes());
+    kernel->addFnAttr("uniform-work-group-size", reader_.settings.needsUniformGroups ? "true" : "false");
+    builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "", kernel));
+    lines_.enter(*kernel);
+    llvm::CallInst* call = builder_.CreateCall(&body, SmallVector<Value*>(llvm::make_pointer_range(kernel->args())));
+    call->setCallingConv(body.getCallingConv());
+    call->setAttributes(body.getAttributes());
+    builder_.CreateRetVoid();
+    return *kernel;
+  }
+
+  std::string qualifiersOf(Id parameter) const {
+    const Annotations& notes = reader_.annotations;
+    const bool isRestrict =
+        notes.has(parameter, spv::FunctionParameterAttributeNoAlias) || notes.has(parameter, spv::DecorationRestrict);
+    return std::string(notes.has(parameter, spv::FunctionParameterAttributeNoWrite) ? "const " : "") +
+           (isRestrict ? "restrict " : "") + (notes.has(parameter, spv::DecorationVolatile) ? "volatile" : "");
+  }
+
+  void describeArguments(Function& kernel, const Reader::Callable& body) {
+    llvm::StringMap<std::vector<std::string>> lists;
+    for (const auto [index, parameter] : llvm::enumerate(body.parameters)) {
+      reader_.moveTo(*parameter);
+      const Type& declared = reader_.resultType();
+      const bool isCopied = body.argument(index).hasByValAttr();
+      reader_.require(canBeArgument(declared, body.argument(index)), "a kernel cannot take an argument of this type");
+      const Type& type = isCopied && !declared.isAggregate() ? reader_.pointee(declared) : declared;
+      const std::string typeName =
+          typeNameOf(reader_, type, reader_.annotations.has(parameter->result, spv::FunctionParameterAttributeZext));
+      const bool isPointer = type.is(spv::OpTypePointer) && !isCopied;
+      const bool isToConstant = isPointer && type.value->getPointerAddressSpace() == kConstant;
+      lists["kernel_arg_name"].push_back(reader_.annotations.name(parameter->result).str());
+      lists["kernel_arg_type"].push_back(typeName);
+      lists["kernel_arg_base_type"].push_back(typeName);
+      lists["kernel_arg_type_qual"].push_back((isToConstant ? "const " : "") +
+                                              (isPointer ? qualifiersOf(parameter->result) : ""));
+      lists["kernel_arg_access_qual"].emplace_back(
+          type.is(spv::OpTypeImage) && !isCopied ? ImageShape(type).accessName() : "none");
+    }
+    for (auto& [list, entries] : lists) {
+      // On request, the translator records the types as they were written, each followed by a comma.
+      SmallVector<StringRef> recorded;
+      recordedLists_.lookup((list + "." + kernel.getName()).str()).split(recorded, ',');
+      SmallVector<llvm::Metadata*> nodes;
+      for (const auto [index, entry] : llvm::enumerate(entries)) {
+        nodes.push_back(llvm::MDString::get(
+            kernel.getContext(), recorded.size() == entries.size() + 1 ? recorded[index] : StringRef(entry)));
+      }
+      kernel.setMetadata(list, llvm::MDNode::get(kernel.getContext(), nodes));
+    }
+  }
+
+  void setNumbers(Function& kernel, StringRef name, const Instruction& mode, bool areIds = false) {
+    SmallVector<llvm::Metadata*> numbers;
+    for (size_t index = 2; index < mode.size(); ++index) {
+      const uint64_t number = areIds ? reader_.constant(index) : mode[index];
+      reader_.require(number > 0 && llvm::isUInt<31>(number), "the size " + Twine(number) + " is out of range");
+      numbers.push_back(llvm::ConstantAsMetadata::get(builder_.getInt32(number)));
+    }
+    kernel.setMetadata(name, llvm::MDNode::get(kernel.getContext(), numbers));
+  }
+
+  void setVectorHint(Function& kernel, uint64_t code) {
+    llvm::Type* scalars[] = {builder_.getInt8Ty(), builder_.getInt16Ty(), builder_.getInt32Ty(), builder_.getInt64Ty(),
+                             builder_.getHalfTy(), builder_.getFloatTy(), builder_.getDoubleTy()};
+    const size_t scalar = code & 0xffff;
+    reader_.require(scalar < std::size(scalars), "this names no type");
+    llvm::Type* type = withWidth(scalars[scalar], std::max<unsigned>(code >> 16, 1));
+    kernel.setMetadata("vec_type_hint", llvm::MDNode::get(kernel.getContext(),
+                                                          {llvm::ConstantAsMetadata::get(llvm::PoisonValue::get(type)),
+                                                           llvm::ConstantAsMetadata::get(builder_.getInt32(1))}));
+  }
+
+  void applyMode(Function& kernel, const Instruction& mode) {
+    switch (mode[1]) {
+      case spv::ExecutionModeLocalSize:
+      case spv::ExecutionModeLocalSizeId:
+        return setNumbers(kernel, "reqd_work_group_size", mode, mode[1] == spv::ExecutionModeLocalSizeId);
+      case spv::ExecutionModeLocalSizeHint:
+      case spv::ExecutionModeLocalSizeHintId:
+        return setNumbers(kernel, "work_group_size_hint", mode, mode[1] == spv::ExecutionModeLocalSizeHintId);
+      case spv::ExecutionModeSubgroupsPerWorkgroup:
+      case spv::ExecutionModeSubgroupsPerWorkgroupId:
+        return setNumbers(kernel, kSubGroupCountName, mode, mode[1] != spv::ExecutionModeSubgroupsPerWorkgroup);
+      case spv::ExecutionModeSubgroupSize:
+        return setNumbers(kernel, "intel_reqd_sub_group_size", mode);
+      case spv::ExecutionModeVecTypeHint:
+        return setVectorHint(kernel, mode[2]);
+      case spv::ExecutionModeContractionOff:
+        return;  // Only `mad` and `fma` are ever fused.
+      default:
+        reader_.refuse("this execution mode is not supported");
+    }
+  }
+
+  Reader& reader_;
+  Builder& builder_;
+  SourceLines& lines_;
+  DenseMap<Id, SmallVector<const Instruction*>> modes_;
+  llvm::StringMap<StringRef> recordedLists_;
+};
+
+}  // namespace
+
+void defineKernels(Reader& reader, SourceLines& lines) {
+  KernelMaker maker(reader, lines);
+  for (const Instruction& instruction : reader.binary.instructions()) {
+    if (instruction.opcode == spv::OpEntryPoint) {
+      maker.make(instruction);
+    }
+  }
+}
+
+}  // namespace weft::compiler::spirv
