@@ -14,7 +14,8 @@ inline constexpr unsigned kLastSpirvMinorVersion = 6;
 /// The bits of specialization constants, by `SpecId`.
 using Specializations = std::map<uint32_t, uint64_t>;
 
-/// The size in bytes of each specialization constant, by `SpecId`. Throws unless `module` follows SPIR-V's grammar.
+/// The size in bytes of each specialization constant, by `SpecId`. Throws unless `module` is a header and whole
+/// instructions. Any other fault is left to `translateSpirv`, which has a log.
 std::map<uint32_t, size_t> inspectSpirv(std::string_view module);
 
 /// `clBuildProgram` if `kind` is an executable, and `clCompileProgram` if it is an object.

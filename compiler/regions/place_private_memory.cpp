@@ -106,15 +106,18 @@ uint64_t commonElementBytes(const Uses& uses) {
   return bytes;
 }
 
-bool canExpand(const MemIntrinsic& call, uint64_t elementBytes) {
+bool canExpand(const MemIntrinsic& call, const Uses& uses, uint64_t elementBytes) {
   const auto* length = dyn_cast<ConstantInt>(call.getLength());
-  const auto* copy = dyn_cast<MemCpyInst>(&call);
-  return length && !length->isZero() && length->getZExtValue() % elementBytes == 0 && !isa<MemMoveInst>(call) &&
-         call.getDestAlign().valueOrOne() >= elementBytes &&
-         (!copy || copy->getSourceAlign().valueOrOne() >= elementBytes);
+  const auto* copy = dyn_cast<MemTransferInst>(&call);
+  const bool writes = uses.pointers.contains(dyn_cast<Instruction>(call.getRawDest()));
+  const bool reads = copy && uses.pointers.contains(dyn_cast<Instruction>(copy->getRawSource()));
+  const bool mayOverlap = isa<MemMoveInst>(call) && reads && writes;
+  return length && !length->isZero() && length->getZExtValue() % elementBytes == 0 && !mayOverlap &&
+         (!writes || call.getDestAlign().valueOrOne() >= elementBytes) &&
+         (!reads || copy->getSourceAlign().valueOrOne() >= elementBytes);
 }
 
-/// Turns `memset` or `memcpy` into a loop over elements.
+/// Turns a fill or a copy into a loop over elements.
 void expand(MemIntrinsic* call, uint64_t elementBytes) {
   Builder builder(call);
   Type* element = builder.getIntNTy(8 * elementBytes);
@@ -122,13 +125,15 @@ void expand(MemIntrinsic* call, uint64_t elementBytes) {
   const auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, call->getIterator());
   builder.SetInsertPoint(body);
   Value* value = nullptr;
-  if (const auto* copy = dyn_cast<MemCpyInst>(call)) {
-    value = builder.CreateLoad(element, builder.CreateGEP(element, copy->getRawSource(), index));
+  if (const auto* copy = dyn_cast<MemTransferInst>(call)) {
+    value = builder.CreateAlignedLoad(element, builder.CreateGEP(element, copy->getRawSource(), index),
+                                      commonAlignment(copy->getSourceAlign().valueOrOne(), elementBytes));
   } else {
     value = builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(call)->getValue(), element),
                               builder.getInt(APInt::getSplat(8 * elementBytes, APInt(8, 1))));
   }
-  builder.CreateStore(value, builder.CreateGEP(element, call->getRawDest(), index));
+  builder.CreateAlignedStore(value, builder.CreateGEP(element, call->getRawDest(), index),
+                             commonAlignment(call->getDestAlign().valueOrOne(), elementBytes));
   call->eraseFromParent();
 }
 
@@ -138,7 +143,7 @@ uint64_t prepareToInterleave(AllocaInst* variable) {
   const uint64_t bytes = uses.escapes || uses.isMixed ? 0 : commonElementBytes(uses);
   const auto calls = filter_to_vector(uses.accesses, IsaPred<MemIntrinsic>);
   if (bytes == 0 || variable->getAlign() < bytes ||
-      !all_of(calls, [&](Instruction* call) { return canExpand(*cast<MemIntrinsic>(call), bytes); })) {
+      !all_of(calls, [&](Instruction* call) { return canExpand(*cast<MemIntrinsic>(call), uses, bytes); })) {
     return 0;
   }
   for (Instruction* call : calls) {

@@ -64,7 +64,8 @@ void copy(Reader& reader, bool isSized) {
   if (Value* filler = fillerAt(reader, from.address)) {
     builder.CreateMemSet(to.address, filler, bytes, to.alignment, isVolatile);
   } else {
-    builder.CreateMemCpy(to.address, to.alignment, from.address, from.alignment, bytes, isVolatile);
+    // Clang makes the same instruction of `memmove`.
+    builder.CreateMemMove(to.address, to.alignment, from.address, from.alignment, bytes, isVolatile);
   }
 }
 

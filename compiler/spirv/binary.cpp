@@ -74,23 +74,28 @@ void Binary::checkHeader() const {
                                                              "; Weft reads 1.0 to 1." + Twine(kLastSpirvMinorVersion));
 }
 
+void Binary::forEachInstruction(llvm::function_ref<void(spv::Op, Words)> visit) {
+  for (Words rest = Words(words_).drop_front(kHeaderWords); !rest.empty();) {
+    const size_t count = rest[0] >> spv::WordCountShift;
+    require(count > 0 && count <= rest.size(), "is cut short or damaged at word " + Twine(rest.data() - words_.data()));
+    visit(spv::Op(rest[0] & spv::OpCodeMask), rest.take_front(count));
+    rest = rest.drop_front(count);
+  }
+}
+
 /// Khronos' translator writes debug information that the parser refuses, so it becomes `OpNop` beforehand.
 void Binary::blankIgnoredSets() {
   llvm::DenseSet<Id> ignoredSets;
-  for (auto rest = llvm::MutableArrayRef(words_).drop_front(kHeaderWords); !rest.empty();) {
-    const size_t count = rest[0] >> spv::WordCountShift;
-    const auto opcode = rest[0] & spv::OpCodeMask;
-    require(count > 0 && count <= rest.size(), "is cut short or damaged at word " + Twine(rest.data() - words_.data()));
-    const auto words = rest.take_front(count);
-    const bool importsIgnored = opcode == spv::OpExtInstImport && count > 2 && isIgnoredSet(textOf(words.slice(2)));
+  forEachInstruction([&](spv::Op opcode, Words words) {
+    const bool importsIgnored =
+        opcode == spv::OpExtInstImport && words.size() > 2 && isIgnoredSet(textOf(words.slice(2)));
     if (importsIgnored) {
       ignoredSets.insert(words[1]);
     }
-    if (importsIgnored || (opcode == spv::OpExtInst && count > 3 && ignoredSets.contains(words[3]))) {
+    if (importsIgnored || (opcode == spv::OpExtInst && words.size() > 3 && ignoredSets.contains(words[3]))) {
       llvm::fill(words, kNop);
     }
-    rest = rest.drop_front(count);
-  }
+  });
 }
 
 void Binary::parse() {
@@ -117,12 +122,24 @@ void Binary::parse() {
   std::string error;
   spvtools::Context context(kEnvironment);
   context.SetMessageConsumer(keepErrorIn(error));
-  if (spvBinaryParse(context.CContext(), &progress, words_.data(), words_.size(), nullptr, add, nullptr) !=
+  if (spvBinaryParse(context.CContext(), &progress, words_.data(), words_.size(), nullptr, add, nullptr) ==
       SPV_SUCCESS) {
-    require(false, "cannot be read at word " + Twine(progress.next - words_.data()) + ", in Op" +
-                       spvOpcodeString(*progress.next & spv::OpCodeMask) + ": " + error);
+    return;
   }
+  const unsigned opcode = progress.next != words_.data() + words_.size() ? *progress.next & spv::OpCodeMask : 0;
+  grammarFault_ = ("cannot be read at word " + Twine(progress.next - words_.data()) + ", in Op" +
+                   spvOpcodeString(opcode) + ": " + error)
+                      .str();
+  // The parser can only give the number of what is newer than itself. The extension that brought it has a name.
+  forEachInstruction([&](spv::Op each, Words words) {
+    const StringRef name = textOf(words.drop_front());
+    if (each == spv::OpExtension && !llvm::is_contained(spirvExtensions(), name)) {
+      grammarFault_ += ("\nnote: it declares the extension " + name + ", which is not supported").str();
+    }
+  });
 }
+
+void Binary::requireGrammatical() const { require(grammarFault_.empty(), grammarFault_); }
 
 void Binary::refuse(const Instruction& instruction, const Twine& reason) const {
   // An instruction cannot be shown without those before it, which say how long its literals are.

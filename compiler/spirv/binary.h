@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/Allocator.h>
 
@@ -32,10 +33,14 @@ struct Instruction {
 /// A module's words, cut into instructions by SPIRV-Tools.
 class Binary {
  public:
-  /// Throws an `Error` unless `bytes` follow the grammar.
+  /// Throws an `Error` unless `bytes` are a header and whole instructions.
   explicit Binary(std::string_view bytes);
 
-  /// Without those of the extended sets that have no meaning, such as debug information.
+  /// Throws an `Error` if an instruction does not follow the grammar, which may only be newer than SPIRV-Tools.
+  void requireGrammatical() const;
+
+  /// Up to the first that is not grammatical. Without those of the extended sets that have no meaning, such as debug
+  /// information.
   llvm::ArrayRef<Instruction> instructions() const { return instructions_; }
 
   /// Throws an `Error` that shows `instruction` as assembly.
@@ -45,13 +50,18 @@ class Binary {
   std::string validatorComplaint() const;
 
  private:
+  using Words = llvm::MutableArrayRef<uint32_t>;
+
   void checkHeader() const;
+  /// Needs no grammar.
+  void forEachInstruction(llvm::function_ref<void(spv::Op, Words)> visit);
   void blankIgnoredSets();
   void parse();
 
   std::vector<uint32_t> words_;
   llvm::BumpPtrAllocator operands_;
   std::vector<Instruction> instructions_;
+  std::string grammarFault_;
 };
 
 }  // namespace weft::compiler::spirv

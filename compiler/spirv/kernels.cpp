@@ -50,6 +50,21 @@ bool canBeArgument(const Type& type, const llvm::Argument& parameter) {
   return isOf(type.value, kNumbers) || type.is(spv::OpTypeImage) || type.is(spv::OpTypeSampler);
 }
 
+/// The functions that use `variable`, and those that call them.
+DenseSet<const Value*> functionsThatReach(const llvm::GlobalVariable& variable) {
+  DenseSet<const Value*> reached;
+  SmallVector<const Value*> pending = {&variable};
+  while (!pending.empty()) {
+    for (const llvm::User* user : pending.pop_back_val()->users()) {
+      const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      if (const Value* next = instruction ? instruction->getFunction() : user; reached.insert(next).second) {
+        pending.push_back(next);
+      }
+    }
+  }
+  return reached;
+}
+
 class KernelMaker {
  public:
   KernelMaker(Reader& reader, SourceLines& lines) : reader_(reader), builder_(reader.builder), lines_(lines) {
@@ -59,6 +74,11 @@ class KernelMaker {
       } else if (each.opcode == spv::OpString && each.text(0).starts_with("kernel_arg_type")) {
         const auto [key, list] = each.text(0).rsplit('.');
         recordedLists_[key] = list;
+      }
+    }
+    for (const auto& [variable, value] : reader.initializedLocals) {
+      for (const Value* function : functionsThatReach(*variable)) {
+        initializedLocals_[function].emplace_back(variable, value);
       }
     }
   }
@@ -92,11 +112,26 @@ class KernelMaker {
     kernel->addFnAttr("uniform-work-group-size", reader_.settings.needsUniformGroups ? "true" : "false");
     builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "", kernel));
     lines_.enter(*kernel);
+    initializeLocalMemory(body);
     llvm::CallInst* call = builder_.CreateCall(&body, SmallVector<Value*>(llvm::make_pointer_range(kernel->args())));
     call->setCallingConv(body.getCallingConv());
     call->setAttributes(body.getAttributes());
     builder_.CreateRetVoid();
     return *kernel;
+  }
+
+  void initializeLocalMemory(const Function& body) {
+    const auto found = initializedLocals_.find(&body);
+    if (found == initializedLocals_.end()) {
+      return;
+    }
+    emitIf(builder_, builder_.CreateIsNull(callBuiltin(reader_, "get_local_linear_id", builder_.getInt64Ty(), {})),
+           [&] {
+             for (const auto& [variable, value] : found->second) {
+               reader_.store(value, variable, variable->getAlign().valueOrOne());
+             }
+           });
+    callBuiltin(reader_, "work_group_barrier", builder_.getVoidTy(), asUnsigned(builder_.getInt32(0)));
   }
 
   std::string qualifiersOf(Id parameter) const {
@@ -188,6 +223,7 @@ class KernelMaker {
   SourceLines& lines_;
   DenseMap<Id, SmallVector<const Instruction*>> modes_;
   llvm::StringMap<StringRef> recordedLists_;
+  DenseMap<const Value*, decltype(Reader::initializedLocals)> initializedLocals_;
 };
 
 }  // namespace

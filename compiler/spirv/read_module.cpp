@@ -6,7 +6,7 @@
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/functions.h"
 #include "compiler/spirv/kernels.h"
-#include "compiler/spirv/linkage.h"
+#include "compiler/spirv/support.h"
 
 namespace weft::compiler::spirv {
 namespace {
@@ -14,30 +14,12 @@ namespace {
 constexpr const char* kTriple = "spir64-unknown-unknown";
 constexpr size_t kMaxComplaintLetters = 1000;
 
-/// Checks what the module says of itself.
-bool readPreamble(Reader& reader) {
-  const Instruction& instruction = reader.instruction();
-  switch (instruction.opcode) {
-    case spv::OpCapability:
-      reader.require(llvm::is_contained(spirvCapabilities(), instruction[0]), "this capability is not supported");
-      return true;
-    case spv::OpExtension:
-      reader.require(llvm::is_contained(spirvExtensions(), instruction.text(0)), "this extension is not supported");
-      return true;
-    case spv::OpExtInstImport:
-      reader.require(instruction.text(0) == "OpenCL.std", "this instruction set is not supported");
-      return true;
-    case spv::OpMemoryModel:
-      reader.require(instruction[0] == spv::AddressingModelPhysical64 && instruction[1] == spv::MemoryModelOpenCL,
-                     "the module must be for OpenCL with 64-bit addresses, as --target=spirv64 gives");
-      return true;
-    default:
-      return false;
-  }
-}
-
-/// These say something about other instructions, and are read with those, or have no bearing on a CPU.
+/// These say something about the module or other instructions, and are read with those, or have no bearing on a CPU.
 constexpr spv::Op kRemarks[] = {
+    spv::OpCapability,
+    spv::OpExtension,
+    spv::OpExtInstImport,
+    spv::OpMemoryModel,
     spv::OpDecorate,
     spv::OpDecorateId,
     spv::OpDecorateString,
@@ -74,7 +56,7 @@ std::vector<ArrayRef<Instruction>> readDeclarations(Reader& reader) {
       rest = rest.drop_front(functions.back().size());
       reader.require(!rest.empty(), "the module ends within this function");
     } else {
-      reader.require(readType(reader) || readConstant(reader) || readVariable(reader) || readPreamble(reader) ||
+      reader.require(readType(reader) || readConstant(reader) || readVariable(reader) ||
                          llvm::is_contained(kRemarks, rest.front().opcode),
                      "this instruction is not supported outside a function");
     }
@@ -119,9 +101,7 @@ void readOperation(Reader& reader) {
 
 std::unique_ptr<llvm::Module> readModule(std::string_view bytes, const Settings& settings, llvm::LLVMContext& context) {
   const Binary binary(bytes);
-  if (llvm::none_of(binary.instructions(), [](const Instruction& each) { return each.opcode == spv::OpMemoryModel; })) {
-    throw Error(Error::Cause::Program, "error: the SPIR-V module has no OpMemoryModel\n");
-  }
+  requireSupported(binary);
   auto module = std::make_unique<llvm::Module>("program", context);
   module->setTargetTriple(llvm::Triple(kTriple));
   module->setDataLayout(module->getTargetTriple().computeDataLayout());

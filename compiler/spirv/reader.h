@@ -118,6 +118,8 @@ class Reader {
   DenseMap<Id, Callable> functions;
   /// The variables that stand for functions such as `get_global_id`, with their pointer types.
   DenseMap<Id, const Type*> builtInVariables;
+  /// Local variables, with the values that they have at the start of each work-group.
+  SmallVector<std::pair<llvm::GlobalVariable*, Object>> initializedLocals;
   bool isInFunction = false;
 
  private:

@@ -2,8 +2,9 @@
 
 #include "compiler/spirv/support.h"
 
-#include <spirv/unified1/spirv.hpp>
+#include <llvm/ADT/STLExtras.h>
 
+#include "compiler/error.h"
 #include "compiler/spirv.h"
 
 namespace weft::compiler {
@@ -78,6 +79,28 @@ std::span<const char* const> spirvExtensions() {
 std::span<const char* const> spirvInstructionSets() {
   static constexpr const char* kSets[] = {"OpenCL.std", "OpenCL.DebugInfo.100"};
   return kSets;
+}
+
+void spirv::requireSupported(const Binary& binary) {
+  bool hasMemoryModel = false;
+  for (const Instruction& each : binary.instructions()) {
+    if (each.opcode == spv::OpCapability && !llvm::is_contained(spirvCapabilities(), each[0])) {
+      binary.refuse(each, "this capability is not supported");
+    } else if (each.opcode == spv::OpExtension && !llvm::is_contained(spirvExtensions(), each.text(0))) {
+      binary.refuse(each, "this extension is not supported");
+    } else if (each.opcode == spv::OpExtInstImport && each.text(0) != "OpenCL.std") {
+      binary.refuse(each, "this instruction set is not supported");
+    } else if (each.opcode == spv::OpMemoryModel) {
+      if (each[0] != spv::AddressingModelPhysical64 || each[1] != spv::MemoryModelOpenCL) {
+        binary.refuse(each, "the module must be for OpenCL with 64-bit addresses, as --target=spirv64 gives");
+      }
+      hasMemoryModel = true;
+    }
+  }
+  binary.requireGrammatical();
+  if (!hasMemoryModel) {
+    throw Error(Error::Cause::Program, "error: the SPIR-V module has no OpMemoryModel\n");
+  }
 }
 
 bool spirv::isIgnoredSet(llvm::StringRef name) {

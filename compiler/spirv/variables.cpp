@@ -64,6 +64,7 @@ void defineGlobal(Reader& reader, const Type& type) {
   const Instruction* linkage = reader.annotations.find(instruction.result, spv::DecorationLinkageAttributes);
   const bool isImport = linkage && (*linkage)[3] == spv::LinkageTypeImport;
   Value* initializer = instruction.size() > 1 ? reader.toStored(reader.object(1, type)) : nullptr;
+  const bool isSetByKernels = space == kLocal && initializer && !llvm::isa<llvm::UndefValue>(initializer);
   if (space == kLocal) {
     reader.require(!isImport, "local memory cannot be imported");
     initializer = llvm::UndefValue::get(type.stored);
@@ -76,6 +77,9 @@ void defineGlobal(Reader& reader, const Type& type) {
   variable->setAlignment(reader.alignmentOf(instruction.result, type));
   settleLinkage(reader, *variable, initializer != nullptr);
   reader.define(variable);
+  if (isSetByKernels) {
+    reader.initializedLocals.emplace_back(variable, reader.object(1));
+  }
 }
 
 void defineLocal(Reader& reader, const Type& type) {

@@ -126,6 +126,24 @@ def test_a_constant_offset_in_bytes_keeps_its_meaning(indices):
     assert apply(module, [0]) == [6]
 
 
+@pytest.mark.parametrize("to, start, want", [(1, 0, 6), (0, 1, 8)], ids=["up", "down"])
+def test_a_copy_may_overlap(to, start, want):
+    module = assemble(f"""%own = OpVariable %to_array Function %numbers
+        %to = OpAccessChain %to_own %own %n{to}; %from = OpAccessChain %to_own %own %n{start}
+        OpCopyMemorySized %to %from %n28 Aligned 4; %at = OpAccessChain %to_own %own %x; %y = OpLoad %int %at""",
+                      declarations="""%array = OpTypeArray %int %n8; %to_array = OpTypePointer Function %array
+        %to_own = OpTypePointer Function %int
+        %numbers = OpConstantComposite %array %n1 %n2 %n3 %n4 %n5 %n6 %n7 %n8""")
+    assert apply(module, [6] * 32) == [want] * 32
+
+
+def test_local_memory_is_initialized_for_each_group_together():
+    module = assemble("""%old = OpAtomicIAdd %int %total %n2 %n0 %x; OpControlBarrier %n2 %n2 %n272
+        %y = OpLoad %int %total""", declarations="""
+        %to_local = OpTypePointer Workgroup %int; %total = OpVariable %to_local Workgroup %n7""")
+    assert apply(module, range(64), 4) == [7 + sum(range(x - x % 4, x - x % 4 + 4)) for x in range(64)]
+
+
 def test_a_kernel_takes_a_structure_itself():
     module = assemble(None, notes='OpEntryPoint Kernel %k "k"', declarations="""
         %record = OpTypeStruct %char %long; %takes = OpTypeFunction %void %record %to_int

@@ -62,10 +62,19 @@ def test_what_is_not_spirv_makes_no_program():
     module = assemble()
     swapped = struct.pack(f">{len(module) // 4}I", *struct.unpack(f"<{len(module) // 4}I", module))
     later_version = module[:4] + struct.pack("I", 0x10900) + module[8:]
-    unknown_opcode = module + struct.pack("I", 1 << 16 | 0xfff0)
     for bytes_ in (b"kernel void k() { return; }", module[:12], module[:-1], module[:24], swapped, later_version,
-                   unknown_opcode, module + bytes(4)):
+                   module + bytes(4)):
         assert error_code(lambda: load(bytes_)) == CODE.INVALID_VALUE
+
+
+def test_the_log_names_what_is_newer_than_the_parser():
+    module = assemble(capabilities='OpExtension "SPV_KHR_float_controls2"')
+    program = load(module[:20] + struct.pack("2I", 2 << 16 | 17, 6029) + module[20:])
+    assert error_code(lambda: built(program)) == CODE.BUILD_PROGRAM_FAILURE
+    assert all(words in log_of(program) for words in ("OpCapability", "6029", "SPV_KHR_float_controls2"))
+    program = load(assemble() + struct.pack("I", 1 << 16 | 65000))
+    assert error_code(lambda: built(program)) == CODE.BUILD_PROGRAM_FAILURE
+    assert "opcode: 65000" in log_of(program)
 
 
 def test_a_module_that_is_cut_short_never_gives_a_wrong_kernel(capfd):
