@@ -7,6 +7,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -50,7 +51,8 @@ TargetMachine* newGenerator(const Target& target) {
 }
 
 /// The code generator's passes. For quick code it leaves out the instruction schedulers, which gain little on a CPU
-/// that reorders instructions itself, and whose time grows with the cube of a block's memory accesses.
+/// that reorders instructions itself, and whose time grows with the cube of a block's memory accesses. It also leaves
+/// out strength reduction, which spends its time on the loops over work-items.
 class Passes : public legacy::PassManager {
  public:
   explicit Passes(Variant::Effort effort) : effort_(effort) {}
@@ -59,7 +61,9 @@ class Passes : public legacy::PassManager {
     std::unique_ptr<Pass> owned(pass);
     const bool schedules =
         is_contained({&MachineSchedulerID, &PostRASchedulerID, &PostMachineSchedulerID}, pass->getPassID());
-    if (!schedules || effort_ == Variant::Effort::Full) {
+    const PassInfo* info = Pass::lookupPassInfo(pass->getPassID());
+    const bool reducesStrength = info && is_contained({"canon-freeze", "loop-reduce"}, info->getPassArgument());
+    if (!(schedules || reducesStrength) || effort_ == Variant::Effort::Full) {
       legacy::PassManager::add(owned.release());
     }
   }
