@@ -22,15 +22,18 @@ class Suite:
     name: str
     program: str
     arguments: tuple[str, ...] = ()
+    takes_test_name: bool = True
 
 
 SUITES = [
     *(Suite(name, f"test_{name}") for name in """
-        api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions conversions device_partition
+        api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions device_partition
         device_timer events generic_address_space geometrics half integer_ops mem_host_flags non_uniform_work_group
         printf profiling relationals select spirv_new subgroups thread_dimensions vectors workgroups""".split()),
     Suite("allocations", "test_allocations", ("single", "5%")),
     Suite("command_buffer", "test_cl_khr_command_buffer"),
+    # It takes the name of its one test for that of a conversion, finds none such, and passes.
+    Suite("conversions", "test_conversions", takes_test_name=False),
     Suite("images/copy", "test_cl_copy_images", ("small_images",)),
     Suite("images/fill", "test_cl_fill_images", ("small_images",)),
     Suite("images/info", "test_cl_get_info", ("small_images",)),
@@ -117,7 +120,8 @@ def run_suite(suite: Suite, options: argparse.Namespace) -> list[Result]:
             results.append(Result(Outcome.NOT_RUN, 0))
             continue
         log = logs / f"{test}.log"
-        results.append(run_or_recall(program, [*suite.arguments, test, *options.extra.split()], log, options))
+        arguments = [*suite.arguments, *([test] if suite.takes_test_name else []), *options.extra.split()]
+        results.append(run_or_recall(program, arguments, log, options))
         if not results[-1].outcome.is_clean:
             print(f"{suite.name} {test} {results[-1].outcome.value}: see {log}", file=sys.stderr, flush=True)
     return results
