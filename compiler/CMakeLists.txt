@@ -29,7 +29,8 @@ weft_sources(sources)
 target_sources(weft_compiler PRIVATE ${sources})
 target_link_libraries(weft_compiler PRIVATE weft_llvm)
 # See isolation.cpp.
-target_link_options(weft_compiler INTERFACE LINKER:--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmSt11align_val_t)
+target_link_options(weft_compiler INTERFACE
+  LINKER:--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnwmSt11align_val_tRKSt9nothrow_t)
 target_precompile_headers(weft_compiler PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
   <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>

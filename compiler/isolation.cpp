@@ -20,11 +20,16 @@ namespace {
 constexpr size_t kStackBytes = size_t{256} << 20;
 /// Work starts only with this much memory in reach. That covers most of it, and all that LLVM sets up under a lock.
 constexpr size_t kHeadroomBytes = size_t{128} << 20;
+/// Only an absurd program asks for more in one piece, as with `int table[] = {[500000000] = 1}`.
+constexpr size_t kLargestAllocation = size_t{512} << 20;
+
+constexpr const char* kNoMemory = "the compiler ran out of memory";
+constexpr const char* kTooLarge = "the program is too large: compiling it needs more than 512 MiB in one piece";
 
 struct Job {
   const std::function<void()>& work;
   std::exception_ptr failure;
-  bool isStarved = false;
+  const char* starvation = nullptr;
   std::jmp_buf start;
 };
 
@@ -59,15 +64,18 @@ class Reserve {
 
 /// LLVM is not written for exceptions. An allocation that throws leaves its objects half changed, and destroying them
 /// then crashes. So a job that is refused memory is dropped where it stands, and what it holds is leaked.
-[[noreturn]] void refuseMemory() {
+[[noreturn]] void refuseMemory(const char* reason = kNoMemory) {
   if (currentJob != nullptr) {
-    currentJob->isStarved = true;
+    currentJob->starvation = reason;
     std::longjmp(currentJob->start, 1);
   }
   throw std::bad_alloc();
 }
 
-void* allocateOrDropJob(const auto& allocate) {
+void* allocateOrDropJob(size_t bytes, const auto& allocate) {
+  if (bytes > kLargestAllocation && currentJob != nullptr) {
+    refuseMemory(kTooLarge);
+  }
   try {
     return allocate();
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a jump out of a handler would leak the exception.
@@ -94,8 +102,8 @@ void installErrorHandlers() {
 void* runJob(void* address) {
   Job& job = *static_cast<Job*>(address);
   const Reserve reserve;
-  job.isStarved = !reserve.leavesHeadroom();
-  if (job.isStarved) {
+  if (!reserve.leavesHeadroom()) {
+    job.starvation = kNoMemory;
     return nullptr;
   }
   // The C library ends the process if it cannot allocate thread-local variables, so Weft's and those of exceptions
@@ -107,7 +115,7 @@ void* runJob(void* address) {
     try {
       job.work();
     } catch (const std::bad_alloc&) {
-      job.isStarved = true;
+      job.starvation = kNoMemory;
     } catch (...) {
       job.failure = std::current_exception();
     }
@@ -146,8 +154,8 @@ void runIsolated(const std::function<void()>& work) {
   installErrorHandlers();
   Job job{work};
   pthread_join(startThread(job), nullptr);
-  if (job.isStarved) {
-    throw Error(Error::Cause::Resources, "the compiler ran out of memory");
+  if (job.starvation != nullptr) {
+    throw Error(Error::Cause::Resources, job.starvation);
   }
   if (job.failure) {
     std::rethrow_exception(job.failure);
@@ -160,15 +168,19 @@ extern "C" {
 void* __real__Znwm(size_t bytes);
 void* __real__Znam(size_t bytes);
 void* __real__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment);
+void* __real__ZnwmSt11align_val_tRKSt9nothrow_t(size_t bytes, std::align_val_t alignment, const std::nothrow_t& tag);
 
 void* __wrap__Znwm(size_t bytes) {
-  return allocateOrDropJob([&] { return __real__Znwm(bytes); });
+  return allocateOrDropJob(bytes, [&] { return __real__Znwm(bytes); });
 }
 void* __wrap__Znam(size_t bytes) {
-  return allocateOrDropJob([&] { return __real__Znam(bytes); });
+  return allocateOrDropJob(bytes, [&] { return __real__Znam(bytes); });
 }
 void* __wrap__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment) {
-  return allocateOrDropJob([&] { return __real__ZnwmSt11align_val_t(bytes, alignment); });
+  return allocateOrDropJob(bytes, [&] { return __real__ZnwmSt11align_val_t(bytes, alignment); });
+}
+void* __wrap__ZnwmSt11align_val_tRKSt9nothrow_t(size_t bytes, std::align_val_t alignment, const std::nothrow_t& tag) {
+  return allocateOrDropJob(bytes, [&] { return __real__ZnwmSt11align_val_tRKSt9nothrow_t(bytes, alignment, tag); });
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -83,7 +83,7 @@ Reach CallGraph::explore(const Function& function) {
 }
 
 void CallGraph::checkDefined(const Function& function) const {
-  if (function.isDeclaration() && !function.isIntrinsic() && !isBuiltin(function)) {
+  if (function.isDeclaration() && function.getIntrinsicID() == Intrinsic::not_intrinsic && !isBuiltin(function)) {
     refuse("undefined function " + quoted(function) + ", called from " + quoted(*callers_.back()));
   }
 }

@@ -22,6 +22,21 @@ inline constexpr size_t kMaxTokens = 8'000'000;
 inline constexpr size_t kMaxPreprocessorSteps = 100'000'000;
 inline constexpr size_t kMaxStepsPerToken = 4'000'000;
 
+/// Of an argument of a macro. Pasting and quoting can double a token at each step.
+inline constexpr size_t kMaxTokenBytes = size_t{256} << 10;
+
+/// Of the source, what it includes and what each macro expands to, all together.
+inline constexpr size_t kMaxExpandedBytes = size_t{1} << 30;
+
+/// The classes, functions and variables that templates make.
+inline constexpr size_t kMaxInstantiations = 100'000;
+
+/// Of all constants and program-scope variables that do not start as zero.
+inline constexpr size_t kMaxInitializedBytes = size_t{256} << 20;
+
+/// Later ones are left out of the log.
+inline constexpr size_t kMaxWarnings = 1000;
+
 /// Of one statement, or one element of an initializer, after preprocessing. It bounds the depth of an expression.
 inline constexpr size_t kMaxExpressionTokens = 200'000;
 

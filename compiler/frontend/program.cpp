@@ -44,6 +44,9 @@ void settleLinkage(llvm::Module& module) {
 }
 
 Program makeProgram(llvm::Module& module, Program::Kind kind) {
+  if (!module.getModuleInlineAsm().empty()) {
+    throw Error(Error::Cause::Program, "error: the program uses inline assembly, which Weft does not support\n");
+  }
   if (kind == Program::Kind::Executable) {
     gatherConstructors(module);
   }

@@ -12,6 +12,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -80,6 +81,21 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
 
 uintptr_t stackPosition() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
 
+void reportFatal(clang::DiagnosticsEngine& diagnostics, clang::SourceLocation location, const std::string& reason) {
+  diagnostics.Report(location, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0")) << reason;
+}
+
+bool hasHugeToken(const clang::MacroArgs& arguments) {
+  for (unsigned index = 0; index < arguments.getNumMacroArguments(); ++index) {
+    for (const clang::Token* token = arguments.getUnexpArgument(index); token->isNot(clang::tok::eof); ++token) {
+      if (!token->isAnnotation() && token->getLength() > kMaxTokenBytes) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// Sees each token and each macro, and ends the compilation once the source passes one of limits.h.
 class SourceWatcher : public clang::PPCallbacks {
  public:
@@ -91,6 +107,9 @@ class SourceWatcher : public clang::PPCallbacks {
       parsedTokens_ = preprocessor_.getTokenCount();
       stepsAtLastToken_ = steps_;
       measureExpression(token.getKind());
+      if (clang::DiagnosticsEngine& log = preprocessor_.getDiagnostics(); log.getNumWarnings() >= kMaxWarnings) {
+        log.setIgnoreAllWarnings(true);
+      }
     }
     // Clang has no way to be stopped, but unwinds cleanly from the end of a file.
     if (!step(token) && token.isNot(clang::tok::eod)) {
@@ -99,7 +118,10 @@ class SourceWatcher : public clang::PPCallbacks {
   }
 
   void MacroExpands(const clang::Token& token, const clang::MacroDefinition& /*unused*/, clang::SourceRange /*unused*/,
-                    const clang::MacroArgs* /*unused*/) override {
+                    const clang::MacroArgs* arguments) override {
+    if (arguments && hasHugeToken(*arguments)) {
+      refuse(token, "a macro is given a token of more than " + std::to_string(kMaxTokenBytes) + " bytes");
+    }
     clang::IdentifierInfo& macro = *token.getIdentifierInfo();
     readsClock_ |= macro.isStr("__DATE__") || macro.isStr("__TIME__") || macro.isStr("__TIMESTAMP__");
     // Macros that expand to nothing give no token to stop at.
@@ -115,7 +137,8 @@ class SourceWatcher : public clang::PPCallbacks {
       return false;
     }
     ++steps_;
-    if (steps_ > kMaxPreprocessorSteps || steps_ - stepsAtLastToken_ > kMaxStepsPerToken) {
+    if (steps_ > kMaxPreprocessorSteps || steps_ - stepsAtLastToken_ > kMaxStepsPerToken ||
+        preprocessor_.getSourceManager().getNextLocalOffset() > kMaxExpandedBytes) {
       refuse(token, "macros expand beyond the preprocessor's limit");
     } else if (parsedTokens_ > kMaxTokens) {
       refuse(token, "the source expands to more than " + std::to_string(kMaxTokens) + " tokens");
@@ -140,9 +163,7 @@ class SourceWatcher : public clang::PPCallbacks {
   }
 
   void refuse(const clang::Token& token, const std::string& reason) {
-    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
-    diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0"))
-        << reason;
+    reportFatal(preprocessor_.getDiagnostics(), token.getLocation(), reason);
     isExceeded_ = true;
   }
 
@@ -156,6 +177,29 @@ class SourceWatcher : public clang::PPCallbacks {
   size_t initializerDepth_ = 0;
   clang::tok::TokenKind previous_ = clang::tok::unknown;
   bool isExceeded_ = false;
+};
+
+/// Templates can multiply without reading a token. After a fatal error Clang instantiates no more.
+class InstantiationCounter : public clang::ASTConsumer {
+ public:
+  void HandleTagDeclDefinition(clang::TagDecl* type) override {
+    if (auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(type);
+        record && record->getTemplateInstantiationPattern()) {
+      count(*record);
+    }
+  }
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override { count(*function); }
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override { count(*variable); }
+
+ private:
+  void count(const clang::Decl& made) {
+    if (++instantiations_ > kMaxInstantiations) {
+      reportFatal(made.getASTContext().getDiagnostics(), made.getLocation(),
+                  "templates are instantiated more than " + std::to_string(kMaxInstantiations) + " times");
+    }
+  }
+
+  size_t instantiations_ = 0;
 };
 
 /// C99 gives a plain `inline` function no definition of its own. GPU compilers inline everything, so programs expect
@@ -229,6 +273,7 @@ class GenerateIr : public clang::ASTFrontendAction {
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(compiler, name, context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<InstantiationCounter>());
     consumers.push_back(std::make_unique<InlineDefiner>());
     consumers.push_back(std::make_unique<SamplerCopier>());
     consumers.push_back(std::move(generator));

@@ -171,6 +171,7 @@ std::optional<uint64_t> requiredSubGroupCount(const KernelSignature& kernel) {
 
 uint64_t measureGlobalVariables(const llvm::Module& module) {
   uint64_t bytes = 0;
+  uint64_t initializedBytes = 0;
   for (const llvm::GlobalVariable& variable : module.globals()) {
     if (variable.isDeclaration() && !variable.use_empty()) {
       throw Error(Error::Cause::Program, "error: undefined variable '" + variable.getName().str() + "'\n");
@@ -178,6 +179,15 @@ uint64_t measureGlobalVariables(const llvm::Module& module) {
     if (!variable.isDeclaration() && variable.getAddressSpace() == kGlobalSpace) {
       bytes = llvm::SaturatingAdd(bytes, sizeOf(variable));
     }
+    if (variable.hasInitializer() &&
+        (variable.isConstant() ||
+         !llvm::isa<llvm::ConstantAggregateZero, llvm::UndefValue>(variable.getInitializer()))) {
+      initializedBytes = llvm::SaturatingAdd(initializedBytes, sizeOf(variable));
+    }
+  }
+  if (initializedBytes > kMaxInitializedBytes) {
+    throw Error(Error::Cause::Program, "error: constants and initialized variables take more than " +
+                                           std::to_string(kMaxInitializedBytes) + " bytes\n");
   }
   return bytes;
 }

@@ -25,6 +25,15 @@ class LoadedObject::Memory : public SectionMemoryManager {
     return reinterpret_cast<uint64_t>(address ? address : dlsym(RTLD_DEFAULT, name.c_str()));
   }
 
+  // LLVM would take a null pointer for a fatal error.
+  uint8_t* allocateCodeSection(uintptr_t bytes, unsigned alignment, unsigned id, StringRef name) override {
+    return granted(SectionMemoryManager::allocateCodeSection(bytes, alignment, id, name), bytes);
+  }
+  uint8_t* allocateDataSection(uintptr_t bytes, unsigned alignment, unsigned id, StringRef name,
+                               bool isReadOnly) override {
+    return granted(SectionMemoryManager::allocateDataSection(bytes, alignment, id, name, isReadOnly), bytes);
+  }
+
   // Nothing unwinds through a kernel.
   void registerEHFrames(uint8_t* /*address*/, uint64_t /*loadAddress*/, size_t /*size*/) override {}
 
@@ -32,6 +41,14 @@ class LoadedObject::Memory : public SectionMemoryManager {
   std::optional<Announcement> announcement;
 
  private:
+  static uint8_t* granted(uint8_t* section, uintptr_t bytes) {
+    if (section == nullptr) {
+      throw Error(Error::Cause::Resources,
+                  "the system refused " + std::to_string(bytes) + " bytes for the program's code or variables");
+    }
+    return section;
+  }
+
   Resolver resolver_;
 };
 

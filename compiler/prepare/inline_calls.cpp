@@ -19,6 +19,20 @@ class Inliner {
  public:
   explicit Inliner(Kernel& kernel) : kernel_(kernel) {}
 
+  /// Refuses calls that multiply beyond all bounds before any time is spent on them.
+  uint64_t countCalls(Function& function) {
+    if (const auto known = calls_.find(&function); known != calls_.end()) {
+      return known->second;
+    }
+    uint64_t count = 0;
+    for (CallInst* call : collect<CallInst>(function)) {
+      if (Function* callee = call->getCalledFunction(); callee && !callee->isDeclaration()) {
+        requireWithinLimit(count += 1 + countCalls(*callee));
+      }
+    }
+    return calls_[&function] = count;
+  }
+
   /// Returns the size of `function` once it is flat.
   uint64_t flatten(Function& function) {
     if (const auto known = sizes_.find(&function); known != sizes_.end()) {
@@ -64,6 +78,7 @@ class Inliner {
   }
 
   Kernel& kernel_;
+  DenseMap<Function*, uint64_t> calls_;
   DenseMap<Function*, uint64_t> sizes_;
 };
 
@@ -77,7 +92,9 @@ void inlineCall(CallInst& call) {
 }
 
 void inlineCalls(Kernel& kernel) {
-  Inliner(kernel).flatten(*kernel.body);
+  Inliner inliner(kernel);
+  inliner.countCalls(*kernel.body);
+  inliner.flatten(*kernel.body);
   eraseUnreachable(kernel.module);
 }
 

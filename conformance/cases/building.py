@@ -7,8 +7,8 @@ import numpy as np
 import pyopencl as cl
 
 from .isolation import case, long_case
-from .kit import (CODE, NO_ROOM, PRELUDE, STEP, binary_of, bind, build, built, check_step, context, device, expect_code,
-                  from_binary, in_children, move_home, numbers, require, run, same)
+from .kit import (CODE, NO_ROOM, PRELUDE, STEP, binary_of, bind, build, built, check_step, configure, context, device,
+                  expect_code, from_binary, in_children, logged, move_home, numbers, require, run, same)
 
 
 @case
@@ -123,3 +123,23 @@ def source_deeply_nested() -> None:
 def source_nested_beyond_reason() -> None:
     """Bad input: 20,000 levels of brackets. The right result, or an error."""
     expect_code(lambda: check_step(STEP.replace("3", "(" * 20_000 + "3" + ")" * 20_000)), 0, *NO_ROOM)
+
+
+@case
+def sources_that_defeat_the_compiler() -> None:
+    """Bad input: each gives an error that names the cause, at the build or at the launch, and the context goes on."""
+    configure(log="errors")
+    doubling = "".join(f"uint f{i + 1}(uint a) {{ return f{i}(f{i}(a)); }}" for i in range(40))
+    for declarations, value, cause in (
+            ("uint g(uint); uint f(uint a) { return g(a); } uint g(uint a) { return f(a); }", "f(n)", "recursion"),
+            ('__asm__("nop");', "3", "inline assembly"),
+            ('uint f(float) __asm__("llvm.nonsense");', "f(1)", "undefined function"),
+            ('uint f(float) __asm__("llvm.ctpop.i32");', "f(1)", "IR is not valid"),
+            ('uint f(void) __asm__("llvm.nvvm.read.ptx.sreg.tid.x");', "f()", "Cannot select"),
+            ("constant uint table[] = {[500000000] = 1};", "table[n]", "too large"),
+            ("global uint table[1L << 50];", "table[n]", "the system refused"),
+            (f"uint f0(uint a) {{ return a * a + 1; }} {doubling}", "f40(n)", "once its calls are inlined")):
+        source = declarations + STEP.replace("3", value)
+        expect_code(lambda: check_step(build(source, "-cl-std=CL3.0")), *NO_ROOM)
+        require(logged(cause), f"no message says {cause!r}")
+        check_step()

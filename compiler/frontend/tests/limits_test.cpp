@@ -1,5 +1,6 @@
 #include "compiler/frontend/limits.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ErrorHandling.h>
 
 #include <cfenv>
@@ -48,6 +49,32 @@ TEST(Limits, RefuseMacrosThatExplode) {
     silent += "#define M" + std::to_string(level) + repeat(" M" + std::to_string(level - 1), 2) + "\n";
   }
   EXPECT_TRUE(failsToBuild(silent + "M40", "macros expand beyond"));
+}
+
+TEST(Limits, RefuseTokensThatDouble) {
+  const std::string doubled = "#define D(x) C(x)\nint " + repeat("D(", 40) + "x" + repeat(")", 40) + ";";
+  EXPECT_TRUE(failsToBuild("#define C(x) x##x\n" + doubled, "a macro is given a token of more than"));
+  EXPECT_TRUE(failsToBuild("#define C(x) #x\n" + doubled, "a macro is given a token of more than"));
+  EXPECT_TRUE(failsToBuild("#define WIDE ;" + std::string(1 << 20, ' ') + ";\n" + inKernel(repeat("WIDE ", 3000)),
+                           "macros expand beyond"));
+}
+
+TEST(Limits, RefuseTemplatesThatExplode) {
+  const std::string source = R"(template <class> struct Left; template <class> struct Right;
+    template <int depth, class T> struct Tree { enum { n = Tree<depth - 1, Left<T>>::n + Tree<depth - 1, Right<T>>::n }; };
+    template <class T> struct Tree<0, T> { enum { n = 1 }; };
+    constant int leaves = Tree<40, int>::n;)";
+  EXPECT_TRUE(isRefused([&] { build(source, "-cl-std=CLC++2021"); }, Error::Cause::Program, "are instantiated more"));
+}
+
+TEST(Limits, RefuseHugeTables) {
+  EXPECT_TRUE(failsToBuild("constant int table[1000000000] = {1};", "initialized variables take more than"));
+  EXPECT_EQ(build("global char table[1L << 32];", "-cl-std=CL3.0").program.globalVariableBytes, size_t{1} << 32);
+}
+
+TEST(Limits, CutOffWarnings) {
+  const std::string log = build(inKernel(repeat("x == 1;\n", 3 * kMaxWarnings)), "").log;
+  EXPECT_EQ(llvm::StringRef(log).count("warning:"), kMaxWarnings);
 }
 
 TEST(Limits, RefuseHugeText) {
