@@ -114,7 +114,11 @@ ARITHMETIC = [
 ]
 
 # Only the first operand varies, and its test is all that keeps the divisor from being zero.
-UNIFORM_DIVISIONS = [
+MASKED_DIVISIONS = [
+    pure("({0} & 3 ? (uint)((((ulong){1} << 32) + {2}) / ({0} & 3)) : 3u)",
+         lambda i, a, b: np.where(i & 3, ((wide(a) << np.uint64(32)) + b) // np.maximum(i & 3, 1), 3)),
+    pure("(({0} & 3) < ({2} & 3) ? {1} / ({2} & 3) : 3u)",
+         lambda i, a, b: np.where(i & 3 < b & 3, a // np.maximum(b & 3, 1), 3)),
     pure("({0} < {2} ? {1} / {2} : 3u)", lambda i, a, b: np.where(i < b, a // np.maximum(b, 1), 3)),
     pure("(({0} != 0) & ({2} != 0) ? {1} % {2} : 3u)",
          lambda i, a, b: np.where((i != 0) & (b != 0), a % np.maximum(b, 1), 3)),

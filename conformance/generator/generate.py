@@ -28,7 +28,7 @@ SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)
 # Each feature's probability, given the one that it needs.
 FEATURES = (
     ("data", "", 0.5), ("grid", "data", 0.75), ("stencil", "grid", 0.4), ("maths", "data", 0.15),
-    ("rows", "data", 0.25), ("sums", "data", 0.1),
+    ("rows", "data", 0.25), ("sums", "data", 0.15),
     ("groups", "", 0.45), ("barriers", "groups", 0.75), ("collectives", "groups", 0.15),
     ("private", "", 0.15), ("structs", "", 0.12), ("atomics", "", 0.15), ("locks", "atomics", 0.15),
     ("returns", "", 0.35),
@@ -208,19 +208,26 @@ class Generator(Values):
         return control.block(tuple(body))
 
     def add_to_sums(self, scope: Scope) -> Body:
-        """An outer product, in which a sum now and then takes another for a factor."""
+        """Each sum takes its own pair from two lists of factors, or now and then another sum."""
         side = math.isqrt(len(self.sums))
         factors = [ex.variable(name, self.data) for name in FACTOR_NAMES[:side + -(-len(self.sums) // side)]]
-        body = [st.assignment(factor.template, self.datum_in_memory(scope, self.data)) for factor in factors]
+        counter, start = scope.spans[-1].name if scope.spans else "", self.random.randrange(1000)
+        is_plain = (not scope.spans or scope.spans[-1].low == 0 and scope.spans[-1].high < 64) and self.chance(0.7)
+        body = [st.assignment(factor.template, places.factor(self.data, counter, start + index, index < side).read()
+                              if is_plain and self.chance(0.9) else self.datum_in_memory(scope, self.data))
+                for index, factor in enumerate(factors)]
         for index, name in enumerate(self.sums):
             other = self.random.choice(self.sums) if self.chance(0.04) else FACTOR_NAMES[index % side]
-            product = op.multiplication(self.data).of(ex.variable(other, self.data), factors[side + index // side])
-            body.append(st.assignment(name, op.addition(self.data).of(ex.variable(name, self.data), product)))
+            product = op.multiplication(self.data).of(ex.variable(name, self.data), factors[side + index // side])
+            body.append(st.assignment(name, op.addition(self.data).of(product, ex.variable(other, self.data))))
+        if self.chance(0.2):
+            copy, original = self.random.sample(self.sums, 2)
+            body.append(st.assignment(copy, ex.variable(original, self.data)))
         return tuple(body)
 
     def keep_sums(self, scope: Scope) -> Statement:
         """More than there are registers, as in a blocked matrix product, in a loop or unrolled."""
-        self.sums = SUM_NAMES[:self.random.randint(self.launch.most_sums // 3 + 1, self.launch.most_sums)]
+        self.sums = SUM_NAMES[:self.random.randint(self.launch.most_sums // 2, self.launch.most_sums)]
         if self.chance(0.65):
             counter, depth = f"j{scope.depth}", self.launch.scalars["depth"]
             inner = replace(self.loop_scope(scope, counter, depth, True, True),
@@ -236,8 +243,9 @@ class Generator(Values):
     def change_word(self, scope: Scope) -> Statement:
         if self.chance(0.4, "private"):
             return st.store(places.private(self.own_name, UINT).of(self.small_index(scope)), self.value(scope))
-        if self.chance(0.04):
-            return st.store(places.ONCE.of(self.uniform(scope)), self.small_index(scope))
+        if self.chance(0.06):
+            value = self.uniform(scope) if self.chance(0.5) else self.small_index(scope)
+            return st.store(places.ONCE.of(self.uniform(scope), self.index(scope, 1)), value)
         if self.chance(0.03):
             record = places.OWN_RECORD
             return st.store(record, op.compositions(record.kind)[1].of(*(self.small_index(scope) for _ in range(4))))

@@ -102,8 +102,8 @@ TABLE = [
           lambda machine, i: (machine.buffer("table"), ((i & 255) * 4 + 2,))),
 ]
 # The second operand is uniform, and out of range only if no work-item passes the guard.
-UNIFORM_UNDER_MASK = element("table", of_operands("{1}", lambda _, j: j),
-                             guard=of_operands(f"max({{0}}, {{1}}) <= {LAST}", lambda i, j: np.maximum(i, j) <= LAST))
+UNIFORM_UNDER_MASK = element("table", of_operands("({1} & 3) - 1", lambda _, j: (j & 3) - 1),
+                             guard=of_operands("({0} & 3) < ({1} & 3)", lambda i, j: i & 3 < j & 3))
 CATALOGUE = element("catalogue", masked(CATALOGUE_ITEMS), ITEM)
 
 
@@ -131,8 +131,9 @@ OWN_WORDS = [
             guard=Term(f"me < {EDGE_WORDS - 27}", lambda machine: machine.everyone < EDGE_WORDS - 27)),
 ]
 OWN_RECORD = vector("records", ME, Type("uint", PLANES), fixed(0))
-# One work-item writes where its uniform operand says.
-ONCE = element("once", masked(COUNTERS), guard=Term("me == 5", lambda machine, _: machine.everyone == 5))
+# One work-item writes where the uniform first operand says, or none does.
+ONCE = element("once", of_operands(f"{{0}} % {COUNTERS}", lambda i, _: i % COUNTERS),
+               guard=Term("(me == 5) & {1}", lambda machine, _, j: (machine.everyone == 5) & (j & 1 != 0)))
 THING = element("things", ME, ITEM)
 
 
@@ -141,6 +142,14 @@ def own_data(kind: Type, index: Term) -> list[Place]:
     unaligned = vector("out", index, kind, Term(f"items * {kind.width} + 1",
                                                 lambda machine: machine.launch.items * kind.width + 1))
     return [vector("out", index, kind, fixed(0) if kind.width == 3 else None), unaligned]
+
+
+def factor(kind: Type, counter: str, offset: int, is_uniform: bool) -> Place:
+    """As cheap to load as the factors of a matrix product are."""
+    def meaning(machine: Machine) -> Any:
+        return machine.everyone * (not is_uniform) + (machine.values[counter] * 64 if counter else 0) + offset
+    code = "me + " * (not is_uniform) + f"{counter} * 64 + " * bool(counter) + str(offset)
+    return vector("in", Term(code, meaning), kind)
 
 
 def total(kind: Type, which: int, count: int, is_planar: bool) -> Place:

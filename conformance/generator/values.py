@@ -66,6 +66,15 @@ class Values:
         names += ["get_group_id(0)", "get_group_id(1)", "get_local_size(0)"] * ("groups" in self.features)
         return ex.named(self.random.choice(names))
 
+    def uniform_in_row(self, scope: Scope) -> Expression:
+        return ex.named("get_global_id(1)") if self.chance(0.5) else self.uniform(scope)
+
+    def shifted_id(self) -> Expression:
+        """It wraps, at some width, in the middle of a vector."""
+        shift = ex.constant(self.random.choice((3, 13, 29, 123, 251)))
+        return self.random.choice((ex.ADD, ex.SUBTRACT)).of(ex.named(self.random.choice(("get_global_id(0)", "me"))),
+                                                            shift)
+
     def index(self, scope: Scope, depth: int = 2) -> Expression:
         """Something that mostly grows with an id."""
         if depth > 0 and self.chance(0.65):
@@ -105,7 +114,9 @@ class Values:
         if self.chance(0.2):
             return self.random.choice(self.own_words).read()
         if self.chance(0.2):
-            return places.UNIFORM_UNDER_MASK.of(self.index(scope, 1), self.uniform(scope)).read()
+            return places.UNIFORM_UNDER_MASK.of(self.index(scope, 1), self.uniform_in_row(scope)).read()
+        if self.chance(0.25):
+            return self.random.choice(places.TABLE[3:7]).of(self.shifted_id()).read()
         index = self.index(scope) if self.chance(0.8) else self.value(scope, 0)
         return self.random.choice(places.TABLE).of(index).read()
 
@@ -118,9 +129,9 @@ class Values:
             return self.index(scope)
         if kind < 0.7:
             return self.word_in_memory(scope)
-        if self.chance(0.08):
-            divisor = self.random.choice((ex.named("get_global_id(1)"), self.uniform(scope)))
-            return self.random.choice(ex.UNIFORM_DIVISIONS).of(self.index(scope, 1), self.uniform(scope), divisor)
+        if self.chance(0.15):
+            operands = self.index(scope, 1), self.uniform(scope), self.uniform_in_row(scope)
+            return self.random.choice(ex.MASKED_DIVISIONS).of(*operands)
         if self.chance(0.5, "data"):
             return op.bits(self.data.scalar).of(self.datum(scope, self.data.scalar, depth - 1))
         operation = self.random.choice(ex.ARITHMETIC)
