@@ -149,6 +149,7 @@ class Pipeline {
     }
     splitLoads(function);
     allowUnalignedVectors(function);
+    acquireWithTickets(function);
     widenMasks(function, kernel_.target);
   }
 

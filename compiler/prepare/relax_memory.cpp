@@ -40,4 +40,12 @@ void lowerLocalAtomics(Function& function) {
   }
 }
 
+void acquireWithTickets(Function& function) {
+  for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
+    if (update->getOrdering() == AtomicOrdering::Monotonic && !update->use_empty()) {
+      update->setOrdering(AtomicOrdering::Acquire);
+    }
+  }
+}
+
 }  // namespace weft::compiler
