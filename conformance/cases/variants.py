@@ -1,12 +1,14 @@
 """Kernels that are compiled again for what their launches have in common."""
+import functools
+import os
 from collections.abc import Callable
 
 import numpy as np
 import pyopencl as cl
 
-from .isolation import case
-from .kit import (SPIN, Array, bind, build, configure, context, device, download, eventually, launch, logged, numbers,
-                  require, run, same, u32, upload)
+from .isolation import case, long_case
+from .kit import (SPIN, Array, bind, build, configure, context, device, download, eventually, in_children, launch,
+                  logged, numbers, require, rng, run, same, u32, upload)
 
 
 def spun(v: Array, rounds: int) -> Array:
@@ -108,3 +110,31 @@ def only_kernels_that_run_are_compiled() -> None:
     require(len(program.all_kernels()) == 200, "some kernels are missing")
     same(run(program, 8, None, numbers(8), name="k123"), 123)
     require(len(logged("variant of")) == 1, f"it said {logged()}")
+
+
+@long_case
+def same_bits_with_and_without_avx512() -> None:
+    """The maths functions, whose last bits are the driver's choice, capped at AVX2 and with all that the CPU has."""
+    if os.uname().machine != "x86_64":
+        return
+    calls = [f"{name}(x)" for name in """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt cos cosh cospi erf
+             erfc exp exp2 exp10 expm1 lgamma log log2 log10 log1p round rsqrt sin sinh sinpi sqrt tan tanh tanpi
+             tgamma""".split()]
+    calls += [f"{name}(x, y)" for name in "atan2 atan2pi fdim fmod hypot pow powr remainder distance".split()]
+    calls += ["x * y + x", "mad(x, y, y)", "mix(x, y, (T)0.3f)", "x / y", "pown(x, (int)GID % 40)", "rootn(x, 5)",
+              "convert_int_sat_rte(x)", "convert_ulong_sat(x)", "length((T4)(x, y, 1, x))"]
+    count = 2048
+    source = "kernel void k(global T *out, global const T *in) { T x = in[GID], y = in[GID ^ 77];" + "".join(
+        f"out[{index * count} + GID] = {call};" for index, call in enumerate(calls)) + "}"
+
+    def evaluate(level: str, name: str, values: Array) -> None:
+        configure(cpu=level, specialize="eager")
+        program = build(source, f"-D T={name} -D T4={name}4")
+        results = run(program, count, 64, np.zeros(len(calls) * count, values.dtype), values)
+        np.where(np.isnan(results), np.nan, results).tofile(level)
+    for name, dtype in ("float", np.float32), ("double", np.float64):
+        anything = np.frombuffer(rng.bytes(count * 8), dtype)[:count // 2]
+        values = np.append(anything, rng.normal(0, 3, count // 2).astype(dtype))
+        in_children(*(functools.partial(evaluate, level, name, values) for level in ("x86-64-v3", "x86-64-v4")),
+                    seconds=150)
+        same(np.fromfile("x86-64-v3", u32), np.fromfile("x86-64-v4", u32))
