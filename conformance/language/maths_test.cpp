@@ -249,6 +249,17 @@ TYPED_TEST(Maths, GivesWholeAnswersExactly) {
   EXPECT_EQ(results, decltype(results)(results.size(), {1}));
 }
 
+// Programs' own tests hold it to less than the specification does, as PyOpenCL's do.
+TYPED_TEST(Maths, ArcTangentIsCloserThanItMustBe) {
+  const auto x = tabulate(20000, [](size_t index) { return TypeParam(index + 1) / 2000; });
+  const auto got = evaluateEach<TypeParam>({"atan(x)"}, x)[0];
+  for (size_t index = 0; index < x.size(); ++index) {
+    const Real want = std::atan(Real(x[index]));
+    ASSERT_LE(std::fabs(got[index] - want), std::ldexp(2, std::ilogb(want) + 1 - kFormat<TypeParam>.digits))
+        << x[index];
+  }
+}
+
 TYPED_TEST(Maths, SineNeverPassesOne) {
   const double step = std::sqrt(std::ldexp(1.0, -kFormat<TypeParam>.digits)) / 500;
   const auto angles =

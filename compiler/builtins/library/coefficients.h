@@ -136,17 +136,17 @@ INLINE float turnCos(float x) {  // Error 8.7e-07
   return horner(x, 0x1p+0f, -0x1.3bd326p+4f, 0x1.03b89ep+6f, -0x1.5525dep+6f, 0x1.d6d32ep+5f, -0x1.529d8ep+4f);
 }
 
-// atan(t) / t for x = t^2, on [0.0, 1.0].
-INLINE float atanRatio(float x) {  // Error 1.1e-07
-  return horner(x, 0x1p+0f, -0x1.5552dep-2f, 0x1.99127cp-3f, -0x1.1f916ap-3f, 0x1.985134p-4f, -0x1.ed3512p-5f,
-                0x1.95465p-6f, -0x1.3c158p-8f);
+// (atan(t) - t) / t^3 for x = t^2, on [0.0, 1.0].
+INLINE float atanTail(float x) {  // Error 1.5e-08
+  return horner(x, -0x1.5554e6p-2f, 0x1.997ae8p-3f, -0x1.231bbp-3f, 0x1.b56ac2p-4f, -0x1.3683aep-4f, 0x1.64d1a4p-5f,
+                -0x1.0fb248p-6f, 0x1.85f044p-9f);
 }
-INLINE double atanRatio(double x) {  // Error 2.9e-17
-  return horner(x, 0x1p+0, -0x1.555555555544cp-2, 0x1.9999999984111p-3, -0x1.2492491fa221p-3, 0x1.c71c709e1edaap-4,
-                -0x1.745d02316eb9dp-4, 0x1.3b12b2ee25006p-4, -0x1.11089d2f0a6ep-4, 0x1.e178193d54c4cp-5,
-                -0x1.ad32c2fd54ff6p-5, 0x1.7ee411e0ccd7fp-5, -0x1.4f4564a0f8a3bp-5, 0x1.171655decf9fbp-5,
-                -0x1.a72801375d526p-6, 0x1.162da9e3b600dp-6, -0x1.2cf9a91196653p-7, 0x1.f971d97d5c8c9p-9,
-                -0x1.312e27826645bp-10, 0x1.d3c2672f6153bp-13, -0x1.53ec1d11bda09p-16);
+INLINE double atanTail(double x) {  // Error 2.6e-17
+  return horner(x, -0x1.5555555555464p-2, 0x1.9999999985c8ep-3, -0x1.2492491ffab4ep-3, 0x1.c71c70b04d58ep-4,
+                -0x1.745d035037a3fp-4, 0x1.3b12be90ff18cp-4, -0x1.1108f18d56e2p-4, 0x1.e17b9102245eap-5,
+                -0x1.ad405a66b3428p-5, 0x1.7f0c71b2491d7p-5, -0x1.4fa13c08340f9p-5, 0x1.17b6f832278c7p-5,
+                -0x1.a8d725431a9e1p-6, 0x1.17e58df7b068fp-6, -0x1.2f97a932660a1p-7, 0x1.ff349dc063f46p-9,
+                -0x1.3581b53b0cca3p-10, 0x1.dbb16552a71c8p-13, -0x1.5a9edd83b5e81p-16);
 }
 
 // (asin(s) - s) / s^3 for x = s^2, on [0.0, 0.25].

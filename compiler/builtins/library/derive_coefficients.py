@@ -149,7 +149,8 @@ def trigonometry() -> None:
                lambda z: mp.sqrt(z) + 0.02)
     polynomial("turnCos", "cos(2 pi t) for x = t^2", lambda z: mp.cospi(2 * mp.sqrt(z)), 0, 0.25, {"float": 6},
                lambda _: 1, known=(1,))
-    polynomial("atanRatio", "atan(t) / t for x = t^2", ratio(mp.atan), 0, 1, both(8, 20), known=(1,))
+    polynomial("atanTail", "(atan(t) - t) / t^3 for x = t^2", lambda z: (ratio(mp.atan)(z) - 1) / z, 0, 1,
+               both(8, 19), lambda z: z)
     polynomial("asinTail", "(asin(s) - s) / s^3 for x = s^2", lambda z: (ratio(mp.asin)(z) - 1) / z, 0, 0.25,
                both(5, 12), lambda z: z)
 
