@@ -87,6 +87,20 @@ TEST(Query, TheExtensionsFitWhatOldClientsAllow) {
   EXPECT_LT(info<std::string>(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS).size(), 1024);
 }
 
+// A handle begins with its driver's table. Loaders that know OpenCL 3.1 call this entry without asking for the version.
+TEST(Dispatch, HasTheEntryThatSuggestsALocalSize) {
+  using Suggest = cl_int (*)(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*, size_t*);
+  const Kernel kernel("kernel void k(global ulong* out) { if (!get_global_id(0)) *out = get_local_size(0); }");
+  const Suggest suggest = (*reinterpret_cast<const Suggest* const*>(kernel.get()))[149];
+  const size_t size = 960;
+  size_t suggestion = 0;
+  EXPECT_EQ(suggest(queue(), kernel, 1, nullptr, &size, &suggestion), CL_INVALID_KERNEL_ARGS);
+  const Buffer<cl_ulong> out(1);
+  kernel.run({size}, out);
+  EXPECT_EQ(suggest(queue(), kernel, 1, nullptr, &size, &suggestion), CL_SUCCESS);
+  EXPECT_EQ(suggestion, out.read()[0]);
+}
+
 TEST(Context, ItsCallbackIsToldTheCauseOfAnError) {
   std::string told;
   const auto notify = [](const char* message, const void*, size_t, void* to) {

@@ -28,7 +28,7 @@ class Suite:
 SUITES = [
     *(Suite(name, f"test_{name}") for name in """
         api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions device_partition
-        device_timer events generic_address_space geometrics half integer_ops mem_host_flags non_uniform_work_group
+        device_timer events generic_address_space geometrics half integer_ops mem_host_flags
         printf profiling relationals select spirv_new subgroups thread_dimensions vectors workgroups""".split()),
     Suite("allocations", "test_allocations", ("single", "5%")),
     Suite("command_buffer", "test_cl_khr_command_buffer"),
@@ -43,6 +43,8 @@ SUITES = [
     Suite("images/samplerless", "test_samplerless_reads", ("small_images",)),
     Suite("math_brute_force", "test_bruteforce"),
     Suite("multiple_device_context", "test_multiples"),
+    # It drops its first argument, and without another runs every test.
+    Suite("non_uniform_work_group", "test_non_uniform_work_group", ("dropped",)),
     Suite("SVM", "test_svm"),
 ]
 
