@@ -1,7 +1,6 @@
 #include "compiler/jit/machine.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -50,20 +49,20 @@ TargetMachine* newGenerator(const Target& target) {
   return backEnd->createTargetMachine(triple, target.baseCpu, "", options, Reloc::PIC_, CodeModel::Small);
 }
 
-/// The code generator's passes. For quick code it leaves out the instruction schedulers, which gain little on a CPU
-/// that reorders instructions itself, and whose time grows with the cube of a block's memory accesses. It also leaves
-/// out strength reduction, which spends its time on the loops over work-items.
+/// The code generator's passes. Quick code goes without those that cost much and gain little on a CPU that reorders
+/// instructions itself. The schedulers' time grows with the cube of a block's memory accesses, and the combiner's with
+/// the square of its length.
 class Passes : public legacy::PassManager {
  public:
   explicit Passes(Variant::Effort effort) : effort_(effort) {}
 
   void add(Pass* pass) override {
     std::unique_ptr<Pass> owned(pass);
-    const bool schedules =
-        is_contained({&MachineSchedulerID, &PostRASchedulerID, &PostMachineSchedulerID}, pass->getPassID());
     const PassInfo* info = Pass::lookupPassInfo(pass->getPassID());
-    const bool reducesStrength = info && is_contained({"canon-freeze", "loop-reduce"}, info->getPassArgument());
-    if (!(schedules || reducesStrength) || effort_ == Variant::Effort::Full) {
+    const bool isCostly = info && is_contained({"canon-freeze", "loop-reduce", "machine-combiner", "machine-scheduler",
+                                                "post-RA-sched", "postmisched"},
+                                               info->getPassArgument());
+    if (!isCostly || effort_ == Variant::Effort::Full) {
       legacy::PassManager::add(owned.release());
     }
   }

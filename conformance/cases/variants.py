@@ -37,6 +37,23 @@ def hot_kernel_is_specialized_for_as_long_as_its_facts_hold() -> None:
 
 
 @case
+def kernel_that_sees_many_image_formats_gets_one_quick_variant_for_all() -> None:
+    configure(specialize="off", log="builds")
+    program = build("""kernel void k(global uint *out, read_only image2d_t image) {
+        out[GID] = read_imageui(image, (int2)(GID, 0)).x;
+    }""")
+    types = {np.uint8: cl.channel_type.UNSIGNED_INT8, np.uint16: cl.channel_type.UNSIGNED_INT16,
+             np.uint32: cl.channel_type.UNSIGNED_INT32}
+    for order, channels in (cl.channel_order.R, 1), (cl.channel_order.RGBA, 4), (cl.channel_order.R, 1):
+        for dtype, channel_type in types.items():
+            v = numbers(8, channels, below=256)
+            image = cl.Image(context(), cl.mem_flags.COPY_HOST_PTR, cl.ImageFormat(order, channel_type), (8, 1),
+                             hostbuf=v.astype(dtype))
+            same(run(program, 8, None, numbers(8), image), v[:, 0])
+    require(len(logged("quick variant of k")) == 4 and len(logged("#1=")) == 3, f"it said {logged()}")
+
+
+@case
 def argument_that_keeps_changing_is_not_assumed() -> None:
     configure(log="builds,launches")
     buffer = upload(numbers(4096))

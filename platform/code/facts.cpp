@@ -12,23 +12,23 @@ constexpr uint64_t kSteadyLaunches = 4;
 
 Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,
                          const std::vector<bool>& isUnsteady) {
-  // A cheap variant serves every launch that it can. Another turns away a launch of which more is true, which then
+  // A quick variant serves every launch that it can. Another turns away a launch of which more is true, which then
   // earns a variant of its own.
+  const bool knowsShape = depth >= Depth::Shape;
   const uint64_t cheap = facts.words[Facts::kFlags] & (Facts::kSmallIds | Facts::kSmallBuffers);
-  const uint64_t flags = assume(facts, Facts::kFlags, depth == Depth::Cheap ? cheap : UINT64_MAX);
+  const uint64_t flags = assume(facts, Facts::kFlags, knowsShape ? UINT64_MAX : cheap);
   unpacked_.hasSmallIds = (flags & Facts::kSmallIds) != 0;
   unpacked_.hasSmallBuffers = (flags & Facts::kSmallBuffers) != 0;
   unpacked_.hasUniformGroups = (flags & Facts::kUniformGroups) != 0 || kernel.needsUniformGroups;
   unpacked_.hasZeroOffset = (flags & Facts::kZeroOffset) != 0;
+  unpacked_.localSize = knowsShape ? assumeSize(facts, Facts::kLocalSize) : kernel.requiredLocalSize;
   if (depth == Depth::Cheap) {
-    unpacked_.localSize = kernel.requiredLocalSize;
     return;
   }
 
   const auto isSteady = [&](size_t word) {
     return depth == Depth::Values && (isUnsteady.empty() || !isUnsteady[word]);
   };
-  unpacked_.localSize = assumeSize(facts, Facts::kLocalSize);
   if (isSteady(Facts::kGlobalSize) && isSteady(Facts::kGlobalSize + 1) && isSteady(Facts::kGlobalSize + 2)) {
     unpacked_.globalSize = assumeSize(facts, Facts::kGlobalSize);
   }
@@ -41,8 +41,8 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
     } else if (argument.kind == Kind::Image) {
       known.value = assume(facts, word, ~Facts::kDistinct);
     }
-    if (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer ||
-        argument.kind == Kind::Image) {
+    if (knowsShape && (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer ||
+                       argument.kind == Kind::Image)) {
       known.isDistinct = assume(facts, word, Facts::kDistinct) != 0;
     }
     ++word;

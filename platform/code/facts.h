@@ -31,9 +31,10 @@ class Assumptions {
  public:
   /// How much of a launch to assume. Each takes in those before it.
   enum class Depth {
-    Cheap,   ///< What is true of nearly every launch.
-    Shape,   ///< The local size, the offset, distinctness, image formats and samplers.
-    Values,  ///< The global size, scalars and local offsets, but for words that are marked unsteady.
+    Cheap,    ///< What is true of nearly every launch.
+    Formats,  ///< Image formats and samplers.
+    Shape,    ///< The local size, the offset and distinctness.
+    Values,   ///< The global size, scalars and local offsets, but for words that are marked unsteady.
   };
 
   Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,

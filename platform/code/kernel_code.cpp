@@ -21,6 +21,9 @@ constexpr Clock::duration kLeastCompileTime = 5ms;
 constexpr unsigned kVariantsOnValues = 6;
 constexpr unsigned kMostVariants = 16;
 
+/// Code for every image format takes several times as long to compile as code for one, and most kernels see only one.
+constexpr unsigned kQuickVariantsOnFormats = 3;
+
 Depth depthOfVariant(unsigned number) {
   return number <= kVariantsOnValues ? Depth::Values : number < kMostVariants ? Depth::Shape : Depth::Cheap;
 }
@@ -29,7 +32,7 @@ Depth depthOfVariant(unsigned number) {
 
 uint64_t KernelCode::ownLocalBytes(const Facts& facts) {
   const Variant* any = newestFull();
-  return (any != nullptr ? *any : findOrCompile(quick_, facts, Depth::Cheap)).native->localBytes;
+  return (any != nullptr ? *any : quickFor(facts)).native->localBytes;
 }
 
 const KernelCode::Variant& KernelCode::select(const Facts& facts) {
@@ -44,7 +47,15 @@ const KernelCode::Variant& KernelCode::select(const Facts& facts) {
     history_.observe(facts);
   }
   const Variant* full = findFull(facts);
-  return full != nullptr ? *full : findOrCompile(quick_, facts, Depth::Cheap);
+  return full != nullptr ? *full : quickFor(facts);
+}
+
+const KernelCode::Variant& KernelCode::quickFor(const Facts& facts) {
+  unsigned count = 0;
+  for (const Variant* variant = quick_.load(std::memory_order_acquire); variant != nullptr; variant = variant->older) {
+    ++count;
+  }
+  return findOrCompile(quick_, facts, count < kQuickVariantsOnFormats ? Depth::Formats : Depth::Cheap);
 }
 
 const KernelCode::Variant* KernelCode::find(const List& list, const Facts& facts) {

@@ -34,7 +34,7 @@ class KernelCode {
   Executable& executable() const { return executable_; }
   const compiler::KernelSignature& signature() const { return signature_; }
 
-  /// The kernel's own share of the local arena. Of `facts`, only the cheap ones need be known yet.
+  /// The kernel's own share of the local arena. Of `facts`, only the cheap ones and the formats need be known yet.
   uint64_t ownLocalBytes(const Facts& facts);
   /// The best variant for a new launch, which is compiled if there is none.
   const Variant& select(const Facts& facts);
@@ -55,6 +55,7 @@ class KernelCode {
 
   static const Variant* find(const List& list, const Facts& facts);
   const Variant& findOrCompile(List& list, const Facts& facts, Assumptions::Depth depth);
+  const Variant& quickFor(const Facts& facts);
   const Variant& compile(List& list, const Assumptions& assumptions);
   void specialize(const Facts& facts);
 
