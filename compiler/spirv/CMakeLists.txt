@@ -19,6 +19,6 @@ target_link_libraries(weft_compiler PRIVATE ${WEFT_SPIRV_TOOLS})
 set_source_files_properties(opencl_std.cpp TARGET_DIRECTORY weft_compiler
                             PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
-if(WEFT_TESTS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(WEFT_TESTS)
   add_subdirectory(tests)
 endif()

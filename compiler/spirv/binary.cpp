@@ -20,6 +20,9 @@ using llvm::Twine;
 constexpr spv_target_env kEnvironment = SPV_ENV_UNIVERSAL_1_6;
 constexpr size_t kHeaderWords = 5;
 constexpr uint32_t kNop = 1U << spv::WordCountShift | spv::OpNop;
+constexpr uint32_t kNullWords = 3;
+/// Khronos' translator lets this number of its own out, on the helper functions that it adds.
+constexpr uint32_t kInternalLinkage = 0x7ffffffe;
 constexpr size_t kMaxShownLetters = 300;
 
 void require(bool condition, const Twine& complaint) {
@@ -61,7 +64,7 @@ Binary::Binary(std::string_view bytes) {
   std::memcpy(words_.data(), bytes.data(), words_.size() * sizeof(uint32_t));
   checkHeader();
   require(bytes.size() % sizeof(uint32_t) == 0, "is not a whole number of words");
-  blankIgnoredSets();
+  blankWhatIsMeaningless();
   parse();
 }
 
@@ -83,8 +86,8 @@ void Binary::forEachInstruction(llvm::function_ref<void(spv::Op, Words)> visit) 
   }
 }
 
-/// Khronos' translator writes debug information that the parser refuses, so it becomes `OpNop` beforehand.
-void Binary::blankIgnoredSets() {
+/// Compilers write some things that have no meaning and that the parser refuses. They become `OpNop` beforehand.
+void Binary::blankWhatIsMeaningless() {
   llvm::DenseSet<Id> ignoredSets;
   forEachInstruction([&](spv::Op opcode, Words words) {
     const bool importsIgnored =
@@ -92,8 +95,15 @@ void Binary::blankIgnoredSets() {
     if (importsIgnored) {
       ignoredSets.insert(words[1]);
     }
-    if (importsIgnored || (opcode == spv::OpExtInst && words.size() > 3 && ignoredSets.contains(words[3]))) {
+    const bool usesIgnored = opcode == spv::OpExtInst && words.size() > 3 && ignoredSets.contains(words[3]);
+    const bool saysInternal = opcode == spv::OpDecorate && words.size() > 3 &&
+                              words[2] == spv::DecorationLinkageAttributes && words.back() == kInternalLinkage;
+    if (importsIgnored || usesIgnored || saysInternal) {
       llvm::fill(words, kNop);
+    } else if (opcode == spv::OpConstantNull && words.size() > kNullWords) {
+      // Clang repeats the type of a null event.
+      words[0] = kNullWords << spv::WordCountShift | spv::OpConstantNull;
+      llvm::fill(words.drop_front(kNullWords), kNop);
     }
   });
 }

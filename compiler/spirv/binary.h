@@ -55,7 +55,7 @@ class Binary {
   void checkHeader() const;
   /// Needs no grammar.
   void forEachInstruction(llvm::function_ref<void(spv::Op, Words)> visit);
-  void blankIgnoredSets();
+  void blankWhatIsMeaningless();
   void parse();
 
   std::vector<uint32_t> words_;

@@ -122,7 +122,7 @@ Value* shuffle(Reader& reader) {
                      reader.resultType().is(spv::OpTypeVector) &&
                      reader.resultType().partCount() + 2 == instruction.size(),
                  "the vectors must have components of one type, and there must be an index for each of the result's");
-  // LLVM shuffles only vectors of one width. Nothing is poison, since an undefined component spoils no other.
+  // LLVM shuffles only vectors of one width.
   const unsigned width = std::max(firstWidth, secondWidth);
   const auto widened = [&](Value* vector, unsigned given) {
     return given == width
@@ -131,12 +131,22 @@ Value* shuffle(Reader& reader) {
   };
   SmallVector<int> mask;
   for (size_t index = 2; index < instruction.size(); ++index) {
-    const uint64_t place = instruction[index] == kUndefinedComponent ? 0 : instruction[index];
-    reader.require(place < firstWidth + secondWidth, "the vectors have no component " + Twine(place));
-    mask.push_back(int(place < firstWidth ? place : place - firstWidth + width));
+    const uint64_t place = instruction[index];
+    reader.require(place < firstWidth + secondWidth || place == kUndefinedComponent,
+                   "the vectors have no component " + Twine(place));
+    mask.push_back(place == kUndefinedComponent ? llvm::PoisonMaskElem
+                                                : int(place < firstWidth ? place : place - firstWidth + width));
   }
   Value* left = widened(first, firstWidth);
-  return reader.builder.CreateShuffleVector(left, widened(second, secondWidth), mask);
+  Value* result = reader.builder.CreateShuffleVector(left, widened(second, secondWidth), mask);
+  // Clang counts on zero for an undefined component, in the result of `get_image_dim`.
+  for (const auto [index, place] : llvm::enumerate(mask)) {
+    if (place == llvm::PoisonMaskElem) {
+      result = reader.builder.CreateInsertElement(
+          result, llvm::Constant::getNullValue(result->getType()->getScalarType()), index);
+    }
+  }
+  return result;
 }
 
 /// Between types that have the same parts, but may lay them out differently.

@@ -1,7 +1,10 @@
 """Makes SPIR-V modules, from assembly or with Clang, and runs them."""
 import functools
+import hashlib
+import os
 import re
 import subprocess
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -79,6 +82,8 @@ def compile_offline(source: str, *options: str) -> bytes:
 
 
 def load(module: bytes) -> Any:
+    if corpus := os.environ.get("SPIRV_CORPUS"):  # for the reader's fuzzer to start from
+        Path(corpus, hashlib.sha1(module).hexdigest()).write_bytes(module)
     return cl._cl._create_program_with_il(context(), module)
 
 
