@@ -10,6 +10,10 @@ namespace {
 using llvm::StringRef;
 using llvm::Twine;
 
+// OpenCL C's `CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE` and `memory_scope_all_devices`.
+constexpr uint32_t kAllFences = 3;
+constexpr uint32_t kAllDevicesScope = 3;
+
 struct Combination {
   spv::Op opcode;
   const char* name;
@@ -170,6 +174,23 @@ Value* copyAsynchronously(Reader& reader) {
        asUnsigned(reader.integer(4, 64)), Actual::named(reader.value(5, event), "ocl_event")});
 }
 
+bool isBeyondWorkGroup(uint64_t scope) { return scope == spv::ScopeCrossDevice || scope == spv::ScopeDevice; }
+
+/// Waiting for copies is a barrier too. A barrier orders all of the group's memory, whatever its semantics.
+void wait(Reader& reader) {
+  Builder& builder = reader.builder;
+  SmallVector<Actual> arguments = {asUnsigned(builder.getInt32(kAllFences))};
+  if (reader.instruction().opcode == spv::OpControlBarrier) {
+    const auto* scope = llvm::dyn_cast<llvm::ConstantInt>(reader.scalarInteger(1));
+    if (!scope || isBeyondWorkGroup(scope->getZExtValue())) {
+      arguments.push_back(Actual::named(builder.getInt32(kAllDevicesScope), "memory_scope"));
+    }
+  }
+  // Clang gives the memory scope of a work-group's barrier as its execution scope too.
+  const StringRef prefix = isBeyondWorkGroup(reader.constant(0)) ? "work_group_" : prefixOf(reader);
+  callBuiltin(reader, prefix + "barrier", builder.getVoidTy(), arguments);
+}
+
 Value* translate(Reader& reader) {
   const Instruction& instruction = reader.instruction();
   if (const Combination* row = findRow(kUniformCombinations, instruction.opcode)) {
@@ -206,10 +227,8 @@ Value* translate(Reader& reader) {
 }  // namespace
 
 bool readGroupOperation(Reader& reader) {
-  // Waiting for copies is a barrier, and a barrier orders all memory whatever its flags.
   if (reader.instruction().opcode == spv::OpControlBarrier || reader.instruction().opcode == spv::OpGroupWaitEvents) {
-    callBuiltin(reader, prefixOf(reader) + "barrier", reader.builder.getVoidTy(),
-                asUnsigned(reader.builder.getInt32(0)));
+    wait(reader);
     return true;
   }
   return reader.defineIfAny(translate(reader));

@@ -33,6 +33,11 @@ BODIES = {
         b = a;
         switch (n[i].z & 3) { case 0: b.tag = 1; case 1: b.tag += 2; break; default: b.tag = 7; }
         n[i] = b.part + b.history[n[i].w & 3] + b.tag;""",
+    "loops": """
+        int sum = 0;
+        for (uint at = i; at < 200 + (n[i].x & 31); at += get_global_size(0)) sum += ((global int *)f)[at];
+        for (int row = -3; row < n[i].y % 50; ++row) sum += row < (int)i ? ((global int *)f)[4 * row + 12] : 1;
+        n[i] = sum;""",
     "variables": """
         n[i] = (int4)(table[n[i].x & 3], *third, table[1], 0);""",
     "generic pointers": """
@@ -42,10 +47,11 @@ BODIES = {
         n[i] = (int4)(*any, to_global(any) != 0, to_local(any) != 0, to_private(any) != 0);""",
     "local memory together": """
         local float4 tile[64];
-        event_t copied = async_work_group_copy(tile, f, 64, 0);
-        wait_group_events(1, &copied);
+        event_t copied[] = {async_work_group_copy(tile, f, 32, 0),
+                            async_work_group_strided_copy(tile + 32, f + 1, 32, 2, 0)};
+        wait_group_events(2, copied);
         float4 other = tile[63 - i];
-        barrier(CLK_GLOBAL_MEM_FENCE);
+        work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
         f[i] = other;""",
     "collectives together": """
         int x = n[i].x >> 8;

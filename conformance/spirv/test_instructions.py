@@ -1,4 +1,6 @@
 """What a module may hold that Clang does not emit."""
+import struct
+
 import numpy as np
 import pyopencl as cl
 import pytest
@@ -55,6 +57,8 @@ OPERATIONS = {
     """%two = OpCompositeConstruct %int2 %x %n1; %four = OpCompositeConstruct %int4 %n2 %two %n3
        %mixed = OpVectorShuffle %int4 %two %four 4294967295 5 3 1; %y = OpCompositeExtract %int %mixed 2""":
         lambda x: x,
+    """%two = OpCompositeConstruct %int2 %x %x; %padded = OpVectorShuffle %int4 %two %two 0 1 0 4294967295
+       %y = OpCompositeExtract %int %padded 3""": lambda x: 0,
     "%y = OpExtInst %int %std u_mul_hi %x %x": lambda x: unsigned(x)**2 >> 32,
     "%y = OpExtInst %int %std s_mul_hi %x %x": lambda x: x**2 >> 32,
 }
@@ -160,6 +164,14 @@ def test_a_function_may_have_the_name_of_the_built_in_that_it_wraps():
         %zeros = OpExtInst %int %std clz %given; %more = OpIAdd %int %zeros %n100; OpReturnValue %more
         OpFunctionEnd""")
     assert apply(module, [1]) == [131]
+
+
+def test_the_translators_own_kind_of_linkage_is_passed_over():
+    module = assemble("%y = OpFunctionCall %int %own %x", notes='OpDecorate %own LinkageAttributes "own" Import',
+                      declarations="""%unary = OpTypeFunction %int %int
+        %own = OpFunction %int None %unary; %given = OpFunctionParameter %int; %only = OpLabel; OpReturnValue %n5
+        OpFunctionEnd""")
+    assert apply(module.replace(b"own\0" + struct.pack("I", 1), b"own\0" + struct.pack("I", 0x7ffffffe)), [1]) == [5]
 
 
 def test_debug_information_is_passed_over():

@@ -113,7 +113,8 @@ extern "C" [[gnu::visibility("default")]] size_t LLVMFuzzerCustomMutator(uint8_t
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" [[gnu::visibility("default")]] size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t firstSize,
                                                                            const uint8_t* second, size_t secondSize,
-                                                                           uint8_t* out, size_t maxSize, unsigned seed) {
+                                                                           uint8_t* out, size_t maxSize,
+                                                                           unsigned seed) {
   Module module({first, firstSize}, seed);
   Module donor({second, secondSize}, ~seed);
   if (!module.hasInstructions() || !donor.hasInstructions()) {
