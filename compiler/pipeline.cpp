@@ -20,6 +20,8 @@
 #include "compiler/prepare/extract_kernel.h"
 #include "compiler/prepare/inline_calls.h"
 #include "compiler/prepare/mark_distinct_objects.h"
+#include "compiler/prepare/merge_counters.h"
+#include "compiler/prepare/narrow_integers.h"
 #include "compiler/prepare/place_local_memory.h"
 #include "compiler/prepare/plan_groups.h"
 #include "compiler/prepare/relax_memory.h"
@@ -85,6 +87,8 @@ class Pipeline {
   void simplify() {
     if (kernel_.isVectorized()) {
       simplifier_.splitVectors(body());
+      mergeCounters(body());
+      narrowPhis(body());
     }
     simplifier_.canonicalise(body());
     for (unsigned round = 0; round < kUnrollingRounds && unrollLoops(kernel_); ++round) {
@@ -96,6 +100,9 @@ class Pipeline {
     markDistinctObjects(kernel_);
     if (kernel_.hasFullEffort()) {
       simplifier_.optimise(body());
+    }
+    if (kernel_.hasFullEffort() && kernel_.isVectorized()) {
+      narrowComparisons(body());
     }
   }
 

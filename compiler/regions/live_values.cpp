@@ -110,10 +110,13 @@ void LiveValues::assignArrays(const Flow& flow, ArrayLayout& layout) {
     uint64_t offset;
     DenseSet<BasicBlock*> inUseAt;
   };
+  // A value that no phi joins to another can take any array of its type, as the steps of an unrolled loop do in turn.
   DenseMap<const Instruction*, SmallVector<Array, 1>> arraysOfVariable;
+  DenseMap<const Type*, SmallVector<Array, 1>> arraysOfType;
   for (const Instruction* value : kept) {
     const ArrayRef<BasicBlock*> barriers = crossed_.at(value);
-    auto& arrays = arraysOfVariable[variables.getLeaderValue(value)];
+    auto& arrays = hasSingleElement(variables.members(value)) ? arraysOfType[value->getType()]
+                                                              : arraysOfVariable[variables.getLeaderValue(value)];
     Array* array = find_if(arrays, [&](const Array& each) {
       return none_of(barriers, [&](BasicBlock* barrier) { return each.inUseAt.contains(barrier); });
     });

@@ -20,11 +20,12 @@ const Widened& PhiVariables::variablesOf(const PHINode& phi) {
   return variables->second;
 }
 
-void PhiVariables::clear(const BasicBlock* block) {
+void PhiVariables::clear(const BasicBlock* block, bool willBeAssigned) {
   for (const PHINode& phi : block->phis()) {
     const Widened& variables = variablesOf(phi);
     for (Value* variable : concat<Value* const>(variables.leads, variables.vectors)) {
-      builder_.ir.CreateStore(Constant::getNullValue(typeOf(variable)), variable);
+      Type* type = typeOf(variable);
+      builder_.ir.CreateStore(willBeAssigned ? UndefValue::get(type) : Constant::getNullValue(type), variable);
     }
   }
 }

@@ -11,7 +11,8 @@ class PhiVariables {
   explicit PhiVariables(BundleBuilder& builder) : builder_(builder) {}
 
   /// Forgets the phis of `block`, so that what an earlier visit left there is not kept alive.
-  void clear(const BasicBlock* block);
+  /// They become zero, unless they are sure to be assigned before they are read.
+  void clear(const BasicBlock* block, bool willBeAssigned);
 
   /// Assigns the phis of `to` for the lanes of `mask`, or for all lanes if none of the others can have a value yet.
   void assign(const BasicBlock* from, const BasicBlock* to, const Mask& mask, bool isFirst);

@@ -96,8 +96,9 @@ class FlowEmitter {
       arrival.isReached = newVariable(ir_, ir_.getInt1Ty(), "reached");
       ir_.CreateStore(ir_.getFalse(), arrival.isReached);
     }
+    // Zeros for the exit that a loop has not taken would be made anew in each iteration.
+    phis_.clear(child.block, /*willBeAssigned=*/arrival.isReached && child.block->getSinglePredecessor());
     arrivals_[child.block] = std::move(arrival);
-    phis_.clear(child.block);
   }
 
   void arrive(Arrival& arrival, const Mask& mask) {

@@ -1,0 +1,98 @@
+#include "compiler/prepare/narrow_integers.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/DemandedBits.h>
+
+#include "compiler/analysis/loop_facts.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned kNarrowBits = 32;
+
+bool isWide(const Value* value) { return value->getType()->isIntegerTy(64); }
+
+/// The high half of `phis` is about to change. What did not overflow with the old one may do so with the new.
+void forgetOverflowFacts(ArrayRef<PHINode*> phis, DemandedBits& demanded) {
+  SetVector<Instruction*> changed(phis.begin(), phis.end());
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
+  for (size_t next = 0; next < changed.size(); ++next) {
+    for (User* user : changed[next]->users()) {
+      auto* instruction = cast<Instruction>(user);
+      instruction->dropPoisonGeneratingAnnotations();
+      if (instruction->getType()->isIntOrIntVectorTy() && !demanded.getDemandedBits(instruction).isAllOnes()) {
+        changed.insert(instruction);
+      }
+    }
+  }
+}
+
+void narrow(PHINode* phi) {
+  Builder builder(phi);
+  PHINode* narrow = builder.CreatePHI(builder.getIntNTy(kNarrowBits), phi->getNumIncomingValues(), phi->getName());
+  DenseMap<BasicBlock*, Value*> incoming;
+  for (BasicBlock* predecessor : phi->blocks()) {
+    builder.SetInsertPoint(predecessor->getTerminator());
+    Value*& value = incoming[predecessor];
+    value = value ? value : builder.CreateTrunc(phi->getIncomingValueForBlock(predecessor), narrow->getType());
+    narrow->addIncoming(value, predecessor);
+  }
+  builder.SetInsertPoint(phi->getParent()->getFirstInsertionPt());
+  replaceAndErase(phi, builder.CreateZExt(narrow, phi->getType()));
+}
+
+bool isWidened(const Value* value) {
+  return isa<SExtInst, ZExtInst>(value) && cast<CastInst>(value)->getSrcTy()->isIntegerTy(kNarrowBits);
+}
+
+}  // namespace
+
+void narrowPhis(Function& function) {
+  SmallVector<PHINode*> phis = filter_to_vector(collect<PHINode>(function), isWide);
+  if (phis.empty()) {
+    return;
+  }
+  DominatorTree dominators(function);
+  AssumptionCache assumptions(function);
+  DemandedBits demanded(function, assumptions, dominators);
+  erase_if(phis, [&](PHINode* phi) { return !demanded.getDemandedBits(phi).isIntN(kNarrowBits); });
+  forgetOverflowFacts(phis, demanded);
+  for_each(phis, narrow);
+}
+
+void narrowComparisons(Function& function) {
+  const auto comparisons = filter_to_vector(collect<ICmpInst>(function), [](const ICmpInst* comparison) {
+    return isWide(comparison->getOperand(0)) && any_of(comparison->operand_values(), isWidened);
+  });
+  if (comparisons.empty()) {
+    return;
+  }
+  LoopFacts facts(function);
+  const auto fitsSigned = [&](Value* value) {
+    return facts.evolution.getSignedRange(facts.evolution.getSCEV(value)).getMinSignedBits() <= kNarrowBits;
+  };
+  const auto fitsUnsigned = [&](Value* value) {
+    return facts.evolution.getUnsignedRange(facts.evolution.getSCEV(value)).getActiveBits() <= kNarrowBits;
+  };
+  const auto narrowable = filter_to_vector(comparisons, [&](ICmpInst* comparison) {
+    // A loop's length is told from its counter as it is.
+    const Loop* loop = facts.loops.getLoopFor(comparison->getParent());
+    const bool endsLoop = loop && loop->isLoopExiting(comparison->getParent()) &&
+                          comparison->getParent()->getTerminator()->getOperand(0) == comparison;
+    return !endsLoop && (all_of(comparison->operands(), fitsSigned) ||
+                         (!comparison->isSigned() && all_of(comparison->operands(), fitsUnsigned)));
+  });
+  for (ICmpInst* comparison : narrowable) {
+    Builder builder(comparison);
+    const auto narrowed = map_to_vector(comparison->operand_values(), [&](Value* value) {
+      return isWidened(value) ? cast<CastInst>(value)->getOperand(0)
+                              : builder.CreateTrunc(value, builder.getIntNTy(kNarrowBits));
+    });
+    replaceAndErase(comparison, builder.CreateICmp(comparison->getPredicate(), narrowed[0], narrowed[1]));
+  }
+}
+
+}  // namespace weft::compiler

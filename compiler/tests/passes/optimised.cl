@@ -1,0 +1,61 @@
+// Code as another optimiser leaves it, in a SPIR-V module, is compiled as well as code that people write.
+
+// RUN(PHI): --kernel widePhi --level x86-64-v4 --local 256 --global 4096 --after simplified
+// PHI-NOT: phi i64
+// PHI: phi i32
+// PHI-NOT: phi i64
+kernel void widePhi(global float* sums, global const float* values, uint count) {
+  float sum = 0;
+  for (ulong i = get_global_id(0); (uint)i < count; i = (uint)i + get_global_size(0)) {
+    sum += values[(uint)i];
+  }
+  sums[get_global_id(0)] = sum;
+}
+
+// RUN(COMPARISON): --kernel wideComparison --level x86-64-v4 --local 64 --after simplified
+// COMPARISON: icmp {{.*}} i32 {{.*}}%position.x
+kernel void wideComparison(global int* a) {
+  for (ulong row = 0; row < 50; ++row) {
+    if (row < get_local_id(0)) {
+      a[row * 64 + get_local_id(0)] = 1;
+    }
+  }
+}
+
+// RUN(POINTER): --kernel walkingPointer --level x86-64-v4 --local 16 --after simplified
+// POINTER-NOT: phi ptr
+// POINTER: phi i64
+// POINTER-NOT: phi ptr
+kernel void walkingPointer(global float* sums, global const float* values, int count) {
+  global const float* at = values + get_global_id(0);
+  float sum = 0;
+  for (int i = 0; i < count; ++i, at += 16) {
+    sum += *at;
+  }
+  sums[get_global_id(0)] = sum;
+}
+
+// The steps take turns with one array.
+// RUN(STEPS): --kernel unrolledSteps --level x86-64-v4 --local 64 --after split
+// STEPS-COUNT-6: getelementptr i32, ptr %itemArena, i64 %item
+kernel void unrolledSteps(local int* a) {
+  const int i = get_local_id(0);
+#define STEP(distance) \
+  const int before##distance = a[i + distance]; \
+  barrier(CLK_LOCAL_MEM_FENCE); \
+  a[i] += before##distance; \
+  barrier(CLK_LOCAL_MEM_FENCE);
+  STEP(1) STEP(2) STEP(4)
+}
+
+// A sum that leaves a loop by either of two exits is not copied in each iteration.
+// RUN(EXITS): --kernel twoExits --level x86-64-v4 --local 64 --global 1024 --distinct --bundle 16,1,1
+// EXITS: llvm.fma.v16f32
+// EXITS-NOT: lcssa{{.*}} = phi <16 x float> {{.*}}zeroinitializer
+kernel void twoExits(global float* sums, global const float* columns) {
+  float sum = 0;
+  for (int row = 0; row < 1000; ++row) {
+    sum += columns[row * 1024 + get_global_id(0)] * 3;
+  }
+  sums[get_global_id(0)] = sum;
+}
