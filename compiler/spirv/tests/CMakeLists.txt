@@ -6,6 +6,7 @@ endif()
 # The reader is compiled again, with sanitizers and with the assertions in LLVM's headers.
 file(GLOB reader CONFIGURE_DEPENDS ../*.cpp)
 add_executable(spirv_fuzzer EXCLUDE_FROM_ALL reader_fuzzer.cpp mutate_module.cpp ${reader})
+set_target_properties(spirv_fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # or clang-tidy would see it twice
 target_link_libraries(spirv_fuzzer PRIVATE weft_compiler weft_llvm)
 target_include_directories(spirv_fuzzer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/..)
 target_precompile_headers(spirv_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/compiler/ir.h)
