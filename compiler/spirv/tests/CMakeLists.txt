@@ -13,7 +13,8 @@ target_precompile_headers(spirv_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/compiler/ir
 target_compile_definitions(spirv_fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(spirv_fuzzer PRIVATE -O1 -UNDEBUG -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,enum
                        -fno-sanitize-recover=all)
-target_link_options(spirv_fuzzer PRIVATE -fsanitize=fuzzer,address,undefined -Wl,--gc-sections)
+# libFuzzer refers only weakly to `operator new`, which would leave its wrappers in isolation.cpp out.
+target_link_options(spirv_fuzzer PRIVATE -fsanitize=fuzzer,address,undefined LINKER:--gc-sections,-u,__wrap__Znam)
 set_source_files_properties(mutate_module.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer SKIP_PRECOMPILE_HEADERS ON)
 
 # It starts from the modules that the conformance tests make.
