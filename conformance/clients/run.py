@@ -132,8 +132,8 @@ def main() -> int:
     parser.add_argument("--twice", action="store_true", help="run each again, with the caches that it left")
     parser.add_argument("--other-driver", action="store_true", help="expect no launch log")
     parser.add_argument("--against", action="append", type=Path, default=[], metavar="VENDORS_FOLDER",
-                        help="print a table of wall and processor times, from cold and from warm caches, on Weft and on "
-                             "the driver that is registered in this folder; may be repeated")
+                        help="print a table of wall and processor times, from cold and from warm caches, on Weft and "
+                             "on the driver that is registered in this folder; may be repeated")
     options = parser.parse_args()
     if unknown := set(options.names) - set(SCENARIOS):
         parser.error(f"no scenario is named {', '.join(sorted(unknown))}")
