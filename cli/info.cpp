@@ -50,7 +50,7 @@ void printDevice(cl_platform_id platform) {
   printLine("version", queryText(clGetDeviceInfo, device, CL_DEVICE_VERSION));
   printLine("devices", std::to_string(count));
   printLine("compute units", std::to_string(queryNumber<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)));
-  printLine("floats per vector", std::to_string(queryNumber<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)));
+  printLine("floats per vector", std::to_string(driverControl().vectorBytes() / sizeof(float)));
   printLine("largest work-group", std::to_string(queryNumber<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)));
   printLine("global memory", bench::formatBytes(queryNumber<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)));
   printLine("local memory", bench::formatBytes(queryNumber<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE)));

@@ -49,6 +49,7 @@ const control::Control* getControl() {
         .settings = rows.data(),
         .settingCount = rows.size(),
         .settingsError = settings().error.empty() ? nullptr : settings().error.c_str(),
+        .vectorBytes = [] { return guarded(nullptr, [] { return compiler::vectorBytes(settings().code); }); },
         .cacheStatus = cacheStatus,
         .clearCache = [] { return guarded(nullptr, clearCache); },
         .explain = explain};

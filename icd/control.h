@@ -47,6 +47,7 @@ struct Control {
   const Setting* settings;
   size_t settingCount;
   const char* settingsError;  ///< Why there is no device, or null.
+  unsigned (*vectorBytes)();
   CacheStatus (*cacheStatus)();
   /// Returns false if some entry could not be removed.
   bool (*clearCache)();

@@ -109,10 +109,15 @@ void describeImages(cl_device_info query, const Reply& reply) {
   }
 }
 
+/// Where work-items fill a register's lanes, each has one, as on a GPU. hashcat sizes its vectors by this.
+cl_uint lanesPerWorkItem(unsigned laneBytes) {
+  const bool sharesRegisters = settings().executor == Settings::Executor::Loop && settings().code.vectorize;
+  return sharesRegisters ? 1 : std::min(compiler::vectorBytes(settings().code) / laneBytes, 16U);
+}
+
 void describeArithmetic(cl_device_info query, const Reply& reply) {
   constexpr cl_device_fp_config kIeee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
   constexpr cl_device_fp_config kDirected = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
-  const auto lanes = [&](unsigned bytes) { return std::min(compiler::vectorBytes(settings().code) / bytes, 16U); };
   switch (query) {
     // Work-items become the lanes, so a kernel does best to use scalars.
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
@@ -125,17 +130,17 @@ void describeArithmetic(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
       return reply.as<cl_uint>(given("cl_khr_fp16", 1));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
-      return reply.as<cl_uint>(lanes(1));
+      return reply.as<cl_uint>(lanesPerWorkItem(1));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
-      return reply.as<cl_uint>(lanes(2));
+      return reply.as<cl_uint>(lanesPerWorkItem(2));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
-      return reply.as<cl_uint>(lanes(4));
+      return reply.as<cl_uint>(lanesPerWorkItem(4));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-      return reply.as<cl_uint>(lanes(8));
+      return reply.as<cl_uint>(lanesPerWorkItem(8));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
-      return reply.as<cl_uint>(given("cl_khr_fp16", lanes(4)));
+      return reply.as<cl_uint>(given("cl_khr_fp16", lanesPerWorkItem(4)));
     case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
       return reply.as<cl_bitfield>(given(
           kDotProductExtension,

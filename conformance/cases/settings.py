@@ -35,6 +35,17 @@ def values_as_people_type_them() -> None:
 
 
 @case
+def native_vector_width_is_what_one_work_item_has() -> None:
+    def check(is_one: bool, **chosen: str) -> None:
+        configure(**chosen)
+        width = device().native_vector_width_int
+        require(width == 1 if is_one else width >= 4, f"it is {width} with {chosen}")
+    in_children(functools.partial(check, True, executor="loop", vectorize="1"))
+    in_children(functools.partial(check, False, executor="loop", vectorize="0"))
+    in_children(functools.partial(check, False, executor="fiber"))
+
+
+@case
 def silent_unless_asked() -> None:
     check_step()
     error_code(lambda: build("kernel void k() { mistake }"))
