@@ -38,9 +38,8 @@ std::vector<cl_name_version> deviceExtensions() {
       extensions.push_back(nameVersion(name, kFirst));
     }
   }
-  for (const char* name :
-       {"cl_khr_expect_assume", "cl_khr_il_program", "cl_khr_spirv_extended_debug_info", "cl_khr_spirv_linkonce_odr",
-        "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_queries"}) {
+  for (const char* name : {"cl_khr_expect_assume", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
+                           "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_queries"}) {
     extensions.push_back(nameVersion(name, kFirst));
   }
   extensions.push_back(nameVersion("cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)));

@@ -158,8 +158,9 @@ void stepTogether(Kernel& kernel) {
   }
   for (const auto& [loop, strip] : strips) {
     if (kernel.explanation) {
-      *kernel.explanation += "  the group steps together through the loop at " +
-                             describePlace(*loop->getLoopLatch()->getTerminator()) + ", " + std::to_string(strip) +
+      const std::string place = describePlace(*loop->getLoopLatch()->getTerminator());
+      *kernel.explanation += "  the group steps together through " +
+                             (place.empty() ? "a loop" : "the loop at " + place) + ", " + std::to_string(strip) +
                              " iterations at a time\n";
     }
     addBarrierEvery(strip, *loop);

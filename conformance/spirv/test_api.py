@@ -1,11 +1,12 @@
 """The calls and queries around a program that is made from SPIR-V."""
+import ctypes
 import struct
 
 import numpy as np
 import pyopencl as cl
 import pytest
 
-from conformance.cases.kit import CODE, built, call, context, device, error_code, from_binary
+from conformance.cases.kit import CODE, built, call, context, device, error_code, from_binary, opencl
 from conformance.spirv.kit import apply, assemble, compile_offline, from_source, launch, load, log_of
 
 DOUBLE = "%y = OpIAdd %int %x %x"
@@ -28,6 +29,36 @@ def test_every_listed_version_runs(version):
 def test_the_device_lists_the_versions_that_opencl_3_1_asks_for():
     assert {f"SPIR-V_1.{minor}" for minor in range(5)} <= set(device().il_version.split())
     assert {"cl_khr_il_program", "cl_khr_spirv_queries"} <= set(device().extensions.split())
+
+
+def queried(function, handle, query, element):
+    size = ctypes.c_size_t()
+    call(function, handle, query, 0, None, ctypes.byref(size))
+    answer = (element * (size.value // ctypes.sizeof(element)))()
+    call(function, handle, query, size, answer, None)
+    return answer
+
+
+def test_a_module_may_declare_all_that_the_device_lists():
+    sets, extensions = ([name.decode() for name in queried("clGetDeviceInfo", device(), query, ctypes.c_char_p)]
+                        for query in (0x12B9, 0x12BA))
+    capabilities = queried("clGetDeviceInfo", device(), 0x12BB, ctypes.c_uint)
+    assert "OpenCL.std" in sets and "SPV_KHR_linkonce_odr" in extensions and 6 in capabilities  # Kernel
+    module = assemble(DOUBLE, capabilities=";".join(
+        [f'OpExtension "{name}"' for name in extensions]
+        + [f'%set{index} = OpExtInstImport "{name}"' for index, name in enumerate(sets)]))
+    declared = b"".join(struct.pack("2I", 2 << 16 | 17, each) for each in capabilities)
+    assert apply(module[:20] + declared + module[20:], [4]) == [8]
+
+
+def test_the_extensions_function_makes_a_program_that_gives_its_module_back():
+    find = opencl.clGetExtensionFunctionAddressForPlatform
+    find.restype = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p)
+    create = find(ctypes.c_void_p(device().platform.int_ptr), b"clCreateProgramWithILKHR")
+    module = assemble(DOUBLE)
+    program = cl._cl._Program.from_int_ptr(create(context().int_ptr, module, len(module), None), retain=False)
+    assert bytes(queried("clGetProgramInfo", program, 0x1169, ctypes.c_ubyte)) == module
+    assert apply(built(program), [4]) == [8]
 
 
 def test_the_binary_of_a_module_runs():

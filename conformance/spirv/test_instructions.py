@@ -204,6 +204,12 @@ COLLECTIVES = {
     "%y = OpGroupNonUniformRotateKHR %int %n3 %x %n1 %n4":
         in_sub_groups(lambda row: np.roll(row.reshape(2, 4), -1, axis=1).ravel()),
     "%y = OpGroupNonUniformShuffleXor %int %n3 %x %n5": in_sub_groups(lambda row: row[np.arange(8) ^ 5]),
+    "%up = OpGroupNonUniformShuffleUp %int %n3 %x %n2; %y = OpGroupNonUniformShuffle %int %n3 %up %n5":
+        in_sub_groups(lambda row: row[3]),
+    "%down = OpGroupNonUniformShuffleDown %int %n3 %x %n2; %y = OpGroupNonUniformBroadcastFirst %int %n3 %down":
+        in_sub_groups(lambda row: row[2]),
+    "%big = OpSGreaterThan %bool %x %n85; %truth = OpGroupNonUniformAny %bool %n3 %big" + AS_NUMBER:
+        in_sub_groups(lambda row: int((row > 85).any())),
     "%y = OpGroupNonUniformIAdd %int %n3 ClusteredReduce %x %n2":
         in_sub_groups(lambda row: row.reshape(4, 2).sum(axis=1).repeat(2)),
     "%y = OpGroupNonUniformUMax %int %n3 InclusiveScan %x":

@@ -37,7 +37,7 @@ Repeats& repeats() {
 
 std::string describeSite(const char* preposition, const CheckedSite& site) {
   const std::string start = std::string("\n  ") + preposition + " ";
-  return *site.place == '\0' ? start + "an unknown line, since the program is from a binary without line tables"
+  return *site.place == '\0' ? start + "an unknown line, since the binary or SPIR-V module has no line tables"
                              : start + site.place + "\n      " + site.text;
 }
 
