@@ -25,7 +25,8 @@ std::string listAssembly(const Kernel& kernel) {
   return Machine(kernel.target, kernel.variant.effort).emitAssembly(*CloneModule(kernel.module));
 }
 
-/// Writes each stage to FOLDER/KERNEL.N.STAGE.ll, where N counts this process's compiles, and the assembly beside them.
+/// Writes each stage to FOLDER/KERNEL.N.STAGE.ll, where N counts this process's compiles, and beside them the assembly
+/// and what was made of each region.
 StageObserver dumpTo(const std::string& folder, const std::string& kernelName) {
   static std::atomic<unsigned> compiles = 0;
   const std::string stem = folder + "/" + kernelName + "." + std::to_string(compiles++);
@@ -35,6 +36,7 @@ StageObserver dumpTo(const std::string& folder, const std::string& kernelName) {
     std::ofstream(stem + "." + stage.str() + ".ll") << listIr(kernel);
     if (stage == "final") {
       std::ofstream(stem + ".s") << listAssembly(kernel);
+      std::ofstream(stem + ".txt") << *kernel.explanation;
     }
   };
 }

@@ -53,6 +53,12 @@ inline void replaceAndErase(Instruction* old, Value* replacement) {
   old->eraseFromParent();
 }
 
+/// The number of components of an OpenCL vector, or 1.
+inline unsigned componentsOf(const Type* type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 1;
+}
+
 /// A new block at the end of the function that `builder` is in.
 inline BasicBlock* newBlock(Builder& builder, const llvm::Twine& name) {
   return BasicBlock::Create(builder.getContext(), name, builder.GetInsertBlock()->getParent());

@@ -12,6 +12,7 @@ namespace {
 constexpr auto kNames = std::to_array<std::string_view>({
     "aliasing",         // Accesses to distinct buffers may be reordered and kept in registers.
     "all-lanes",        // Code under a divergent branch has an unmasked copy for when every lane takes it.
+    "chains",           // More sums than there are registers are worked through a few at a time.
     "constants",        // Scalar arguments, samplers and image formats become constants.
     "copies",           // A bundle holds several vectors.
     "guesses",          // Bounds checks, clamps and divisions are assumed to treat a bundle alike, subject to a test.
@@ -20,10 +21,13 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "local-atomics",    // Atomics on local memory are plain operations.
     "lock-step",        // A group steps through a loop together.
     "merge-groups",     // Neighbouring groups run as one block.
+    "neighbours",       // A work-item's accesses to neighbouring places are one access.
+    "row-walks",        // A loop along a row of each work-item's own is unrolled, so that its accesses have neighbours.
     "rows",             // A bundle spans several rows.
     "skip-blocks",      // Code that no lane enters is jumped over.
     "sub-group-lanes",  // A sub-group is lanes of one vector, and exchanges values without memory.
     "unroll",           // Short loops are unrolled, so that private arrays become values.
+    "whole-vectors",    // OpenCL vectors whose components are treated alike are not transposed.
 });
 
 }  // namespace

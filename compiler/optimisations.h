@@ -8,6 +8,7 @@ namespace weft::compiler {
 enum class Optimisation {
   Aliasing,
   AllLanes,
+  Chains,
   Constants,
   Copies,
   Guesses,
@@ -16,10 +17,13 @@ enum class Optimisation {
   LocalAtomics,
   LockStep,
   MergeGroups,
+  Neighbours,
+  RowWalks,
   Rows,
   SkipBlocks,
   SubGroupLanes,
   Unroll,
+  WholeVectors,
 };
 
 bool isEnabled(Optimisation optimisation, const CodeOptions& options);

@@ -14,6 +14,9 @@
 #include "compiler/error.h"
 #include "compiler/jit/code_image.h"
 #include "compiler/jit/machine.h"
+#include "compiler/pack/combine_neighbours.h"
+#include "compiler/pack/keep_vectors_whole.h"
+#include "compiler/pack/unroll_row_walks.h"
 #include "compiler/prepare/apply_facts.h"
 #include "compiler/prepare/bind_inputs.h"
 #include "compiler/prepare/exchange_through_memory.h"
@@ -35,6 +38,7 @@
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
 #include "compiler/regions/separate_bounds.h"
+#include "compiler/regions/separate_chains.h"
 #include "compiler/regions/share_counters.h"
 #include "compiler/regions/step_together.h"
 #include "compiler/simplifier.h"
@@ -118,6 +122,9 @@ class Pipeline {
   Function* buildForBlocks() {
     chooseAxes(kernel_);
     stepTogether(kernel_);
+    unrollRowWalks(kernel_);
+    combineNeighbours(kernel_);
+    keepVectorsWhole(kernel_);
     addBarriers(kernel_);
     placePrivateMemory(kernel_);
     separateBounds(body());
@@ -125,6 +132,9 @@ class Pipeline {
     shareCounters(kernel_);
     show("scheduled");
     const Regions regions = splitAtBarriers(kernel_);
+    for (const Region& region : regions.regions) {
+      separateChains(kernel_, *region.function);
+    }
     show("split");
     return buildBlockFunction(kernel_, regions);
   }

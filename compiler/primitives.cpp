@@ -56,4 +56,6 @@ bool hasCollective(const Loop& loop) {
   return any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, isCollective); });
 }
 
+bool hasCollective(const Function& function) { return any_of(instructions(function), isCollective); }
+
 }  // namespace weft::compiler

@@ -40,8 +40,9 @@ void renamePrimitive(llvm::Module& module, Primitive from, Primitive to);
 /// Inserts `Barrier` or `SubGroupBarrier`.
 void insertBarrier(Builder& builder, Primitive kind = Primitive::Barrier);
 
-/// Whether work-items wait for each other at `instruction`, or anywhere in `loop`.
+/// Whether work-items wait for each other at `instruction`, or anywhere in a loop or function.
 bool isCollective(const Instruction& instruction);
 bool hasCollective(const Loop& loop);
+bool hasCollective(const Function& function);
 
 }  // namespace weft::compiler

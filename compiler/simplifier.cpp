@@ -80,6 +80,8 @@ void Simplifier::splitVectors(Function& function) { managers_->run(function, Sca
 
 void Simplifier::foldArithmetic(Function& function) { managers_->run(function, InstCombinePass(), EarlyCSEPass()); }
 
+void Simplifier::dropDeadAndRepeated(Function& function) { managers_->run(function, ADCEPass(), EarlyCSEPass()); }
+
 void Simplifier::canonicalise(Function& function) {
   managers_->run(function, splitVariables(), InferAddressSpacesPass(kGeneric), EarlyCSEPass(), foldBranches(),
                  InstCombinePass(), rotateLoops(), foldBranches());

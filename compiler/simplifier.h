@@ -27,6 +27,8 @@ class Simplifier {
 
   void foldArithmetic(Function& function);
 
+  void dropDeadAndRepeated(Function& function);
+
   /// Folds arithmetic and branches, and gives loops the form in which their length can be told.
   void canonicalise(Function& function);
 

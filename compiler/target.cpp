@@ -43,6 +43,7 @@ void dropWhatImplies(StringRef absent, StringMap<bool>& features) {
 
 void describeVectors(Features& features, Target& target) {
   target.hasFma = features.contains("fma");
+  features.erase("sse4a");  // It has no AVX encoding, and among AVX code each use stalls for a hundred cycles.
   if (features.contains("avx2")) {
     target.vectorBits = 256;
     target.hasGather = true;

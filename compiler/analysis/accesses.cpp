@@ -31,6 +31,21 @@ bool keepsStride(const Value* pointer, const Step& step) {
          (step.holdsInLow32Bits() && AbsoluteValue(*step.stride) <= kLongestWrappingStride && anchorOf(pointer));
 }
 
+bool mayConflict(const Instruction& first, const Instruction& second) {
+  if (!(first.mayWriteToMemory() && second.mayReadOrWriteMemory()) &&
+      !(second.mayWriteToMemory() && first.mayReadOrWriteMemory())) {
+    return false;
+  }
+  if (first.hasMetadata(kItemArray) || second.hasMetadata(kItemArray)) {
+    return first.getMetadata(kItemArray) == second.getMetadata(kItemArray);
+  }
+  const MDNode* touched = first.getMetadata(LLVMContext::MD_alias_scope);
+  const MDNode* apart = second.getMetadata(LLVMContext::MD_noalias);
+  return !touched || !apart || first.isAtomic() || second.isAtomic() ||
+         any_of(touched->operands(),
+                [&](const MDOperand& scope) { return !is_contained(apart->operands(), scope.get()); });
+}
+
 Pattern patternOf(const Instruction& access, const Shapes& shapes) {
   const Value* pointer = getLoadStorePointerOperand(&access);
   const Step step = shapes.of(pointer).lanes;
@@ -49,6 +64,18 @@ Pattern patternOf(const Instruction& access, const Shapes& shapes) {
     return Pattern::Contiguous;
   }
   return packs && step.stride == -bytes && !type->isVectorTy() ? Pattern::Reversed : Pattern::Strided;
+}
+
+bool isInterleaved(const Instruction& access, const Shapes& shapes) {
+  constexpr int64_t kWidestStride = 4;
+  const auto* load = dyn_cast<LoadInst>(&access);
+  const int64_t bits = load ? load->getType()->getScalarSizeInBits() : 0;
+  if (bits == 0 || bits % 8 != 0 || !load->isSimple()) {
+    return false;
+  }
+  const int64_t strideBits = *shapes.of(load->getPointerOperand()).lanes.stride * 8;
+  return strideBits > 0 && strideBits % bits == 0 && strideBits <= kWidestStride * bits &&
+         componentsOf(load->getType()) <= kWidestStride;
 }
 
 }  // namespace weft::compiler

@@ -16,6 +16,9 @@ enum class Pattern {
 
 Pattern patternOf(const Instruction& access, const Shapes& shapes);
 
+/// Of a strided access: whether it is a load whose lanes are so close that it pays to load all between them.
+bool isInterleaved(const Instruction& access, const Shapes& shapes);
+
 /// The object below 1 GiB that `pointer` points into, if there is known to be one.
 Value* anchorOf(const Value* pointer);
 
@@ -23,5 +26,11 @@ Value* anchorOf(const Value* pointer);
 ///
 /// An index that wraps at 32 bits would leave a small object, so into one of those the low bits are proof enough.
 bool keepsStride(const Value* pointer, const Step& step);
+
+/// Marks the saving and restoring of a value across a barrier, with the offset of its array.
+inline constexpr llvm::StringLiteral kItemArray = "weft.array";
+
+/// Whether the order of two instructions may matter, as far as the marks on distinct objects tell.
+bool mayConflict(const Instruction& first, const Instruction& second);
 
 }  // namespace weft::compiler

@@ -20,13 +20,16 @@ Cost ofAccess(const Instruction& access, const Shapes& shapes, unsigned lanes, d
     case Pattern::Uniform:
       return {1, latency};
     case Pattern::Contiguous:
-      return {registers * (getLoadStoreType(&access)->isVectorTy() ? 2 : 1), latency};
+      return {registers, latency};
     case Pattern::Reversed:
       return {2 * registers, latency + 4};
     case Pattern::LikelyContiguous:
       return {6 * registers, latency};
     case Pattern::Strided:
-      return {(isLaneByLaneUnderMask ? 5 : 2.0) * lanes, latency + 6};
+      if (isLaneByLaneUnderMask) {
+        return {5.0 * lanes, latency + 6};
+      }
+      return {isInterleaved(access, shapes) ? 6 * registers : std::max(2.0 * lanes, 2 * registers), latency + 6};
     case Pattern::Scattered:
       return {(isLaneByLaneUnderMask ? 7 : 3.5) * lanes, latency + 6};
   }
@@ -86,6 +89,9 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
       return {atomicOperations(instruction) * (shapes.of(instruction.getOperand(0)).isUniform() ? 1 : lanes), 0};
     case Instruction::Call:
       return ofCall(cast<CallInst>(instruction), lanes, registers);
+    case Instruction::ExtractElement:
+    case Instruction::InsertElement:
+      return {2.0 * registersFor(type->getScalarType(), lanes, target), 3};
     case Instruction::FDiv:
       return {10 * registers, 11};
     case Instruction::SDiv:

@@ -29,6 +29,9 @@ class Flow {
   ArrayRef<BasicBlock*> blocks() const { return blocks_; }
   ArrayRef<BasicBlock*> blocksBelow(const Node& node) const;
   unsigned position(const BasicBlock* block) const { return positions_.at(block); }
+  bool isEarlier(const Instruction& a, const Instruction& b) const {
+    return a.getParent() == b.getParent() ? a.comesBefore(&b) : position(a.getParent()) < position(b.getParent());
+  }
 
   const llvm::LoopInfo& loops() const { return facts_.loops; }
   Loop* loopOf(const BasicBlock* block) const { return facts_.loops.getLoopFor(block); }

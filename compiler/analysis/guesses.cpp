@@ -92,9 +92,9 @@ bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, c
   if (isa<ZExtInst, SExtInst>(instruction)) {
     return instruction.getOperand(0)->getType()->getIntegerBitWidth() > 8;
   }
-  if (isa<MinMaxIntrinsic, SaturatingInst>(instruction)) {
-    return isUniform(1) != isUniform(0) && (isUniform(1) || isa<MinMaxIntrinsic>(instruction)) &&
-           isBoundWorthGuessing(instruction, shapes, &Shape::lanes);
+  if (isa<MinMaxIntrinsic>(instruction) || match(&instruction, m_Intrinsic<Intrinsic::abs>()) ||
+      (isa<SaturatingInst>(instruction) && isUniform(1))) {
+    return isBoundWorthGuessing(instruction, shapes, &Shape::lanes);
   }
   if (isa<SelectInst>(instruction)) {
     return isUniform(1) != isUniform(2) && shapes.isGuess(dyn_cast<Instruction>(instruction.getOperand(0)));
@@ -108,10 +108,22 @@ bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, c
 
 unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis) {
   return count_if(shapes.guesses(), [&](const Instruction* guess) {
-    const bool isBound = isa<ICmpInst, MinMaxIntrinsic, SaturatingInst>(guess) && (shapes.of(guess).*axis).isExact();
+    const bool isBound = isa<ICmpInst, IntrinsicInst>(guess) && (shapes.of(guess).*axis).isExact();
     return isBound && any_of(guess->operands(), [&](const Value* operand) {
              return (shapes.of(operand).*axis).stride.value_or(0) != 0 && !shapes.rangesFar(operand);
            });
+  });
+}
+
+bool failsEarlyAtBorders(const Shapes& shapes) {
+  const Flow& flow = shapes.flow();
+  auto followsALoop = [&](const Instruction* guess) {
+    return any_of(flow.loops().getLoopsInPreorder(), [&](const Loop* loop) {
+      return flow.position(loop->getLoopLatch()) < flow.position(guess->getParent());
+    });
+  };
+  return !shapes.guesses().empty() && none_of(shapes.guesses(), [&](const Instruction* guess) {
+    return isGuessedOfEveryLane(*guess) || followsALoop(guess);
   });
 }
 

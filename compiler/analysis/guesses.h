@@ -29,4 +29,8 @@ bool isGuessedOfEveryLane(const Instruction& condition);
 /// Marks a comparison of any values as mostly coming out alike for a whole bundle.
 inline constexpr llvm::StringLiteral kMostlyUniform = "weft.mostly_uniform";
 
+/// Whether the guesses are about clamps and remainders that a row meets at its borders, and a bundle that fails one has
+/// done little by then.
+bool failsEarlyAtBorders(const Shapes& shapes);
+
 }  // namespace weft::compiler

@@ -114,7 +114,13 @@ Shape Shapes::ofPhi(const PHINode& phi) const {
     const Shape next = of(incoming);
     shape = shape ? Shape{either(shape->lanes, next.lanes), either(shape->rows, next.rows)} : next;
   }
-  const Shape together = shape.value_or(Shape());
+  Shape together = shape.value_or(Shape());
+  // An index that some branch replaces is mostly put right at a border.
+  if (!together.lanes.stride && !flow_.loops().isLoopHeader(phi.getParent())) {
+    for (const Value* incoming : phi.incoming_values()) {
+      together.lanes = of(incoming).lanes.stride > 0 ? of(incoming).lanes.likely() : together.lanes;
+    }
+  }
   if (!divergence_.isJoin(phi.getParent())) {
     return together;
   }

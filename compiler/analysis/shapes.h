@@ -30,6 +30,7 @@ struct Extent {
   Guessing guessing = Guessing::Nothing;
 
   static Extent wholeBlock() { return {}; }
+  static Extent oneVector(const Kernel& kernel) { return {.axes = kernel.axes, .span = kernel.target.vectorBits / 32}; }
 };
 
 /// Marks a load that may find different values for different bundles, at one address.

@@ -122,6 +122,12 @@ Step ofFlip(const Value* operand, const APInt& mask, StepOf stepOf) {
   return flipsAll ? scaled(stepOf(operand), -1) : Step::varying();
 }
 
+/// A choice between a stride and its opposite is mostly a mirror at a border.
+Step likelier(const Step& first, const Step& second) {
+  const bool isMirror = sum(first, second).stride == 0;
+  return (isMirror ? (first.stride > 0 ? first : second) : either(first, second)).likely();
+}
+
 Step ofOperation(const Instruction& instruction, StepOf stepOf) {
   auto operand = [&](unsigned index) { return stepOf(instruction.getOperand(index)); };
   const APInt* constant = constantOperand(instruction);
@@ -132,7 +138,10 @@ Step ofOperation(const Instruction& instruction, StepOf stepOf) {
     return ofFlip(instruction.getOperand(0), *constant, stepOf);
   }
   if (isa<MinMaxIntrinsic>(instruction) || match(&instruction, m_Intrinsic<Intrinsic::usub_sat>())) {
-    return either(operand(0), operand(1)).likely();
+    return likelier(operand(0), operand(1));
+  }
+  if (match(&instruction, m_Intrinsic<Intrinsic::abs>())) {
+    return likelier(operand(0), scaled(operand(0), -1));
   }
   switch (instruction.getOpcode()) {
     case Instruction::Sub:
@@ -170,7 +179,7 @@ Step ofOperation(const Instruction& instruction, StepOf stepOf) {
     case Instruction::GetElementPtr:
       return ofAddress(cast<GEPOperator>(instruction), stepOf);
     case Instruction::Select:
-      return operand(0).isUniform() ? either(operand(1), operand(2)) : either(operand(1), operand(2)).likely();
+      return operand(0).isUniform() ? either(operand(1), operand(2)) : likelier(operand(1), operand(2));
     default:
       return ofAnything(instruction, stepOf);
   }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/analysis/guesses.h"
 #include "compiler/regions/choose_bundle.h"
 #include "compiler/vectorize/vectorize.h"
 
@@ -38,9 +39,7 @@ class ItemLoops {
       return;
     }
     emitLoop(ir_, zero, size(axes_.planes), 1, [&](Value* plane) {
-      emitLoop(ir_, zero, size(axes_.rows), bundle_.rows, [&](Value* row) {
-        emitLoop(ir_, zero, size(axes_.lanes), bundle_.span(), [&](Value* lane) { runBundle({lane, row, plane}); });
-      });
+      emitLoop(ir_, zero, size(axes_.rows), bundle_.rows, [&](Value* row) { runRow(row, plane); });
     });
   }
 
@@ -91,18 +90,48 @@ class ItemLoops {
                                                           : ir_.CreateICmpULE(plus(position, length), size(axis));
   }
 
-  void runBundle(const Place& place) {
+  void runRow(Value* row, Value* plane) {
+    auto forEachBundle = [&](function_ref<void(const Place&)> run) {
+      emitLoop(ir_, ir_.getInt32(0), size(axes_.lanes), bundle_.span(), [&](Value* lane) { run({lane, row, plane}); });
+    };
     if (bundle_.isScalar()) {
-      runOne(place);
-      return;
+      forEachBundle([&](const Place& place) { runOne(place); });
+    } else if (!kernel_.hasFullEffort()) {
+      forEachBundle([&](const Place& place) { runRemainder(place, bundle_.span()); });
+    } else if (const Shapes shapes(call_.flow, bundle_.extent(axes_));
+               kernel_.needs.mergesGroups && failsEarlyAtBorders(shapes)) {
+      slideAlongRow(row, plane, shapes);
+    } else {
+      forEachBundle([&](const Place& place) { runBundle(place, shapes, bundle_.span()); });
     }
-    if (!kernel_.hasFullEffort()) {
-      runRemainder(place);
-      return;
-    }
+  }
+
+  /// After a failed guess, runs one vector and tries again, so that little more than the border itself is slow.
+  void slideAlongRow(Value* row, Value* plane, const Shapes& shapes) {
+    BasicBlock* before = ir_.GetInsertBlock();
+    BasicBlock* top = newBlock(ir_, "slide");
+    ir_.CreateBr(top);
+    ir_.SetInsertPoint(top);
+    PHINode* lane = ir_.CreatePHI(ir_.getInt32Ty(), 2);
+    Value* next =
+        ir_.CreateAdd(lane, runBundle({lane, row, plane}, shapes, remainderOf(bundle_).lanes), "", true, true);
+    lane->addIncoming(ir_.getInt32(0), before);
+    lane->addIncoming(next, ir_.GetInsertBlock());
+    BasicBlock* end = newBlock(ir_, "slid");
+    ir_.CreateCondBr(ir_.CreateICmpULT(next, size(axes_.lanes)), top, end);
+    ir_.SetInsertPoint(end);
+  }
+
+  /// Runs a bundle if it can, and else `remainderSpan` work-items of each of its rows. Returns how far it has come.
+  Value* runBundle(const Place& place, const Shapes& shapes, unsigned remainderSpan) {
     BasicBlock* whole = newBlock(ir_, "bundle");
     BasicBlock* remainder = newBlock(ir_, "remainder");
     BasicBlock* done = newBlock(ir_, "done");
+    PHINode* progress = Builder(done).CreatePHI(ir_.getInt32Ty(), 2);
+    auto finish = [&](unsigned span) {
+      progress->addIncoming(ir_.getInt32(span), ir_.GetInsertBlock());
+      ir_.CreateBr(done);
+    };
     Value* isWhole =
         ir_.CreateAnd(fits(axes_.lanes, place.lane, bundle_.span()), fits(axes_.rows, place.row, bundle_.rows));
     if (isWhole == ir_.getTrue()) {
@@ -111,15 +140,16 @@ class ItemLoops {
       ir_.CreateCondBr(isWhole, whole, remainder, MDBuilder(ir_.getContext()).createLikelyBranchWeights());
     }
     ir_.SetInsertPoint(whole);
-    runVectors(place, bundle_, Shapes(call_.flow, bundle_.extent(axes_)), Mask(), remainder);
-    ir_.CreateBr(done);
+    runVectors(place, bundle_, shapes, Mask(), remainder);
+    finish(bundle_.span());
 
     ir_.SetInsertPoint(remainder);
     if (!pred_empty(remainder)) {
-      runRemainder(place);
+      runRemainder(place, remainderSpan);
     }
-    ir_.CreateBr(done);
+    finish(remainderSpan);
     ir_.SetInsertPoint(done);
+    return progress;
   }
 
   void forEachPiece(unsigned axis, Value* first, unsigned length, unsigned step, function_ref<void(Value*)> body) {
@@ -130,11 +160,11 @@ class ItemLoops {
     }
   }
 
-  void runRemainder(const Place& place) {
+  void runRemainder(const Place& place, unsigned span) {
     const Bundle vector = remainderOf(bundle_);
     const Shapes shapes(call_.flow, vector.extent(axes_));
     forEachPiece(axes_.rows, place.row, bundle_.rows, 1, [&](Value* row) {
-      forEachPiece(axes_.lanes, place.lane, bundle_.span(), vector.lanes, [&](Value* lane) {
+      forEachPiece(axes_.lanes, place.lane, span, vector.lanes, [&](Value* lane) {
         runVectors({lane, row, place.plane}, vector, shapes, lanesWithinRow(lane, vector.lanes), nullptr);
       });
     });

@@ -4,6 +4,7 @@
 
 #include "compiler/error.h"
 #include "compiler/prepare/extract_kernel.h"
+#include "compiler/prepare/relax_memory.h"
 #include "compiler/primitives.h"
 #include "compiler/simplifier.h"
 
@@ -58,6 +59,7 @@ class Inliner {
     if (kernel_.isFor(Variant::Purpose::Check)) {
       kernel_.simplifier.promoteScalars(function);
     } else if (kernel_.isFor(Variant::Purpose::Run) && !collect<AllocaInst>(function).empty()) {
+      ignorePrivateVolatile(function);
       kernel_.simplifier.promoteVariables(function);
     }
     return sizes_[&function] = function.getInstructionCount();

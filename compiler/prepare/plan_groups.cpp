@@ -41,7 +41,7 @@ void layOutLocalMemory(Kernel& kernel) {
 }
 
 bool worksAsAGroup(const Kernel& kernel) {
-  return !kernel.localVariableOffsets.empty() || any_of(instructions(*kernel.body), isCollective) ||
+  return !kernel.localVariableOffsets.empty() || hasCollective(*kernel.body) ||
          any_of(kernel.signature.arguments,
                 [](const Argument& each) { return each.kind == Argument::Kind::LocalPointer; });
 }

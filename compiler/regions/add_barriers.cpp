@@ -66,7 +66,7 @@ void limitCopies(const Shapes& shapes) {
 
 void addBarriers(Kernel& kernel) {
   Function& body = *kernel.body;
-  if (none_of(instructions(body), isCollective)) {
+  if (!hasCollective(body)) {
     return;
   }
   const Flow flow(body);

@@ -1,9 +1,8 @@
 #include "compiler/regions/bundle_time.h"
 
-#include <numeric>
-
 #include "compiler/analysis/costs.h"
 #include "compiler/analysis/guesses.h"
+#include "compiler/regions/spills.h"
 
 namespace weft::compiler {
 
@@ -21,6 +20,9 @@ constexpr unsigned kCacheWays = 8;
 constexpr int64_t kConflictingStride = 2048;
 constexpr double kConflictCost = 3;
 
+/// For constants, broadcasts and masks.
+constexpr unsigned kScratchRegisters = 2;
+
 /// What each bundle pays to be started.
 constexpr double kStartCycles = 2;
 
@@ -30,15 +32,7 @@ constexpr double kWastePerDoubling = 0.08;
 class Estimator {
  public:
   Estimator(const Shapes& shapes, const Bundle& bundle, const Target& target)
-      : shapes_(shapes), flow_(shapes.flow()), bundle_(bundle), target_(target) {
-    for (const BasicBlock* block : flow_.blocks()) {
-      for (const Instruction& instruction : *block) {
-        const unsigned number = numbers_.size();
-        numbers_[&instruction] = number;
-      }
-    }
-    countLiveRegisters();
-  }
+      : shapes_(shapes), flow_(shapes.flow()), bundle_(bundle), target_(target) {}
 
   double cycles() {
     // The blocks of one loop, or of none, run as one stretch of code.
@@ -51,8 +45,10 @@ class Estimator {
     double total = kStartCycles;
     for (const auto& [loop, stretch] : stretches) {
       const double overlapped = stretch.longestChain * std::min(1.0, stretch.operations / kLookAhead);
+      const double spills = countSpills(stretch.code, loop != nullptr, target_.vectorRegisters - kScratchRegisters,
+                                        [&](const Value* value) { return registersOf(value); });
       const double cycles =
-          std::max({stretch.operations / kOperationsPerCycle, overlapped, loop ? recurrence(*loop) : 0});
+          std::max({(stretch.operations + spills) / kOperationsPerCycle, overlapped, loop ? recurrence(*loop) : 0});
       total += cycles * (loop ? frequencyOf(loop->getHeader(), flow_) : 1);
     }
     return total;
@@ -60,6 +56,7 @@ class Estimator {
 
  private:
   struct Stretch {
+    SmallVector<const Instruction*> code;
     double operations = 0;
     double longestChain = 0;
   };
@@ -76,31 +73,17 @@ class Estimator {
     return (rowsDiffer ? bundle_.rows : 1) * (staysScalar(instruction, shapes_) ? 1 : bundle_.columns);
   }
 
-  void countLiveRegisters() {
-    SmallVector<int> changes(numbers_.size() + 1);
-    for (const auto& [value, number] : numbers_) {
-      if (value->getType()->isVoidTy() || staysScalar(*value, shapes_)) {
-        continue;
-      }
-      unsigned last = number;
-      for (const Use& use : value->uses()) {
-        const auto* phi = dyn_cast<PHINode>(use.getUser());
-        last = std::max(
-            last, numbers_.at(phi ? phi->getIncomingBlock(use)->getTerminator() : cast<Instruction>(use.getUser())));
-      }
-      const int registers = registersFor(value->getType(), bundle_.lanes, target_) * copiesOf(*value);
-      changes[number] += registers;
-      changes[last] -= registers;
+  unsigned registersOf(const Value* value) const {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || value->getType()->isVoidTy() || staysScalar(*instruction, shapes_) ||
+        (target_.hasMaskRegisters && value->getType()->isIntOrIntVectorTy(1))) {
+      return 0;
     }
-    live_.resize(changes.size());
-    std::partial_sum(changes.begin(), changes.end(), live_.begin());
-  }
-
-  /// The extra operations for each of an instruction's own, where there are more values than registers.
-  double spillFactor(const Instruction& instruction) const {
-    const double available = target_.vectorRegisters - 2;
-    const double live = live_[numbers_.at(&instruction)];
-    return live > available ? 1 + (live - available) / live : 1;
+    // What is to be transposed is loaded piece by piece.
+    const bool isInTransit =
+        isa<InsertElementInst>(value) ||
+        (isa<LoadInst>(value) && all_of(value->users(), IsaPred<ExtractElementInst>) && value->getType()->isVectorTy());
+    return isInTransit ? 0 : registersFor(value->getType(), bundle_.lanes, target_) * copiesOf(*instruction);
   }
 
   /// The extra time of an access whose lanes evict each other's lines before the loop around it comes back to them.
@@ -115,9 +98,9 @@ class Estimator {
     const double waste = divergence.isPartial(&block) ? 1 + kWastePerDoubling * Log2_32(bundle_.items()) : 1;
     const unsigned vectors = bundle_.columns * bundle_.rows;
     for (const Instruction& instruction : block) {
+      stretch.code.push_back(&instruction);
       const Cost cost = costOf(instruction);
-      stretch.operations +=
-          cost.operations * copiesOf(instruction) * spillFactor(instruction) * conflictFactor(instruction) * waste;
+      stretch.operations += cost.operations * copiesOf(instruction) * conflictFactor(instruction) * waste;
       double ready = 0;
       for (const Value* operand : instruction.operands()) {
         const auto* source = dyn_cast<Instruction>(operand);
@@ -167,8 +150,6 @@ class Estimator {
   const Flow& flow_;
   const Bundle& bundle_;
   const Target& target_;
-  DenseMap<const Instruction*, unsigned> numbers_;
-  SmallVector<int> live_;
   DenseMap<const Instruction*, double> finish_;
 };
 

@@ -12,7 +12,8 @@ namespace {
 /// The time of the body's accesses for one work-item, with lanes along `axis`.
 double costAlong(const Kernel& kernel, const Flow& flow, unsigned axis) {
   const unsigned lanes = kernel.target.vectorBits / 32;
-  const Shapes shapes(flow, {.axes = {axis, (axis + 1) % 3, (axis + 2) % 3}, .span = lanes});
+  const Shapes shapes(flow,
+                      {.axes = {axis, (axis + 1) % 3, (axis + 2) % 3}, .span = lanes, .guessing = Guessing::Ranges});
   double cost = 0;
   for (const BasicBlock* block : flow.blocks()) {
     for (const Instruction& instruction : *block) {

@@ -50,15 +50,19 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
   const unsigned mostVectors = kernel.may(Optimisation::Copies) ? kMostVectors : 1;
   const bool mayHaveRows = kernel.may(Optimisation::Rows) && usesIdAlong(*kernel.body, kernel.axes.rows);
   const bool hasNarrowValues = any_of(instructions(region), [](const Instruction& each) {
-    return each.getType()->isIntegerTy(8) || each.getType()->isIntegerTy(16);
+    return each.getType()->isIntOrIntVectorTy(8) || each.getType()->isIntOrIntVectorTy(16);
+  });
+  const bool hasWholeVectors = any_of(instructions(region), [](const Instruction& each) {
+    return each.getType()->isVectorTy() && isa<BinaryOperator, CallInst>(each);
   });
   for (unsigned vectors = 1; vectors <= mostVectors; vectors *= 2) {
     for (unsigned rows = 1; rows <= (mayHaveRows ? vectors : 1); rows *= 2) {
-      for (const unsigned lanes : {naturalLanes, naturalLanes / 2, naturalLanes * 2, naturalLanes * 4}) {
-        const Bundle bundle{.lanes = lanes, .columns = vectors / rows, .rows = rows};
+      for (const unsigned lanes :
+           {naturalLanes, naturalLanes / 2, naturalLanes / 4, naturalLanes / 8, naturalLanes * 2, naturalLanes * 4}) {
+        const Bundle bundle{.lanes = lanes, .columns = vectors / rows, .rows = rows, .remainderLanes = naturalLanes};
         if (lanes >= fewestLanes(kernel) && bundle.span() <= kLongestSpan &&
             vectors * divideCeil(lanes, naturalLanes) * region.getInstructionCount() <= kSizeBudget &&
-            (lanes <= naturalLanes || hasNarrowValues) &&
+            (lanes <= naturalLanes || hasNarrowValues) && (2 * lanes >= naturalLanes || hasWholeVectors) &&
             bundle.items() * kernel.slotArrays.bytesPerItem() <= kMostPrivateBytesPerBundle &&
             divides(kernel, kernel.axes.lanes, bundle.span()) && divides(kernel, kernel.axes.rows, rows)) {
           candidates.push_back(bundle);

@@ -14,6 +14,6 @@ struct BundleChoice {
 BundleChoice chooseBundle(const Kernel& kernel, const Flow& flow);
 
 /// The single vector that runs what `bundle` leaves over: the ends of rows, and bundles whose guesses fail.
-inline Bundle remainderOf(const Bundle& bundle) { return {.lanes = bundle.lanes}; }
+inline Bundle remainderOf(const Bundle& bundle) { return {.lanes = std::min(bundle.lanes, bundle.remainderLanes)}; }
 
 }  // namespace weft::compiler

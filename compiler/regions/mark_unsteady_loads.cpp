@@ -2,7 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 
-#include "compiler/analysis/shapes.h"
+#include "compiler/analysis/accesses.h"
 #include "compiler/primitives.h"
 
 namespace weft::compiler {
@@ -17,13 +17,6 @@ bool mayBeSpeculated(const LoadInst& load) {
   return load.getPointerAddressSpace() == kLocal || (variable && !variable->isConstant());
 }
 
-bool mayOverwrite(const Instruction& writer, const LoadInst& load) {
-  const MDNode* written = writer.getMetadata(LLVMContext::MD_alias_scope);
-  const MDNode* apart = load.getMetadata(LLVMContext::MD_noalias);
-  auto mayBeRead = [&](const MDOperand& scope) { return !is_contained(apart->operands(), scope.get()); };
-  return writer.mayWriteToMemory() && (!written || !apart || any_of(written->operands(), mayBeRead));
-}
-
 bool isOverwrittenBeforeBarrier(const LoadInst& load) {
   SmallVector<const Instruction*> pending = {load.getNextNode()};
   SmallPtrSet<const BasicBlock*, 8> entered;
@@ -32,7 +25,7 @@ bool isOverwrittenBeforeBarrier(const LoadInst& load) {
     if (isCollective(*instruction)) {
       continue;
     }
-    if (mayOverwrite(*instruction, load)) {
+    if (mayConflict(*instruction, load)) {
       return true;
     }
     if (!instruction->isTerminator()) {
@@ -51,7 +44,7 @@ bool isOverwrittenBeforeBarrier(const LoadInst& load) {
 }  // namespace
 
 void markUnsteadyLoads(Function& body) {
-  if (none_of(instructions(body), isCollective)) {
+  if (!hasCollective(body)) {
     return;
   }
   const Flow flow(body);

@@ -55,7 +55,7 @@ void share(PHINode* counter, const Loop& loop) {
 }  // namespace
 
 void shareCounters(Kernel& kernel) {
-  if (none_of(instructions(*kernel.body), isCollective)) {
+  if (!hasCollective(*kernel.body)) {
     return;
   }
   const Flow flow(*kernel.body);

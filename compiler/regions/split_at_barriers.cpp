@@ -125,6 +125,12 @@ class RegionBuilder {
     return builder_.CreateGEP(type, first, input(Input::Item));
   }
 
+  Instruction* markAsOf(uint64_t array, Instruction* access) {
+    access->setMetadata(kItemArray,
+                        MDNode::get(builder_.getContext(), ConstantAsMetadata::get(builder_.getInt64(array))));
+    return access;
+  }
+
   void skipThoseWaitingElsewhere() {
     if (!plan_.waitingArray || !plan_.shapes.divergence().isPartial(start())) {
       return;
@@ -157,7 +163,8 @@ class RegionBuilder {
     }
     if (plan_.live.meansOf(value) == Means::Array) {
       Type* type = storedType(value->getType());
-      Value* stored = builder_.CreateLoad(type, element(plan_.live.arrayOf(value), type));
+      const uint64_t array = plan_.live.arrayOf(value);
+      Value* stored = markAsOf(array, builder_.CreateLoad(type, element(array, type)));
       return restored_[value] = type == value->getType() ? stored : builder_.CreateIsNeg(stored);
     }
     Instruction* again = value->clone();
@@ -173,7 +180,8 @@ class RegionBuilder {
       if (plan_.live.meansOf(value) == Means::Array && blocks_.contains(value->getParent())) {
         Type* type = storedType(value->getType());
         Value* stored = type == value->getType() ? value : builder_.CreateSExt(value, type);
-        builder_.CreateStore(stored, element(plan_.live.arrayOf(value), type));
+        const uint64_t array = plan_.live.arrayOf(value);
+        markAsOf(array, builder_.CreateStore(stored, element(array, type)));
       }
     }
     noteWaitingFor(successor);

@@ -1,9 +1,9 @@
 #include "compiler/regions/step_together.h"
 
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/analysis/accesses.h"
+#include "compiler/analysis/iteration_steps.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/debug/source_lines.h"
 #include "compiler/primitives.h"
@@ -12,7 +12,6 @@
 namespace weft::compiler {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -27,45 +26,6 @@ constexpr unsigned kSharedStrip = 32;
 /// The arrays that hold a block's values between strips should stay in the nearer caches.
 constexpr uint64_t kLongestRow = 4096;
 constexpr Size3 kSharedBlock = {256, 32, 1};
-
-/// How an address changes from one iteration to the next: a step, with iterations in the place of work-items.
-class IterationSteps {
- public:
-  explicit IterationSteps(const Loop& loop) : loop_(loop) {}
-
-  Step of(const Value* value) {
-    const auto* instruction = dyn_cast<Instruction>(value);
-    if (!instruction || !loop_.contains(instruction)) {
-      return Step::uniform();
-    }
-    if (const auto [known, isNew] = steps_.try_emplace(value, Step::uniform()); !isNew) {
-      return known->second;
-    }
-    const auto* phi = dyn_cast<PHINode>(value);
-    const Step step = phi ? ofPhi(*phi) : stepOfResult(*instruction, [&](const Value* each) { return of(each); });
-    return steps_[value] = step;
-  }
-
- private:
-  Step ofPhi(const PHINode& phi) {
-    if (phi.getParent() != loop_.getHeader()) {
-      return of(phi.getIncomingValue(0));
-    }
-    const Value* next = phi.getIncomingValueForBlock(loop_.getLoopLatch());
-    int64_t offset = 0;
-    const APInt* increment = nullptr;
-    if (match(next, m_Add(m_Specific(&phi), m_APInt(increment)))) {
-      return Step::exact(increment->getSExtValue());
-    }
-    if (phi.getType()->isPointerTy() && GetPointerBaseWithConstantOffset(next, offset, phi.getDataLayout()) == &phi) {
-      return Step::exact(offset);
-    }
-    return Step::varying();
-  }
-
-  const Loop& loop_;
-  DenseMap<const Value*, Step> steps_;
-};
 
 bool walksAcrossRows(const Instruction& access, const Shapes& shapes, IterationSteps& iterations) {
   const Value* pointer = getLoadStorePointerOperand(&access);

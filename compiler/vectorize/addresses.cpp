@@ -95,6 +95,15 @@ Value* Addresses::vector(Part part) {
   return anchor_ ? anchorPlus(low32Bits(pointer_, part)) : builder_.vector(pointer_, part);
 }
 
+Addresses::Words Addresses::wordsAround(Part part, unsigned bytes) {
+  Value* offsets = low32Bits(pointer_, part);
+  Value* places = ir_.CreateAdd(offsets, builder_.broadcast(ir_.CreatePtrToInt(anchor_, ir_.getInt32Ty())));
+  // A word starts with the aligned one that holds the first byte, or else ends with the last byte.
+  Value* before = ir_.CreateBinaryIntrinsic(Intrinsic::umin, ir_.CreateAnd(places, 3),
+                                            ConstantInt::get(places->getType(), 4 - bytes));
+  return {.addresses = anchorPlus(ir_.CreateSub(offsets, before)), .bytesBefore = before};
+}
+
 Value* Addresses::computeForLane(Value* original, Part part, unsigned lane) {
   if (!isAddressing(original) || builder_.shapes.of(original).lanes.isExact()) {
     return builder_.lane(original, part, lane);

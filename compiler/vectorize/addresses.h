@@ -18,6 +18,16 @@ class Addresses {
   /// A pointer for each lane. Those of inactive lanes point to scratch memory.
   SmallVector<Value*> lanes(Part part);
 
+  /// Whether the addresses are known to be in one small object.
+  bool hasAnchor() const { return anchor_ != nullptr; }
+
+  struct Words {
+    Value* addresses;
+    Value* bytesBefore;
+  };
+  /// Places of four bytes that hold each lane's `bytes`, and reach into no other page. Needs an anchor.
+  Words wordsAround(Part part, unsigned bytes);
+
   struct Run {
     Value* start;
     Value* holds;

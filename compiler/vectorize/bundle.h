@@ -12,6 +12,8 @@ struct Bundle {
   unsigned columns = 1;
   unsigned rows = 1;
   Guessing guessing = Guessing::Nothing;
+  /// The most lanes of the single vector that runs what it leaves over.
+  unsigned remainderLanes = UINT_MAX;
 
   unsigned span() const { return lanes * columns; }
   unsigned items() const { return span() * rows; }

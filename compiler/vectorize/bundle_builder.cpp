@@ -1,15 +1,14 @@
 #include "compiler/vectorize/bundle_builder.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/vectorize/transpose.h"
 
 namespace weft::compiler {
 
 using namespace llvm;
-
-unsigned componentsOf(const Type* type) {
-  const auto* vector = dyn_cast<FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
+using namespace llvm::PatternMatch;
 
 Widened BundleBuilder::widen(const Value* original, LeadMaker lead, VectorMaker vector) const {
   const Step step = shapes.of(original).lanes;
@@ -91,6 +90,12 @@ Type* BundleBuilder::wideType(Type* type) const {
 }
 
 Value* BundleBuilder::broadcast(Value* value) {
+  // A broadcast from memory costs no more than the load, and one from a register an operation more.
+  Value* loaded = nullptr;
+  Constant* factor = nullptr;
+  if (match(value, m_FMul(m_Value(loaded), m_Constant(factor))) && isa<LoadInst>(loaded)) {
+    return ir.CreateFMulFMF(broadcast(loaded), broadcast(factor), cast<Instruction>(value));
+  }
   if (!value->getType()->isVectorTy()) {
     return ir.CreateVectorSplat(bundle.lanes, value);
   }
@@ -113,6 +118,20 @@ Value* BundleBuilder::join(ArrayRef<Value*> values) {
   Value* wide = PoisonValue::get(wideType(type));
   for (const auto& [number, value] : enumerate(values)) {
     wide = ir.CreateInsertElement(wide, value, number);
+  }
+  return wide;
+}
+
+Value* BundleBuilder::component(Value* wide, unsigned index) {
+  const auto known = components_.find(wide);
+  return known != components_.end() ? known->second[index]
+                                    : extractComponent(ir, wide, componentsOf(wide->getType()) / bundle.lanes, index);
+}
+
+Value* BundleBuilder::interleave(ArrayRef<Value*> components) {
+  Value* wide = interleaveComponents(ir, components);
+  if (components.size() > 1 && !isa<Constant>(wide)) {
+    components_[wide].assign(components);
   }
   return wide;
 }

@@ -52,6 +52,10 @@ class BundleBuilder {
   llvm::Constant* ramp(Type* type, int64_t first, int64_t stride) const;
   /// The lanes' values, one after another.
   Value* join(ArrayRef<Value*> values);
+  /// One component of every lane's OpenCL vector, and the reverse.
+  Value* component(Value* wide, unsigned index);
+  Value* interleave(ArrayRef<Value*> components);
+  bool wasInterleaved(const Value* wide) const { return components_.contains(wide); }
   /// `lanes` repeated for each component of a wide value of type `wide`.
   Value* spread(Value* lanes, Type* wide);
   Value* blend(Value* lanes, Value* ifActive, Value* otherwise);
@@ -64,10 +68,9 @@ class BundleBuilder {
 
  private:
   DenseMap<const Value*, Widened> values_;
+  /// What each interleaving was made of, which spares taking it apart again.
+  DenseMap<const Value*, SmallVector<Value*, 4>> components_;
   Value* scratch_ = nullptr;
 };
-
-/// The number of components of an OpenCL vector, or 1.
-unsigned componentsOf(const Type* type);
 
 }  // namespace weft::compiler

@@ -1,6 +1,7 @@
 #include "compiler/vectorize/test_guess.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/guesses.h"
 #include "compiler/prepare/settle_arithmetic.h"
@@ -21,6 +22,7 @@ std::optional<CmpInst::Predicate> orderOf(const Instruction& instruction) {
   const auto* extreme = dyn_cast<MinMaxIntrinsic>(&instruction);
   const bool isSigned =
       (comparison && comparison->isSigned()) || (extreme && extreme->isSigned()) ||
+      PatternMatch::match(&instruction, PatternMatch::m_Intrinsic<Intrinsic::abs>()) ||
       is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, instruction.getOpcode());
   return isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
 }
@@ -31,6 +33,17 @@ Value* emitGuessedOperation(Builder& ir, const Instruction& instruction, functio
                         operandFor(instruction.getOperand(1)));
   }
   return cloneOnto(ir, instruction, operandFor);
+}
+
+/// Of a clamp that is guessed not to bite: what it lets through. Using that keeps the clamp out of every address.
+Value* passedOperand(const Instruction& instruction, const Shapes& shapes) {
+  if (!isa<MinMaxIntrinsic>(instruction)) {
+    return nullptr;
+  }
+  auto passes = [&](unsigned number) {
+    return shapes.of(instruction.getOperand(number)).lanes.stride == shapes.of(&instruction).lanes.stride;
+  };
+  return passes(0) == passes(1) ? nullptr : instruction.getOperand(passes(0) ? 0 : 1);
 }
 
 /// Tests one row.
@@ -70,7 +83,19 @@ class RowTest {
     return builder_.lane(operand, {row_, builder_.bundle.columns - 1}, builder_.bundle.lanes - 1);
   }
 
+  /// One line stays on its side of another if it does so where the two are closest.
+  Value* neverBites(Value* passed) {
+    Value* bound = instruction_.getOperand(instruction_.getOperand(0) == passed ? 1 : 0);
+    const CmpInst::Predicate wins = CmpInst::getNonStrictPredicate(cast<MinMaxIntrinsic>(instruction_).getPredicate());
+    const bool pullsAway = ICmpInst::isGE(wins) == (strideOf(passed) > strideOf(bound));
+    return pullsAway ? ir_.CreateICmp(wins, first(passed), first(bound))
+                     : ir_.CreateICmp(wins, last(passed), last(bound));
+  }
+
   Value* keepsToLine() {
+    if (Value* passed = passedOperand(instruction_, builder_.shapes)) {
+      return neverBites(passed);
+    }
     if (instruction_.getOpcode() == Instruction::And && builder_.isSameInLanes(&instruction_)) {
       // The mask may have holes, so all the bits from its lowest up must agree.
       Value* operand = instruction_.getOperand(0);
@@ -129,8 +154,10 @@ Value* defineAndTestGuess(BundleBuilder& builder, Instruction& instruction, cons
   Builder& ir = builder.ir;
   const bool rowsDiffer =
       any_of(instruction.operands(), [&](const Value* operand) { return builder.rowsOf(operand) > 1; });
+  Value* passed = passedOperand(instruction, builder.shapes);
   const auto leads = map_to_vector(seq(rowsDiffer ? builder.bundle.rows : 1), [&](unsigned row) {
-    return emitGuessedOperation(ir, instruction, [&](Value* operand) { return builder.lead(operand, row); });
+    return passed ? builder.lead(passed, row)
+                  : emitGuessedOperation(ir, instruction, [&](Value* operand) { return builder.lead(operand, row); });
   });
   builder.define(&instruction, {.leads = SmallVector<Value*, 2>(leads.begin(), leads.end())});
 

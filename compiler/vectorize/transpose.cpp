@@ -22,6 +22,21 @@ bool fitsOneWord(const Type* type, unsigned components) {
   return type->getScalarSizeInBits() >= 8 && (bits == 16 || bits == 32);
 }
 
+/// How many components each 32-bit word holds, if a lane has several such words; otherwise 1.
+unsigned componentsPerWord(const Type* type, unsigned components) {
+  const unsigned bits = type->getScalarSizeInBits();
+  return (bits == 8 || bits == 16) && bits * components > 32 && bits * components % 32 == 0 ? 32 / bits : 1;
+}
+
+/// The bits of `vector` as elements of another type.
+Value* reinterpret(Builder& ir, Value* vector, Type* element) {
+  const unsigned length = vector->getType()->getPrimitiveSizeInBits() / element->getPrimitiveSizeInBits();
+  Type* type = FixedVectorType::get(element, length);
+  const auto* earlier = dyn_cast<BitCastInst>(vector);
+  return earlier && earlier->getSrcTy() == type ? earlier->getOperand(0)
+                                                : ir.CreateBitCast(ir.CreateFreeze(vector), type);
+}
+
 bool isMadeOfQuads(const Type* type, unsigned components, unsigned lanes) {
   return type->getScalarSizeInBits() == 32 && components % kQuad == 0 && lanes % kQuad == 0;
 }
@@ -56,10 +71,14 @@ Value* extractComponent(Builder& ir, Value* interleaved, unsigned components, un
   const unsigned lanes = lengthOf(interleaved) / components;
   const unsigned bits = type->getScalarSizeInBits();
   if (fitsOneWord(type, components)) {
-    Value* words =
-        ir.CreateBitCast(ir.CreateFreeze(interleaved), FixedVectorType::get(ir.getIntNTy(bits * components), lanes));
+    Value* words = reinterpret(ir, interleaved, ir.getIntNTy(bits * components));
     Value* component = ir.CreateTrunc(ir.CreateLShr(words, index * bits), words->getType()->getWithNewBitWidth(bits));
     return ir.CreateBitCast(component, FixedVectorType::get(type->getScalarType(), lanes));
+  }
+  if (const unsigned perWord = componentsPerWord(type, components); perWord > 1) {
+    Value* words =
+        extractComponent(ir, reinterpret(ir, interleaved, ir.getInt32Ty()), components / perWord, index / perWord);
+    return extractComponent(ir, reinterpret(ir, words, type->getScalarType()), perWord, index % perWord);
   }
   if (!isMadeOfQuads(type, components, lanes)) {
     return ir.CreateShuffleVector(interleaved, createStrideMask(index, components, lanes));
@@ -92,6 +111,13 @@ Value* interleaveComponents(Builder& ir, ArrayRef<Value*> components) {
     }
     return ir.CreateBitCast(ir.CreateOr(fields),
                             FixedVectorType::get(type->getScalarType(), lanes * components.size()));
+  }
+  if (const unsigned perWord = componentsPerWord(type, components.size()); perWord > 1) {
+    SmallVector<Value*> words;
+    for (ArrayRef<Value*> rest = components; !rest.empty(); rest = rest.drop_front(perWord)) {
+      words.push_back(reinterpret(ir, interleaveComponents(ir, rest.take_front(perWord)), ir.getInt32Ty()));
+    }
+    return reinterpret(ir, interleaveComponents(ir, words), type->getScalarType());
   }
   if (!isMadeOfQuads(type, components.size(), lanes)) {
     return ir.CreateShuffleVector(concatenateVectors(ir, components), createInterleaveMask(lanes, components.size()));

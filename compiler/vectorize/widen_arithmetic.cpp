@@ -4,7 +4,6 @@
 
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/primitives.h"
-#include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -72,9 +71,7 @@ class VectorEmitter {
       return emitBinary(binary->getOpcode(), mask);
     }
     if (const auto* cast = dyn_cast<CastInst>(&instruction_)) {
-      // Most CPUs convert only signed integers in one instruction.
-      const bool isSignedToo = isa<UIToFPInst>(cast) && cast->hasNonNeg();
-      return ir_.CreateCast(isSignedToo ? Instruction::SIToFP : cast->getOpcode(), operand(0), wideType());
+      return emitCast(*cast);
     }
     if (const auto* comparison = dyn_cast<CmpInst>(&instruction_)) {
       return ir_.CreateCmp(comparison->getPredicate(), operand(0), operand(1));
@@ -91,7 +88,7 @@ class VectorEmitter {
       case Instruction::ExtractValue:
         return ir_.CreateExtractValue(operand(0), cast<ExtractValueInst>(instruction_).getIndices());
       case Instruction::ExtractElement:
-        return extractComponent(ir_, operand(0), components(0), index(1));
+        return builder_.component(operand(0), index(1));
       case Instruction::InsertElement:
         return emitInsertion();
       case Instruction::ShuffleVector:
@@ -117,6 +114,21 @@ class VectorEmitter {
     }
     const bool addsUp = isSum(instruction_) && builder_.shapes.of(&instruction_).lanes.stride;
     return ir_.CreateBinOp(addsUp ? Instruction::Add : opcode, operand(0), operand(1));
+  }
+
+  Value* emitCast(const CastInst& cast) {
+    Value* source = operand(0);
+    const unsigned bits = source->getType()->getScalarSizeInBits();
+    // A component that was shifted out of a word is best left in it.
+    Value* word = nullptr;
+    if (isa<ZExtInst, UIToFPInst>(cast) && match(source, m_Trunc(m_Value(word))) &&
+        word->getType()->getScalarSizeInBits() == 32) {
+      source = ir_.CreateAnd(word, maskTrailingOnes<uint32_t>(bits));
+      return isa<ZExtInst>(cast) ? ir_.CreateZExtOrTrunc(source, wideType()) : ir_.CreateSIToFP(source, wideType());
+    }
+    // Most CPUs convert only signed integers in one instruction.
+    const bool isSignedToo = isa<UIToFPInst>(cast) && cast.hasNonNeg();
+    return ir_.CreateCast(isSignedToo ? Instruction::SIToFP : cast.getOpcode(), source, wideType());
   }
 
   Value* emitSelect() {
@@ -159,17 +171,25 @@ class VectorEmitter {
       column = column ? column : builder_.vector(insertion->getOperand(1), part_);
     }
     for (const auto& [component, column] : enumerate(columns)) {
-      column = column ? column : extractComponent(ir_, builder_.vector(rest, part_), columns.size(), component);
+      column = column ? column : builder_.component(builder_.vector(rest, part_), component);
     }
-    return interleaveComponents(ir_, columns);
+    return builder_.interleave(columns);
   }
 
   Value* emitShuffle() {
+    if (Value* scalar = getSplatValue(&instruction_)) {
+      return builder_.spread(builder_.vector(scalar, part_), wideType());
+    }
     const int size = components(0);
+    const ArrayRef<int> pattern = cast<ShuffleVectorInst>(instruction_).getShuffleMask();
+    if (Value* wide = operand(0); builder_.wasInterleaved(wide) && *max_element(pattern) < size) {
+      return builder_.interleave(
+          map_to_vector(pattern, [&](int source) { return builder_.component(wide, std::max(source, 0)); }));
+    }
     const int lanes = builder_.bundle.lanes;
     SmallVector<int> sources;
     for (int lane = 0; lane < lanes; ++lane) {
-      for (const int source : cast<ShuffleVectorInst>(instruction_).getShuffleMask()) {
+      for (const int source : pattern) {
         sources.push_back(source < 0 ? source : (source / size * lanes + lane) * size + source % size);
       }
     }

@@ -13,8 +13,7 @@ namespace {
 /// No CPU that Weft runs on has smaller pages.
 constexpr uint64_t kPageBytes = 4096;
 
-/// Up to this stride in elements, loading all that lies between the lanes beats loading each.
-constexpr int64_t kWidestInterleaving = 4;
+constexpr int64_t kWordBytes = 4;
 
 /// What widening a load and widening a store have in common.
 class AccessWidener {
@@ -89,7 +88,10 @@ class LoadWidener : AccessWidener {
       case Pattern::LikelyContiguous:
         return loadRunOrGather(part);
       case Pattern::Strided:
-        return mask_.isFull() ? loadStrided(part) : gather(part);
+        if (!mask_.isFull()) {
+          return gather(part);
+        }
+        return isInterleaved(access_, builder_.shapes) ? loadInterleaved(part) : loadEach(addresses_.lanes(part));
       default:
         // Indices from a table often run in order, and a test costs a fraction of a gather.
         return canGather() && isIndexedByTable(access_.getOperand(0)) ? loadRunOrGather(part) : gather(part);
@@ -105,7 +107,21 @@ class LoadWidener : AccessWidener {
   }
 
   Value* loadEach(ArrayRef<Value*> addresses) {
-    return builder_.join(map_to_vector(addresses, [&](Value* address) { return loadOne(address); }));
+    auto values = map_to_vector(addresses, [&](Value* address) { return loadOne(address); });
+    if (componentsOf(type_) != 3) {
+      return builder_.join(values);
+    }
+    // Four components are far cheaper to transpose than three.
+    for (Value*& value : values) {
+      value = ir_.CreateShuffleVector(value, createSequentialMask(0, 3, 1));
+    }
+    return leadingComponents(builder_.join(values));
+  }
+
+  /// As many of each lane's components as the load has.
+  Value* leadingComponents(Value* wide) {
+    return builder_.interleave(
+        map_to_vector(seq(componentsOf(type_)), [&](unsigned index) { return builder_.component(wide, index); }));
   }
 
   Value* loadWhole(Value* start) {
@@ -144,31 +160,50 @@ class LoadWidener : AccessWidener {
     return varying.size() == 1 && isIndexedByTable(varying.front());
   }
 
-  Value* loadStrided(Part part) {
-    const int64_t stride = *builder_.shapes.of(access_.getOperand(0)).lanes.stride;
-    const int factor = stride / bytes_;
-    if (type_->isVectorTy() || elementBits_ % 8 != 0 || access_.isAtomic() || stride % bytes_ != 0 || factor < 2 ||
-        factor > std::min<int64_t>(kWidestInterleaving, lanes())) {
-      return loadEach(addresses_.lanes(part));
+  /// Loads all that lies between the first lane and the last, and picks from it.
+  Value* loadInterleaved(Part part) {
+    const int elementBytes = elementBits_ / 8;
+    const int stride = *builder_.shapes.of(access_.getOperand(0)).lanes.stride / elementBytes;
+    const int components = componentsOf(type_);
+    const int length = stride * (lanes() - 1) + components;
+    const int pieceLength = std::min<int>(bit_floor<unsigned>(length), target().vectorBits / elementBits_);
+    // The last piece is moved back to end at the last lane, since what lies beyond may not be there.
+    const int overlap = alignTo(length, pieceLength) - length;
+    const int lastStart = length + overlap - pieceLength;
+    SmallVector<Value*> pieces;
+    for (int first = 0; first < length; first += pieceLength) {
+      Value* address =
+          ir_.CreatePtrAdd(addresses_.start(part), ir_.getInt64(std::min(first, length - pieceLength) * elementBytes));
+      pieces.push_back(describe(
+          ir_.CreateAlignedLoad(FixedVectorType::get(type_->getScalarType(), pieceLength), address, Align(1))));
     }
-    // The last vector is moved back to end at the last lane, since what lies beyond may not be there.
-    const int overlap = factor - 1;
-    const int lastStart = (factor - 1) * lanes();
-    const auto pieces = map_to_vector(seq(factor), [&](int piece) {
-      const int first = piece * lanes() - (piece == factor - 1 ? overlap : 0);
-      return loadWhole(ir_.CreatePtrAdd(addresses_.start(part), ir_.getInt64(first * bytes_)));
-    });
-    return ir_.CreateShuffleVector(concatenateVectors(ir_, pieces), map_to_vector(seq<int>(lanes()), [&](int lane) {
-                                     return lane * factor + (lane * factor >= lastStart ? overlap : 0);
+    return ir_.CreateShuffleVector(pieces.size() == 1 ? pieces.front() : concatenateVectors(ir_, pieces),
+                                   map_to_vector(seq<int>(lanes() * components), [&](int index) {
+                                     const int source = index / components * stride + index % components;
+                                     return source + (source >= lastStart ? overlap : 0);
                                    }));
   }
 
   Value* gather(Part part) {
-    if (!canGather()) {
-      return loadEach(addresses_.lanes(part));
+    if (canGather()) {
+      return gatherAs(wideType_, addresses_.vector(part), part);
     }
-    return describe(ir_.CreateMaskedGather(wideType_, addresses_.vector(part), alignment_, mask_.of(part),
-                                           Constant::getNullValue(wideType_)));
+    const bool fitsWord = bytes_ <= kWordBytes && elementBits_ % 8 == 0 && !access_.isAtomic();
+    return fitsWord && target().hasGather && addresses_.hasAnchor() ? gatherWords(part)
+                                                                    : loadEach(addresses_.lanes(part));
+  }
+
+  Value* gatherAs(Type* type, Value* addresses, Part part) {
+    return describe(ir_.CreateMaskedGather(type, addresses, Align(1), mask_.of(part), Constant::getNullValue(type)));
+  }
+
+  /// No CPU gathers less than a word, so each lane takes the word around its value.
+  Value* gatherWords(Part part) {
+    const Addresses::Words around = addresses_.wordsAround(part, bytes_);
+    Value* words = ir_.CreateFreeze(gatherAs(builder_.wideType(ir_.getInt32Ty()), around.addresses, part));
+    Value* padded = ir_.CreateBitCast(ir_.CreateLShr(words, ir_.CreateShl(around.bytesBefore, 3)),
+                                      FixedVectorType::get(type_->getScalarType(), lanes() * 32 / elementBits_));
+    return bytes_ == kWordBytes ? padded : leadingComponents(padded);
   }
 };
 
