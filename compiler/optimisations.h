@@ -18,6 +18,7 @@ enum class Optimisation {
   LockStep,
   MergeGroups,
   Neighbours,
+  Prefetch,
   RowWalks,
   Rows,
   SkipBlocks,

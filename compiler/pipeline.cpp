@@ -34,9 +34,11 @@
 #include "compiler/regions/add_barriers.h"
 #include "compiler/regions/choose_axes.h"
 #include "compiler/regions/keep_sub_groups_in_lanes.h"
+#include "compiler/regions/keep_warps_in_step.h"
 #include "compiler/regions/mark_unsteady_loads.h"
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
+#include "compiler/regions/plan_prefetches.h"
 #include "compiler/regions/separate_bounds.h"
 #include "compiler/regions/separate_chains.h"
 #include "compiler/regions/share_counters.h"
@@ -113,7 +115,9 @@ class Pipeline {
   void settleMemory() {
     placeLocalMemory(kernel_);
     normaliseFlow(kernel_, body());
-    keepSubGroupsInLanes(kernel_);
+    if (!keepWarpsInStep(kernel_)) {
+      keepSubGroupsInLanes(kernel_);
+    }
     exchangeThroughMemory(kernel_);
     describeRunningTime(kernel_);
     show("simplified");
@@ -125,6 +129,7 @@ class Pipeline {
     unrollRowWalks(kernel_);
     combineNeighbours(kernel_);
     keepVectorsWhole(kernel_);
+    planPrefetches(kernel_);
     addBarriers(kernel_);
     placePrivateMemory(kernel_);
     separateBounds(body());

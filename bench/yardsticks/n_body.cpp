@@ -6,7 +6,7 @@ namespace {
 
 constexpr int kBodiesPerTask = 64;
 
-/// One body per lane. The square root and the division bound it, so one vector in flight is enough.
+/// One body per lane. No iteration waits for more than the sums of the last, so one vector in flight is enough.
 void run(const Launch& launch) {
   float* const accelerations = launch.buffer<float>(0);
   const float* const bodies = launch.buffer<float>(1);
@@ -22,7 +22,8 @@ void run(const Launch& launch) {
       for (const float* other = bodies; other < bodies + 4 * count; other += 4) {
         const std::array d{other[0] - position[0], other[1] - position[1], other[2] - position[2]};
         const auto square = softening + d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
-        const auto pull = other[3] / (square * S::sqrt(square));
+        const auto inverse = S::inverseRoot(square);
+        const auto pull = other[3] * inverse * inverse * inverse;
         for (int axis = 0; axis < 3; ++axis) {
           sum[axis] += d[axis] * pull;
         }

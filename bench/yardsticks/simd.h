@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstring>
 
 #include "bench/yardsticks/all_cores.h"
@@ -26,12 +25,12 @@ struct Simd {
 
   WEFT_INLINE static void store(void* into, const auto& lanes) { std::memcpy(into, &lanes, sizeof lanes); }
 
-  WEFT_INLINE static Floats sqrt(const Floats& lanes) {
-    Floats roots = lanes;
-    for (int lane = 0; lane < Width; ++lane) {
-      roots[lane] = std::sqrt(lanes[lane]);
-    }
-    return roots;
+  /// Of positive normal numbers, by the steps that Weft's `rsqrt` takes.
+  WEFT_INLINE static Floats inverseRoot(const Floats& x) {
+    const auto guess = __builtin_bit_cast(Floats, 0x5f0b4000 - (__builtin_bit_cast(Ints, x) >> 1));
+    const Floats rough = guess * (1.891F - x * guess * guess);
+    const Floats residue = 1 - x * rough * rough;
+    return rough * residue * (residue * 0.375F + 0.5F) + rough;
   }
 
   WEFT_INLINE static float sum(const Floats& lanes) {

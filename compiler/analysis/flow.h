@@ -33,6 +33,7 @@ class Flow {
     return a.getParent() == b.getParent() ? a.comesBefore(&b) : position(a.getParent()) < position(b.getParent());
   }
 
+  const LoopFacts& facts() const { return facts_; }
   const llvm::LoopInfo& loops() const { return facts_.loops; }
   Loop* loopOf(const BasicBlock* block) const { return facts_.loops.getLoopFor(block); }
   bool isBackEdge(const BasicBlock* from, const BasicBlock* to) const { return position(to) <= position(from); }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include "compiler/analysis/accesses.h"
 
@@ -131,6 +132,18 @@ bool isRare(const BasicBlock* block) {
   return any_of(*block, [](const Instruction& each) {
     return isa<CallInst>(each) && cast<CallInst>(each).hasFnAttr(Attribute::Cold);
   });
+}
+
+bool isUnlikely(const BasicBlock* block) {
+  constexpr uint64_t kLongOdds = 100;
+  const BasicBlock* before = block->getSinglePredecessor();
+  const auto* branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
+  SmallVector<uint32_t, 2> weights;
+  if (branch && extractBranchWeights(*branch, weights) && weights.size() == 2) {
+    const unsigned side = branch->getSuccessor(0) == block ? 0 : 1;
+    return weights[side] * kLongOdds < weights[1 - side] || isRare(block);
+  }
+  return isRare(block);
 }
 
 std::optional<bool> usualOutcome(const Instruction& condition) {

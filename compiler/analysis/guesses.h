@@ -20,6 +20,10 @@ unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis);
 /// Whether `block` is the rare and long path of a built-in.
 bool isRare(const BasicBlock* block);
 
+/// Whether `block` is rare, or marked as unlikely. The second is not guessed at, since each work-item may go there
+/// once.
+bool isUnlikely(const BasicBlock* block);
+
 /// The value that `condition` nearly always has, if it guards a rare path.
 std::optional<bool> usualOutcome(const Instruction& condition);
 

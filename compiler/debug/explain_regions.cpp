@@ -76,7 +76,7 @@ std::string remarkOn(const Instruction& instruction, const Shapes& shapes) {
     return "atomic operation, made one work-item at a time";
   }
   const BasicBlock* block = instruction.getParent();
-  if (!instruction.isTerminator() || !shapes.divergence().branches(block) || any_of(successors(block), isRare)) {
+  if (!instruction.isTerminator() || !shapes.divergence().branches(block) || any_of(successors(block), isUnlikely)) {
     return "";
   }
   const Loop* loop = shapes.flow().loopOf(block);

@@ -4,7 +4,7 @@
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include "compiler/analysis/accesses.h"
-#include "compiler/analysis/iteration_steps.h"
+#include "compiler/analysis/drift.h"
 #include "compiler/primitives.h"
 #include "compiler/regions/normalise_flow.h"
 
@@ -21,7 +21,7 @@ constexpr unsigned kSizeBudget = 320;
 
 /// The size of the largest element of which `loop` takes one after another, or 0.
 unsigned bytesWalked(const Loop& loop, const Shapes& shapes) {
-  IterationSteps iterations(loop);
+  Drift iterations = Drift::overIterations(loop);
   unsigned largest = 0;
   for (const Instruction& access : *loop.getHeader()) {
     const Value* pointer = getLoadStorePointerOperand(&access);

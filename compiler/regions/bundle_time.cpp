@@ -38,7 +38,7 @@ class Estimator {
     // The blocks of one loop, or of none, run as one stretch of code.
     MapVector<const Loop*, Stretch> stretches;
     for (const BasicBlock* block : flow_.blocks()) {
-      if (!isRare(block)) {
+      if (!isUnlikely(block)) {
         add(*block, stretches[flow_.loopOf(block)]);
       }
     }
@@ -160,7 +160,7 @@ double estimateScalarCycles(const Shapes& shapes) {
   constexpr double kDivergentBranchCycles = 2;
   const Flow& flow = shapes.flow();
   double total = 0;
-  for (const BasicBlock* block : make_filter_range(flow.blocks(), std::not_fn(isRare))) {
+  for (const BasicBlock* block : make_filter_range(flow.blocks(), std::not_fn(isUnlikely))) {
     const double operations = sum_of(map_range(*block, scalarOperationsOf), 0.0);
     const double cycles =
         operations / kScalarOperationsPerCycle + (shapes.divergence().branches(block) ? kDivergentBranchCycles : 0);

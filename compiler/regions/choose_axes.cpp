@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/costs.h"
+#include "compiler/regions/keep_warps_in_step.h"
 
 namespace weft::compiler {
 
@@ -30,7 +31,7 @@ void chooseAxes(Kernel& kernel) {
   const bool knowsSizes =
       kernel.needs.mergesGroups ? kernel.facts().globalSize.has_value() : kernel.facts().localSize.has_value();
   if (!kernel.isVectorized() || !knowsSizes || kernel.hasSubGroupsInLanes || !kernel.may(Optimisation::LaneAxis) ||
-      !(usesIdAlong(*kernel.body, 1) || usesIdAlong(*kernel.body, 2))) {
+      isWarpSynchronous(*kernel.body) || !(usesIdAlong(*kernel.body, 1) || usesIdAlong(*kernel.body, 2))) {
     return;
   }
   constexpr double kClearGain = 0.8;

@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/guesses.h"
 #include "compiler/regions/bundle_time.h"
+#include "compiler/regions/keep_warps_in_step.h"
 #include "compiler/vectorize/vectorize.h"
 
 namespace weft::compiler {
@@ -21,15 +22,6 @@ constexpr uint64_t kSizeBudget = 5000;
 constexpr uint64_t kMostPrivateBytesPerBundle = 1 << 20;
 constexpr unsigned kMostVectors = 8;
 constexpr unsigned kLongestSpan = 64;
-
-/// The work-items that a GPU runs in lock step, which code with volatile local memory and no barriers relies on.
-constexpr unsigned kWarp = 32;
-
-bool isWarpSynchronous(const Function& region) {
-  return any_of(instructions(region), [](const Instruction& each) {
-    return isa<LoadInst, StoreInst>(each) && each.isVolatile() && getLoadStoreAddressSpace(&each) == kLocal;
-  });
-}
 
 /// Whether blocks are cut into pieces of `size` along `axis` with little left over.
 bool divides(const Kernel& kernel, unsigned axis, unsigned size) {

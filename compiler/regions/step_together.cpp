@@ -3,7 +3,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/analysis/accesses.h"
-#include "compiler/analysis/iteration_steps.h"
+#include "compiler/analysis/drift.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/debug/source_lines.h"
 #include "compiler/primitives.h"
@@ -27,7 +27,7 @@ constexpr unsigned kSharedStrip = 32;
 constexpr uint64_t kLongestRow = 4096;
 constexpr Size3 kSharedBlock = {256, 32, 1};
 
-bool walksAcrossRows(const Instruction& access, const Shapes& shapes, IterationSteps& iterations) {
+bool walksAcrossRows(const Instruction& access, const Shapes& shapes, Drift& iterations) {
   const Value* pointer = getLoadStorePointerOperand(&access);
   if (!pointer || pointer->getType()->getPointerAddressSpace() != kGlobal) {
     return false;
@@ -40,7 +40,7 @@ bool walksAcrossRows(const Instruction& access, const Shapes& shapes, IterationS
 
 /// The iterations to run between barriers, or 0 if `loop` is better left alone.
 unsigned chooseStrip(const Loop& loop, const Shapes& shapes) {
-  IterationSteps iterations(loop);
+  Drift iterations = Drift::overIterations(loop);
   unsigned strip = 0;
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& access : *block) {

@@ -127,7 +127,7 @@ class FlowEmitter {
       if (isWorthSkipping(node)) {
         BasicBlock* test = ir_.GetInsertBlock();
         emitIf(ir_, mask.any(ir_), [&] { emit(node, mask.withSome()); });
-        if (isRare(node.block)) {
+        if (isUnlikely(node.block)) {
           test->getTerminator()->setMetadata(LLVMContext::MD_prof,
                                              MDBuilder(ir_.getContext()).createUnlikelyBranchWeights());
         }
@@ -145,7 +145,7 @@ class FlowEmitter {
   bool isWorthSkipping(const Node& node) const {
     double operations = 0;
     for (const BasicBlock* block : flow_.blocksBelow(node)) {
-      if (flow_.loops().isLoopHeader(block) || isRare(block)) {
+      if (flow_.loops().isLoopHeader(block) || isUnlikely(block)) {
         return true;  // With no lane active, its bounds mean nothing.
       }
       for (const Instruction& instruction : *block) {

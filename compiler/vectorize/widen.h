@@ -12,6 +12,9 @@ void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Ma
 void widenLoad(BundleBuilder& builder, llvm::LoadInst& load, const Mask& mask);
 void widenStore(BundleBuilder& builder, llvm::StoreInst& store, const Mask& mask);
 
+/// Fetches what a load or store will touch the next time, if `planPrefetches` has marked it.
+void prefetchAhead(BundleBuilder& builder, Instruction& access);
+
 /// `atomicrmw` and `cmpxchg`.
 void widenAtomic(BundleBuilder& builder, Instruction& atomic, const Mask& mask);
 

@@ -317,6 +317,7 @@ class StoreWidener : AccessWidener {
 
 void widenLoad(BundleBuilder& builder, LoadInst& load, const Mask& mask) {
   const Mask users = builder.rowsOf(&load) == 1 ? mask.acrossRows(builder.ir) : mask;
+  prefetchAhead(builder, load);
   LoadWidener widener(builder, load, users);
   builder.define(
       &load, [&](unsigned row) { return widener.emitLead(row); }, [&](Part part) { return widener.emitVector(part); });
@@ -325,6 +326,7 @@ void widenLoad(BundleBuilder& builder, LoadInst& load, const Mask& mask) {
 void widenStore(BundleBuilder& builder, StoreInst& store, const Mask& mask) {
   const unsigned rows = std::max(builder.rowsOf(store.getPointerOperand()), builder.rowsOf(store.getValueOperand()));
   const Mask writers = rows == 1 ? mask.acrossRows(builder.ir) : mask;
+  prefetchAhead(builder, store);
   StoreWidener widener(builder, store, writers);
   for (const Part part : builder.parts(rows)) {
     widener.emit(part);

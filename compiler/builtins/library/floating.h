@@ -94,6 +94,25 @@ INLINE T horner(T x, T first, Rest... rest) {
   }
 }
 
+template <class T>
+INLINE T inverseRoot(T x) {
+  return 1 / squareRoot(x);
+}
+
+/// Within 1.03 ulp, and faster than the divider. The CPU's own estimate would make results differ between makers.
+INLINE float inverseRoot(float x) {
+  constexpr uint kLeast = 1 << kFractionBits<float>;
+  // Halving the bits roughly halves the logarithm. One step of Newton's then gives 10 bits, and one of third order all.
+  const float guess = bitCast<float>(0x5f0b4000 - (bitsOf(x) >> 1));
+  const float rough = guess * mulAdd(-(x * guess), guess, 1.891f);
+  const float residue = mulAdd(-(x * rough), rough, 1.0f);
+  const float root = mulAdd(rough * residue, mulAdd(residue, 0.375f, 0.5f), rough);
+  if (UNLIKELY(!__weft_has_fma() || bitsOf(x) - kLeast >= bitsOf(kInfinity<float>) - kLeast)) {
+    return 1 / squareRoot(x);
+  }
+  return root;
+}
+
 /// Adding this rounds a small number to an integer, and leaves that integer in the low bits of the sum.
 template <class T>
 constexpr T kRounder = sizeof(T) == 4 ? 0x1.8p23 : 0x1.8p52;

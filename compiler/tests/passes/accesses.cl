@@ -43,3 +43,18 @@ kernel void masked(global float* a, global const int* wanted) {
     a[get_local_id(0)] = 1.0f;
   }
 }
+
+// The next tile is fetched while this one is worked on.
+// RUN(PREFETCH): --kernel tiles --level x86-64-v3 --local 64 --bundle 8,2,1
+// PREFETCH: [[AHEAD:%[^ ]+]] = getelementptr i8, {{.*}}, i64 4000
+// PREFETCH: llvm.prefetch{{.*}}[[AHEAD]]
+// RUN(UNFETCHED): --kernel tiles --level x86-64-v3 --local 64 --disable prefetch
+// UNFETCHED-NOT: llvm.prefetch
+kernel void tiles(global float* a, global const float* b, local float* tile, int n) {
+  for (int i = 0; i < n; ++i) {
+    tile[get_local_id(0)] = b[i * 1000 + get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    a[get_local_id(0)] += tile[63 - get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}

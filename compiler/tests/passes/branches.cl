@@ -27,6 +27,9 @@ kernel void divergentLoop(global float* a) {
 // RUN(BOUNDS): --kernel boundsCheck --level x86-64-v4 --local 64 --bundle 16,2,1
 // BOUNDS-LABEL: {{^}}bundle:
 // BOUNDS-NOT: x i1>
+// BOUNDS: label %holds
+// BOUNDS-LABEL: {{^}}holds:
+// BOUNDS-NOT: x i1>
 // BOUNDS: store <16 x i32>
 // RUN(UNGUESSED): --kernel boundsCheck --level x86-64-v4 --local 64 --bundle 16,2,1 --disable guesses
 // UNGUESSED-LABEL: {{^}}bundle:

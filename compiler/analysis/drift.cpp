@@ -1,16 +1,21 @@
-#include "compiler/analysis/iteration_steps.h"
+#include "compiler/analysis/drift.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
+
+#include "compiler/inputs.h"
 
 namespace weft::compiler {
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-Step IterationSteps::of(const Value* value) {
+Step Drift::of(const Value* value) {
+  if (const auto* input = dyn_cast<llvm::Argument>(value); input && !loop_) {
+    return ofInput(*input);
+  }
   const auto* instruction = dyn_cast<Instruction>(value);
-  if (!instruction || !loop_.contains(instruction)) {
+  if (!instruction || (loop_ && !loop_->contains(instruction))) {
     return Step::uniform();
   }
   if (const auto [known, isNew] = steps_.try_emplace(value, Step::uniform()); !isNew) {
@@ -21,11 +26,18 @@ Step IterationSteps::of(const Value* value) {
   return steps_[value] = step;
 }
 
-Step IterationSteps::ofPhi(const PHINode& phi) {
-  if (phi.getParent() != loop_.getHeader()) {
-    return of(phi.getIncomingValue(0));
+Step Drift::ofInput(const llvm::Argument& input) const {
+  const unsigned number = input.getArgNo();
+  return Step::exact(number == indexOf(Input::GlobalId) ? groupWidth_ : number == indexOf(Input::GroupId) ? 1 : 0);
+}
+
+Step Drift::ofPhi(const PHINode& phi) {
+  if (!loop_ || phi.getParent() != loop_->getHeader()) {
+    const auto steps = map_to_vector(phi.incoming_values(), [&](const Value* each) { return of(each); });
+    const auto* moving = find_if(steps, [](const Step& step) { return step.stride != 0; });
+    return moving == steps.end() ? steps.front() : *moving;
   }
-  const Value* next = phi.getIncomingValueForBlock(loop_.getLoopLatch());
+  const Value* next = phi.getIncomingValueForBlock(loop_->getLoopLatch());
   int64_t offset = 0;
   const APInt* increment = nullptr;
   if (match(next, m_Add(m_Specific(&phi), m_APInt(increment)))) {

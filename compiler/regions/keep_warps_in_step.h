@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/kernel.h"
+
+namespace weft::compiler {
+
+/// The work-items that a GPU runs in lock step, which code with volatile local memory and no barriers relies on.
+inline constexpr unsigned kWarp = 32;
+
+/// Whether `function` has to run a warp as the lanes of one vector.
+bool isWarpSynchronous(const Function& function);
+
+/// Where a warp may span several rows, and so cannot be one vector, has the group wait for each other around each
+/// volatile access to local memory instead. Returns whether it did.
+bool keepWarpsInStep(Kernel& kernel);
+
+}  // namespace weft::compiler

@@ -1,0 +1,70 @@
+#include "compiler/regions/plan_prefetches.h"
+
+#include "compiler/analysis/drift.h"
+#include "compiler/analysis/flow.h"
+#include "compiler/primitives.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral kAhead = "weft.ahead";
+
+/// Groups that are closer than this read on where the last left off, which the CPU follows by itself.
+constexpr uint64_t kFarGroupBytes = 512;
+
+constexpr unsigned kShortLoop = 32;
+
+/// Whether the block makes one pass for each iteration of `loop`, rather than one for a strip of them.
+bool alwaysWaits(const Loop& loop, const LoopFacts& facts) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, isCollective) && facts.dominators.dominates(block, loop.getLoopLatch());
+  });
+}
+
+int64_t jumpOf(const Value* pointer, Drift drift, uint64_t shortest) {
+  const int64_t jump = drift.of(pointer).stride.value_or(0);
+  return AbsoluteValue(jump) >= shortest ? jump : 0;
+}
+
+/// How far `pointer` moves before the next pass over a block, or 0 if that is not worth a prefetch.
+int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, const Flow& flow) {
+  for (; loop; loop = loop->getParentLoop()) {
+    if (alwaysWaits(*loop, flow.facts())) {
+      return jumpOf(pointer, Drift::overIterations(*loop), kLineBytes);
+    }
+    if (flow.mostTrips(loop).value_or(UINT_MAX) > kShortLoop) {
+      return 0;
+    }
+  }
+  const std::optional<uint64_t> width = kernel.blockSize(0);
+  return width ? jumpOf(pointer, Drift::overGroups(*width), kFarGroupBytes) : 0;
+}
+
+}  // namespace
+
+std::optional<int64_t> bytesAhead(const Instruction& access) {
+  const MDNode* mark = access.getMetadata(kAhead);
+  return mark ? std::optional(mdconst::extract<ConstantInt>(mark->getOperand(0))->getSExtValue()) : std::nullopt;
+}
+
+void planPrefetches(Kernel& kernel) {
+  if (!kernel.hasFullEffort() || !kernel.may(Optimisation::Prefetch) || !hasCollective(*kernel.body)) {
+    return;
+  }
+  const Flow flow(*kernel.body);
+  Builder builder(kernel.module.getContext());
+  for (Instruction& access : instructions(*kernel.body)) {
+    const Value* pointer = getLoadStorePointerOperand(&access);
+    if (!pointer || getLoadStoreAddressSpace(&access) != kGlobal) {
+      continue;
+    }
+    if (const int64_t jump = nextJump(pointer, flow.loopOf(access.getParent()), kernel, flow)) {
+      access.setMetadata(kAhead, MDNode::get(access.getContext(), ConstantAsMetadata::get(builder.getInt64(jump))));
+    }
+  }
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,74 @@
+// Beyond the specification: under `loop`, code with volatile local memory runs as a GPU's warps would run it.
+
+#include <numeric>
+
+#include "conformance/support/kit.h"
+
+namespace weft::test {
+namespace {
+
+class Warps : public testing::TestWithParam<Sizes> {
+ protected:
+  static constexpr size_t kGroups = 3;
+
+  void SetUp() override {
+    const auto setting = [](const char* name) { return std::string(getenv(name) ? getenv(name) : ""); };
+    if (setting("WEFT_EXECUTOR") != "loop" || setting("WEFT_VECTORIZE") == "0") {
+      GTEST_SKIP() << "only vectors run in lock step";
+    }
+  }
+
+  static size_t groupSize() { return std::accumulate(GetParam().begin(), GetParam().end(), 1, std::multiplies()); }
+
+  /// Runs `body` with `s[i]` holding `in[i]` for its group, and returns what each work-item then has in `result`.
+  static std::vector<int> run(const std::string& body, const std::vector<int>& input) {
+    const Buffer<int> values(input);
+    Sizes global = GetParam();
+    global[0] *= kGroups;
+    Kernel(R"(kernel void k(global int* values, volatile local int* s) {
+      const int size = get_local_size(0) * get_local_size(1) * get_local_size(2);
+      const int i = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+      int result = s[i] = values[get_group_id(0) * size + i];
+      barrier(CLK_LOCAL_MEM_FENCE);)" +
+           body + "values[get_group_id(0) * size + i] = result; }")
+        .run({global, GetParam()}, values, Local{groupSize() * sizeof(int)});
+    return values.read();
+  }
+
+  const std::vector<int> input_ =
+      tabulate(kGroups * groupSize(), [](size_t index) { return static_cast<int>(index * index % 101); });
+};
+
+TEST_P(Warps, TheLastWarpOfAReductionNeedsNoBarriers) {
+  const std::vector<int> got = run(R"(
+    if (i < 32) {
+      s[i] += s[i + 32];
+      s[i] += s[i + 16];
+      s[i] += s[i + 8];
+      if (i < 4) s[i] += s[i + 4];
+      for (int step = 2; step > 0; step /= 2) if (i < step) s[i] += s[i + step];
+      result = s[0];
+    })",
+                                   input_);
+  for (size_t first = 0; first < input_.size(); first += groupSize()) {
+    const int sum = std::accumulate(&input_[first], &input_[first] + 64, 0);
+    EXPECT_EQ(std::vector(&got[first], &got[first] + 32), std::vector(32, sum));
+  }
+}
+
+TEST_P(Warps, EachWarpScansItsOwnValues) {
+  std::vector<int> expected(input_.size());
+  for (size_t first = 0; first < input_.size(); first += 32) {
+    std::partial_sum(&input_[first], &input_[first] + 32, &expected[first]);
+  }
+  EXPECT_EQ(
+      run("for (int step = 1; step < 32; step *= 2) if (i % 32 >= step) s[i] += s[i - step]; result = s[i];", input_),
+      expected);
+}
+
+INSTANTIATE_TEST_SUITE_P(GroupShapes, Warps,
+                         testing::Values(Sizes{96}, Sizes{32, 2}, Sizes{16, 4}, Sizes{12, 8}, Sizes{48, 2},
+                                         Sizes{4, 4, 4}, Sizes{1, 64}));
+
+}  // namespace
+}  // namespace weft::test
