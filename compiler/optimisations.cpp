@@ -29,6 +29,7 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "sub-group-lanes",  // A sub-group is lanes of one vector, and exchanges values without memory.
     "unroll",           // Short loops are unrolled, so that private arrays become values.
     "whole-vectors",    // OpenCL vectors whose components are treated alike are not transposed.
+    "within-item",      // A work-item that runs alone has its own loops and vectors vectorized.
 });
 
 }  // namespace

@@ -25,6 +25,7 @@ enum class Optimisation {
   SubGroupLanes,
   Unroll,
   WholeVectors,
+  WithinItem,
 };
 
 bool isEnabled(Optimisation optimisation, const CodeOptions& options);

@@ -27,6 +27,7 @@
 #include "compiler/prepare/narrow_integers.h"
 #include "compiler/prepare/place_local_memory.h"
 #include "compiler/prepare/plan_groups.h"
+#include "compiler/prepare/recover_sums.h"
 #include "compiler/prepare/relax_memory.h"
 #include "compiler/prepare/retarget.h"
 #include "compiler/prepare/settle_arithmetic.h"
@@ -106,6 +107,7 @@ class Pipeline {
     markDistinctObjects(kernel_);
     if (kernel_.hasFullEffort()) {
       simplifier_.optimise(body());
+      recoverSums(body());
     }
     if (kernel_.hasFullEffort() && kernel_.isVectorized()) {
       narrowComparisons(body());

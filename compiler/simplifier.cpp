@@ -20,6 +20,8 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
+#include <llvm/Transforms/Vectorize/SLPVectorizer.h>
 
 namespace weft::compiler {
 
@@ -96,6 +98,11 @@ void Simplifier::optimise(Function& function) {
 
 void Simplifier::normaliseLoops(Function& function) {
   managers_->run(function, LowerSwitchPass(), FixIrreduciblePass(), LoopSimplifyPass(), LCSSAPass());
+}
+
+void Simplifier::runVectorizers(Function& function) {
+  managers_->run(function, LoopVectorizePass(), InstCombinePass(), foldBranches(), SLPVectorizerPass(),
+                 InstCombinePass());
 }
 
 void Simplifier::tidy(Function& function, bool isThorough) {

@@ -39,6 +39,9 @@ class Simplifier {
   /// for every value that leaves it.
   void normaliseLoops(Function& function);
 
+  /// Makes vectors of one work-item's own loops and alike operations.
+  void runVectorizers(Function& function);
+
   /// Cleans up what the vectorizer emitted, without second-guessing its choice of instructions.
   void tidy(Function& function, bool isThorough);
 

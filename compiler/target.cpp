@@ -41,12 +41,18 @@ void dropWhatImplies(StringRef absent, StringMap<bool>& features) {
   X86::updateImpliedFeatures(absent, false, features);
 }
 
+/// Microcode that guards against gather data sampling makes a gather of any width as slow as a dozen loads.
+bool hasSlowGathers(StringRef cpu) {
+  return cpu.starts_with("skylake") || cpu.starts_with("icelake") ||
+         is_contained({"cascadelake", "cooperlake", "tigerlake", "rocketlake"}, cpu);
+}
+
 void describeVectors(Features& features, Target& target) {
   target.hasFma = features.contains("fma");
   features.erase("sse4a");  // It has no AVX encoding, and among AVX code each use stalls for a hundred cycles.
   if (features.contains("avx2")) {
     target.vectorBits = 256;
-    target.hasGather = true;
+    target.fewestGatherLanes = hasSlowGathers(target.tuneCpu) ? 16 : 4;
     target.narrowestMaskedAccess = 32;
     features.insert("fast-gather");  // The vectorizer decides when to gather; LLVM is not to undo it.
   }

@@ -15,9 +15,13 @@ struct Target {
   unsigned vectorBits = 128;
   unsigned vectorRegisters = 16;
   bool hasFma = false;
-  bool hasMaskRegisters = false;  ///< Otherwise a mask is an ordinary vector.
-  bool hasGather = false;
+  bool hasMaskRegisters = false;       ///< Otherwise a mask is an ordinary vector.
+  unsigned fewestGatherLanes = 0;      ///< That make a gather instruction worth its fixed cost, or 0 if there is none.
   unsigned narrowestMaskedAccess = 0;  ///< In bits of one element, or 0 if loads and stores cannot be masked.
+
+  bool gainsByGather(unsigned lanes, unsigned laneBits) const {
+    return fewestGatherLanes != 0 && lanes >= fewestGatherLanes && vectorBits / laneBits >= fewestGatherLanes;
+  }
 
   bool canMaskAccess(unsigned elementBits) const {
     return narrowestMaskedAccess != 0 && elementBits >= narrowestMaskedAccess;

@@ -28,6 +28,7 @@ struct LaunchFacts {
   bool hasZeroOffset = false;
   bool hasSmallIds = false;              ///< Offset plus size is below 2^31 along each axis.
   bool hasSmallBuffers = false;          ///< Each pointer argument is null or in an allocation below 1 GiB.
+  bool hasFewItems = false;              ///< Too few to fill a vector for each worker.
   std::vector<ArgumentFacts> arguments;  ///< Empty, or one for each.
 
   bool operator==(const LaunchFacts&) const = default;

@@ -1,5 +1,6 @@
 #include "compiler/analysis/accesses.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace weft::compiler {
@@ -10,6 +11,32 @@ namespace {
 
 /// Keeps a whole bundle far within the reach of a 32-bit offset.
 constexpr uint64_t kLongestWrappingStride = 1 << 22;
+
+/// Whether a vector of what `access` moves has the layout of an array of it.
+bool packs(const Instruction& access) {
+  return access.getDataLayout().typeSizeEqualsStoreSize(getLoadStoreType(&access)->getScalarType()) &&
+         !access.isAtomic();
+}
+
+/// Whether `index` is computed from a value that has no sure stride and passes `test`.
+bool hasVaryingTerm(const Value* index, const Shapes& shapes, function_ref<bool(const Instruction&)> test) {
+  constexpr size_t kMostTerms = 32;
+  SmallSetVector<const Value*, kMostTerms> terms;
+  terms.insert(index);
+  for (size_t next = 0; next < std::min(terms.size(), kMostTerms); ++next) {
+    const auto* term = dyn_cast<Instruction>(terms[next]);
+    if (!term || shapes.of(term).lanes.holdsInLow32Bits()) {
+      continue;
+    }
+    if (test(*term)) {
+      return true;
+    }
+    if (!isa<LoadInst>(term)) {
+      terms.insert_range(term->operand_values());
+    }
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -53,17 +80,45 @@ Pattern patternOf(const Instruction& access, const Shapes& shapes) {
     return Pattern::Uniform;
   }
   Type* type = getLoadStoreType(&access);
-  const DataLayout& layout = access.getDataLayout();
-  const int64_t bytes = layout.getTypeStoreSize(type);
-  // A vector of such elements has the layout of an array of them.
-  const bool packs = layout.typeSizeEqualsStoreSize(type->getScalarType()) && !access.isAtomic();
+  const int64_t bytes = access.getDataLayout().getTypeStoreSize(type);
   if (!keepsStride(pointer, step)) {
-    return packs && step.stride == bytes ? Pattern::LikelyContiguous : Pattern::Scattered;
+    return packs(access) && step.stride == bytes ? Pattern::LikelyContiguous : Pattern::Scattered;
   }
-  if (packs && step.stride == bytes) {
+  if (packs(access) && step.stride == bytes) {
     return Pattern::Contiguous;
   }
-  return packs && step.stride == -bytes && !type->isVectorTy() ? Pattern::Reversed : Pattern::Strided;
+  return packs(access) && step.stride == -bytes && !type->isVectorTy() ? Pattern::Reversed : Pattern::Strided;
+}
+
+bool runsDownRows(const Instruction& access, const Shapes& shapes) {
+  const Value* pointer = getLoadStorePointerOperand(&access);
+  if (!pointer || access.isVolatile() || !packs(access) || patternOf(access, shapes) != Pattern::Strided) {
+    return false;
+  }
+  Type* type = getLoadStoreType(&access);
+  const Step rows = shapes.of(pointer).rows;
+  return (type->isIntegerTy() || type->isFloatingPointTy()) && keepsStride(pointer, rows) &&
+         rows.stride == static_cast<int64_t>(access.getDataLayout().getTypeStoreSize(type));
+}
+
+bool wrapsAround(const Instruction& access, const Shapes& shapes) {
+  return hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [](const Instruction& term) {
+    return term.isIntDivRem() ||
+           is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, term.getOpcode());
+  });
+}
+
+bool mayRunInOrder(const Instruction& access, const Shapes& shapes) {
+  const Value* pointer = getLoadStorePointerOperand(&access);
+  Type* type = getLoadStoreType(&access);
+  const uint64_t bytes = access.getDataLayout().getTypeStoreSize(type);
+  const auto scrambles = [](const Instruction& term) {
+    const bool isSmallDatum =
+        isa<LoadInst>(term) && term.getType()->isIntOrIntVectorTy() && term.getType()->getScalarSizeInBits() < 32;
+    return isSmallDatum || term.getType()->isFPOrFPVectorTy() || term.getOpcode() == Instruction::Xor;
+  };
+  return packs(access) && AbsoluteValue(shapes.of(pointer).lanes.stride.value_or(bytes)) == bytes &&
+         !hasVaryingTerm(pointer, shapes, scrambles);
 }
 
 bool isInterleaved(const Instruction& access, const Shapes& shapes) {

@@ -33,4 +33,14 @@ inline constexpr llvm::StringLiteral kItemArray = "weft.array";
 /// Whether the order of two instructions may matter, as far as the marks on distinct objects tell.
 bool mayConflict(const Instruction& first, const Instruction& second);
 
+/// Whether a strided access is adjacent along the rows, as in a transposition, so that a lane can make one for all
+/// rows.
+bool runsDownRows(const Instruction& access, const Shapes& shapes);
+
+/// Whether the address is computed from a quotient or remainder of the lanes' ids, and so jumps where a period ends.
+bool wrapsAround(const Instruction& access, const Shapes& shapes);
+
+/// Whether the lanes of a scattered access have a fair chance of being adjacent after all.
+bool mayRunInOrder(const Instruction& access, const Shapes& shapes);
+
 }  // namespace weft::compiler

@@ -122,11 +122,7 @@ Step ofFlip(const Value* operand, const APInt& mask, StepOf stepOf) {
   return flipsAll ? scaled(stepOf(operand), -1) : Step::varying();
 }
 
-/// A choice between a stride and its opposite is mostly a mirror at a border.
-Step likelier(const Step& first, const Step& second) {
-  const bool isMirror = sum(first, second).stride == 0;
-  return (isMirror ? (first.stride > 0 ? first : second) : either(first, second)).likely();
-}
+Step likelier(const Step& first, const Step& second) { return either(first, second).likely(); }
 
 Step ofOperation(const Instruction& instruction, StepOf stepOf) {
   auto operand = [&](unsigned index) { return stepOf(instruction.getOperand(index)); };
@@ -154,8 +150,9 @@ Step ofOperation(const Instruction& instruction, StepOf stepOf) {
     case Instruction::LShr:
     case Instruction::AShr:
       return ofRightShift(instruction, stepOf);
+    case Instruction::Or:
     case Instruction::Xor:
-      // A butterfly's partners are adjacent once the distance is that of a vector.
+      // Fields of bits mostly lie apart, and a butterfly's partners are adjacent once the distance is that of a vector.
       return constant || (operand(0).stride != 0 && operand(1).stride != 0) ? ofAnything(instruction, stepOf)
                                                                             : sum(operand(0), operand(1)).likely();
     case Instruction::And:
@@ -195,7 +192,10 @@ Step either(const Step& first, const Step& second) {
   if (first.stride == second.stride) {
     return lowBits(first, second.bits);
   }
-  // A choice between a stride and one value is mostly a clamp at a border.
+  // A choice between a stride and its opposite is mostly a mirror at a border, and with one value a clamp.
+  if (sum(first, second).stride == 0) {
+    return (first.stride > 0 ? first : second).likely();
+  }
   if (first.stride == 0) {
     return second.likely();
   }

@@ -4,6 +4,7 @@
 
 #include "compiler/debug/explain_regions.h"
 #include "compiler/entry/item_loops.h"
+#include "compiler/entry/vectorize_within.h"
 #include "compiler/jit/code_image.h"
 #include "compiler/prepare/inline_calls.h"
 #include "compiler/regions/choose_bundle.h"
@@ -191,8 +192,12 @@ class BlockFunctionBuilder {
 
   void inlineScalarRegions() {
     for (const Stage& stage : stages_) {
-      while (!stage.region.function->use_empty()) {
-        inlineCall(*cast<CallInst>(stage.region.function->user_back()));
+      Function& region = *stage.region.function;
+      if (!region.use_empty()) {
+        vectorizeWithin(kernel_, region);
+      }
+      while (!region.use_empty()) {
+        inlineCall(*cast<CallInst>(region.user_back()));
       }
     }
   }

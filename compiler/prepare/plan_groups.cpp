@@ -47,7 +47,8 @@ bool worksAsAGroup(const Kernel& kernel) {
 }
 
 bool shouldMergeGroups(const Kernel& kernel) {
-  if (!kernel.isBlockForm() || !kernel.may(Optimisation::MergeGroups) || worksAsAGroup(kernel)) {
+  if (!kernel.isBlockForm() || !kernel.may(Optimisation::MergeGroups) || worksAsAGroup(kernel) ||
+      kernel.facts().hasFewItems) {
     return false;
   }
   const LaunchFacts& facts = kernel.facts();

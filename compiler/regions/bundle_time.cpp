@@ -1,5 +1,6 @@
 #include "compiler/regions/bundle_time.h"
 
+#include "compiler/analysis/accesses.h"
 #include "compiler/analysis/costs.h"
 #include "compiler/analysis/guesses.h"
 #include "compiler/regions/spills.h"
@@ -62,7 +63,11 @@ class Estimator {
   };
 
   Cost costOf(const Instruction& instruction) const {
-    return compiler::costOf(instruction, shapes_, bundle_.lanes, target_);
+    Cost cost = compiler::costOf(instruction, shapes_, bundle_.lanes, target_);
+    if (runsDownRows(instruction, shapes_) && !shapes_.divergence().isPartial(instruction.getParent())) {
+      cost.operations = cost.operations / bundle_.rows + Log2_32(bundle_.rows);
+    }
+    return cost;
   }
 
   unsigned copiesOf(const Instruction& instruction) const {

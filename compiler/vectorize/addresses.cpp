@@ -141,12 +141,27 @@ SmallVector<Value*> Addresses::lanes(Part part) {
 Addresses::Run Addresses::testRun(Part part, int64_t stride) {
   Value* places = anchor_ ? low32Bits(pointer_, part)
                           : ir_.CreatePtrToInt(builder_.vector(pointer_, part), builder_.wideType(ir_.getInt64Ty()));
-  places = ir_.CreateFreeze(places);
-  Value* first = ir_.CreateExtractElement(places, uint64_t{0});
+  return testRunThrough(0, ir_.CreateFreeze(places), mask_.of(part), stride);
+}
+
+Addresses::Run Addresses::testRest(const Run& first, int64_t stride) {
+  return testRunThrough(builder_.bundle.lanes - 1, first.places, first.strays, stride);
+}
+
+Addresses::Run Addresses::testRunThrough(unsigned lane, Value* places, Value* tested, int64_t stride) {
+  auto ofTested = [&](Value* lanes) { return tested ? ir_.CreateAnd(lanes, tested) : lanes; };
+  Value* first = ir_.CreateExtractElement(places, lane);
+  if (lane != 0) {
+    first = ir_.CreateSub(first, ConstantInt::get(first->getType(), stride * lane));
+  }
   Value* expected = ir_.CreateAdd(builder_.broadcast(first), builder_.ramp(first->getType(), 0, stride));
-  Value* strays = ir_.CreateICmpNE(places, expected);
+  Value* differ = ir_.CreateICmpNE(places, expected);
+  Value* strays = ofTested(differ);
   return {.start = anchor_ ? anchorPlus(first) : ir_.CreateIntToPtr(first, pointer_->getType()),
-          .holds = ir_.CreateNot(anyOf(ir_, {mask_.isFull() ? strays : ir_.CreateAnd(strays, mask_.of(part))}))};
+          .members = ofTested(ir_.CreateNot(differ)),
+          .strays = strays,
+          .holds = ir_.CreateNot(anyOf(ir_, {strays})),
+          .places = places};
 }
 
 }  // namespace weft::compiler

@@ -29,13 +29,19 @@ class Addresses {
   Words wordsAround(Part part, unsigned bytes);
 
   struct Run {
-    Value* start;
-    Value* holds;
+    Value* start;    ///< Where the first lane would be.
+    Value* members;  ///< The lanes that keep to the run.
+    Value* strays;   ///< Those that were tested and do not.
+    Value* holds;    ///< Whether there are no strays.
+    Value* places;   ///< Of all lanes, as integers.
   };
   /// Tests whether the active lanes are `stride` bytes apart.
   Run testRun(Part part, int64_t stride);
+  /// Tests the same of the strays of `first`, counting back from the last lane.
+  Run testRest(const Run& first, int64_t stride);
 
  private:
+  Run testRunThrough(unsigned lane, Value* places, Value* tested, int64_t stride);
   Value* startOfRow(unsigned row);
   /// The low 32 bits of an integer, or of a pointer's offset from the anchor, without wider arithmetic on the way.
   Value* low32Bits(Value* original, Part part, unsigned depth = 0);

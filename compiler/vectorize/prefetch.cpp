@@ -20,9 +20,9 @@ void prefetchAhead(BundleBuilder& builder, Instruction& access) {
     Value* first = addresses.lanes({row, 0}).front();
     for (int64_t offset = 0; offset < stride * builder.bundle.span(); offset += kLineBytes) {
       // As for reading, into the nearest cache, and of data.
-      ir.CreateIntrinsic(Intrinsic::prefetch, {first->getType()},
-                         {ir.CreatePtrAdd(first, ir.getInt64(*ahead + offset)), ir.getInt32(0),
-                          ir.getInt32(3), ir.getInt32(1)});
+      ir.CreateIntrinsic(
+          Intrinsic::prefetch, {first->getType()},
+          {ir.CreatePtrAdd(first, ir.getInt64(*ahead + offset)), ir.getInt32(0), ir.getInt32(3), ir.getInt32(1)});
     }
   }
 }

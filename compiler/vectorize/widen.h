@@ -12,6 +12,10 @@ void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Ma
 void widenLoad(BundleBuilder& builder, llvm::LoadInst& load, const Mask& mask);
 void widenStore(BundleBuilder& builder, llvm::StoreInst& store, const Mask& mask);
 
+/// For an access that `runsDownRows`, with all lanes active.
+void loadTransposed(BundleBuilder& builder, llvm::LoadInst& load);
+void storeTransposed(BundleBuilder& builder, llvm::StoreInst& store);
+
 /// Fetches what a load or store will touch the next time, if `planPrefetches` has marked it.
 void prefetchAhead(BundleBuilder& builder, Instruction& access);
 

@@ -41,10 +41,19 @@ Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, 
 /// No CPU divides vectors of integers, but a `double` holds the quotient of 32-bit ones exactly enough, and no
 /// divisor makes it trap.
 Value* divideAsDoubles(Builder& ir, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+  // Enough to outweigh two roundings, so that a whole quotient is reached, and too little to reach the next.
+  constexpr double kJustOverOne = 1 + 0x1p-50;
   const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   Type* doubles = dividend->getType()->getWithNewType(ir.getDoubleTy());
   const auto toDouble = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
-  Value* exact = ir.CreateFDiv(ir.CreateCast(toDouble, dividend, doubles), ir.CreateCast(toDouble, divisor, doubles));
+  Value* exact = ir.CreateCast(toDouble, dividend, doubles);
+  if (Value* shared = getSplatValue(divisor)) {
+    Value* inverse = ir.CreateFDiv(ConstantFP::get(ir.getDoubleTy(), kJustOverOne),
+                                   ir.CreateCast(toDouble, shared, ir.getDoubleTy()));
+    exact = ir.CreateFMul(exact, ir.CreateVectorSplat(componentsOf(doubles), inverse));
+  } else {
+    exact = ir.CreateFDiv(exact, ir.CreateCast(toDouble, divisor, doubles));
+  }
   Value* quotient =
       ir.CreateFreeze(ir.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType()));
   const bool isRemainder = opcode == Instruction::SRem || opcode == Instruction::URem;

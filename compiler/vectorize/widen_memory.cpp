@@ -34,9 +34,7 @@ class AccessWidener {
   const Target& target() const { return builder_.kernel.target; }
   unsigned lanes() const { return builder_.bundle.lanes; }
   bool canMask() const { return target().canMaskAccess(elementBits_); }
-  bool canGather() const {
-    return target().hasGather && elementBits_ >= 32 && !type_->isVectorTy() && !access_.isAtomic();
-  }
+  bool isOneWord() const { return elementBits_ >= 32 && !type_->isVectorTy() && !access_.isAtomic(); }
 
   /// Gives a new access what the original says of aliasing.
   Instruction* describe(Instruction* wide) const {
@@ -49,6 +47,12 @@ class AccessWidener {
     return ir_.CreatePtrAdd(addresses_.start(part), ir_.getInt64(-bytes_ * (lanes() - 1)));
   }
   Value* reversed(Value* vector) { return vector ? ir_.CreateVectorReverse(vector) : nullptr; }
+
+  /// Whether a vector that is not one run is probably two, as where a tile is filled by `tile[i / 18][i % 18]`.
+  bool mayBeTwoRuns() const {
+    constexpr unsigned kFewLanes = 4;
+    return builder_.kernel.hasFullEffort() && lanes() > kFewLanes && wrapsAround(access_, builder_.shapes);
+  }
 
   /// The addresses of a contiguous part, for a CPU that cannot mask it.
   SmallVector<Value*> lanesOfRun(Value* start, Value* active) {
@@ -93,8 +97,9 @@ class LoadWidener : AccessWidener {
         }
         return isInterleaved(access_, builder_.shapes) ? loadInterleaved(part) : loadEach(addresses_.lanes(part));
       default:
-        // Indices from a table often run in order, and a test costs a fraction of a gather.
-        return canGather() && isIndexedByTable(access_.getOperand(0)) ? loadRunOrGather(part) : gather(part);
+        // Indices from a table or a loop often run in order, and a test costs a fraction of a gather.
+        return builder_.kernel.hasFullEffort() && mayRunInOrder(access_, builder_.shapes) ? loadRunOrGather(part)
+                                                                                          : gather(part);
     }
   }
 
@@ -146,18 +151,20 @@ class LoadWidener : AccessWidener {
 
   Value* loadRunOrGather(Part part) {
     const Addresses::Run run = addresses_.testRun(part, bytes_);
-    return builder_.choose(run.holds, [&] { return loadRun(run.start, mask_.of(part)); }, [&] { return gather(part); });
+    return builder_.choose(
+        run.holds, [&] { return loadRun(run.start, mask_.of(part)); },
+        [&] { return canMask() && mayBeTwoRuns() ? loadRunsOrGather(part, run) : gather(part); });
   }
 
-  /// Whether `index` is a value loaded for each work-item, give or take uniform terms.
-  bool isIndexedByTable(const Value* index) const {
-    if (!isa<GetElementPtrInst, SExtInst, ZExtInst, AddOperator>(index)) {
-      return isa<LoadInst>(index) && index->getType()->getScalarSizeInBits() >= 32 && builder_.kernel.hasFullEffort();
-    }
-    const auto varying = filter_to_vector(cast<User>(index)->operand_values(), [&](const Value* each) {
-      return builder_.shapes.of(each).lanes.stride != 0;
-    });
-    return varying.size() == 1 && isIndexedByTable(varying.front());
+  Value* loadRunsOrGather(Part part, const Addresses::Run& first) {
+    const Addresses::Run second = addresses_.testRest(first, bytes_);
+    return builder_.choose(
+        second.holds,
+        [&] {
+          Value* head = loadRun(first.start, first.members);
+          return builder_.blend(first.members, head, loadRun(second.start, second.members));
+        },
+        [&] { return gather(part); });
   }
 
   /// Loads all that lies between the first lane and the last, and picks from it.
@@ -185,12 +192,15 @@ class LoadWidener : AccessWidener {
   }
 
   Value* gather(Part part) {
-    if (canGather()) {
+    const bool hasShortOffsets = addresses_.hasAnchor() || pattern_ == Pattern::Strided;
+    if (!target().gainsByGather(lanes(), std::max(elementBits_, hasShortOffsets ? 32U : 64U))) {
+      return loadEach(addresses_.lanes(part));
+    }
+    if (isOneWord()) {
       return gatherAs(wideType_, addresses_.vector(part), part);
     }
     const bool fitsWord = bytes_ <= kWordBytes && elementBits_ % 8 == 0 && !access_.isAtomic();
-    return fitsWord && target().hasGather && addresses_.hasAnchor() ? gatherWords(part)
-                                                                    : loadEach(addresses_.lanes(part));
+    return fitsWord && addresses_.hasAnchor() ? gatherWords(part) : loadEach(addresses_.lanes(part));
   }
 
   Value* gatherAs(Type* type, Value* addresses, Part part) {
@@ -227,7 +237,7 @@ class StoreWidener : AccessWidener {
         const Addresses::Run run = addresses_.testRun(part, bytes_);
         emitIf(
             ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
-            [&] { scatter(part); });
+            [&] { storeRunsOrScatter(part, run); });
         break;
       }
       default:
@@ -297,8 +307,23 @@ class StoreWidener : AccessWidener {
     }
   }
 
+  void storeRunsOrScatter(Part part, const Addresses::Run& first) {
+    if (!(target().hasMaskRegisters || ownsSurroundings()) || !mayBeTwoRuns()) {
+      scatter(part);
+      return;
+    }
+    const Addresses::Run second = addresses_.testRest(first, bytes_);
+    emitIf(
+        ir_, second.holds,
+        [&] {
+          storeRun(builder_.vector(value_, part), first.start, first.members);
+          storeRun(builder_.vector(value_, part), second.start, second.members);
+        },
+        [&] { scatter(part); });
+  }
+
   void scatter(Part part) {
-    if (target().hasMaskRegisters && canGather() && !mask_.isFull()) {
+    if (target().hasMaskRegisters && isOneWord() && !mask_.isFull()) {
       describe(
           ir_.CreateMaskedScatter(builder_.vector(value_, part), addresses_.vector(part), alignment_, mask_.of(part)));
       return;
@@ -318,12 +343,20 @@ class StoreWidener : AccessWidener {
 void widenLoad(BundleBuilder& builder, LoadInst& load, const Mask& mask) {
   const Mask users = builder.rowsOf(&load) == 1 ? mask.acrossRows(builder.ir) : mask;
   prefetchAhead(builder, load);
+  if (mask.isFull() && runsDownRows(load, builder.shapes)) {
+    loadTransposed(builder, load);
+    return;
+  }
   LoadWidener widener(builder, load, users);
   builder.define(
       &load, [&](unsigned row) { return widener.emitLead(row); }, [&](Part part) { return widener.emitVector(part); });
 }
 
 void widenStore(BundleBuilder& builder, StoreInst& store, const Mask& mask) {
+  if (mask.isFull() && runsDownRows(store, builder.shapes)) {
+    storeTransposed(builder, store);
+    return;
+  }
   const unsigned rows = std::max(builder.rowsOf(store.getPointerOperand()), builder.rowsOf(store.getValueOperand()));
   const Mask writers = rows == 1 ? mask.acrossRows(builder.ir) : mask;
   prefetchAhead(builder, store);

@@ -188,5 +188,26 @@ TEST(Lanes, ALockInOneBitOfAWordLetsAllThrough) {
   EXPECT_EQ(state.read(), (std::vector{6, 32}));
 }
 
+TEST(Lanes, DivideExactlyByADivisorThatTheyShare) {
+  const Kernel divide(R"(kernel void k(global uint* values, global const uint* divisor) {
+    global uint* mine = values + 2 * get_global_id(0);
+    mine[0] /= *divisor;
+    mine[1] = (int)mine[1] / (int)*divisor;
+  })");
+  for (const cl_uint divisor : {1U, 3U, 49U, 65537U, 0x7fffffffU, 0x80000000U, 0xfffffff9U}) {
+    // Multiples of the divisor and their neighbours, from the largest down.
+    const auto dividends = tabulate(192, [&](size_t index) {
+      return static_cast<cl_uint>((UINT32_MAX / divisor - index / 6) * divisor + index % 3 - 1);
+    });
+    const Buffer<cl_uint> values(dividends);
+    divide.run({dividends.size() / 2}, values, Buffer<cl_uint>({divisor}));
+    const auto expected = tabulate(dividends.size(), [&](size_t index) -> cl_uint {
+      return index % 2 == 0 ? dividends[index] / divisor
+                            : static_cast<cl_int>(dividends[index]) / static_cast<cl_int>(divisor);
+    });
+    EXPECT_EQ(values.read(), expected) << divisor;
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -11,7 +11,11 @@ constexpr uint64_t kBriefTilesPerWorker = 2;
 }  // namespace
 
 Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) {
-  const Size3& step = needs.blockStep;
+  // A part of a bundle for each worker is faster than whole bundles for some.
+  Size3 step = needs.blockStep;
+  while (!isBrief && volume(tileCounts(globalSize, step)) < workers && std::ranges::max(step) > 1) {
+    *std::ranges::max_element(step) /= 2;
+  }
   const uint64_t wanted = workers * (isBrief ? kBriefTilesPerWorker : kTilesPerWorker);
   // In steps, which are the smallest boxes worth running.
   uint64_t room = std::max<uint64_t>(1, volume(tileCounts(globalSize, step)) / wanted);

@@ -22,6 +22,7 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
   unpacked_.hasUniformGroups = (flags & Facts::kUniformGroups) != 0 || kernel.needsUniformGroups;
   unpacked_.hasZeroOffset = (flags & Facts::kZeroOffset) != 0;
   unpacked_.localSize = knowsShape ? assumeSize(facts, Facts::kLocalSize) : kernel.requiredLocalSize;
+  unpacked_.hasFewItems = (flags & Facts::kFewItems) != 0;
   if (depth == Depth::Cheap) {
     return;
   }

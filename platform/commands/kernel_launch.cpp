@@ -20,6 +20,8 @@ using Kind = compiler::Argument::Kind;
 
 constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
 constexpr uint64_t kSmallBufferLimit = uint64_t{1} << 30;
+constexpr uint64_t kFewItemsPerWorker = 8;
+
 /// Less than it costs to hand a launch to a worker, and less than it costs to share one among workers.
 constexpr Clock::duration kAtOnceTime = std::chrono::microseconds(2);
 constexpr Clock::duration kBriefTime = std::chrono::microseconds(10);
@@ -48,6 +50,7 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
       facts_(kernel.signature().arguments.size()),
       arguments_(kernel.arguments().block) {
   noteRange();
+  facts_.set(Facts::kFewItems, volume(range.globalSize) < kFewItemsPerWorker * device.computeUnits());
   captureArguments(kernel);
   checkPrivateMemory();
   const uint64_t argumentsEnd = layOutLocalArguments(kernel);

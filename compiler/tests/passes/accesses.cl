@@ -58,3 +58,27 @@ kernel void tiles(global float* a, global const float* b, local float* tile, int
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
+
+// A vector that reaches into the next row of a tile is two runs.
+// RUN(TWORUNS): --kernel fillTile --level x86-64-v4 --local 64 --bundle 16,1,1
+// TWORUNS-COUNT-2: call <16 x float> @llvm.masked.load
+kernel void fillTile(local float* tile, global const float* image) {
+  const int i = get_local_id(0);
+  tile[i] = image[i / 18 * 1000 + i % 18];
+}
+
+// LLVM writes these sums as `or`, and forgets that they are sums when it regroups them.
+// RUN(SUMS): --kernel fields --level x86-64-v3 --local 8 --after simplified --disable unroll
+// SUMS-NOT: or i32
+kernel void fields(global float* a) {
+  for (int k = 0; k < 4; ++k) {
+    a[((int)get_group_id(0) * 4 + k) * 8 + (int)get_local_id(0)] = k;
+  }
+}
+
+// Each lane stores its four rows at once.
+// RUN(TRANSPOSED): --kernel transpose --level x86-64-v3 --local 16,16 --bundle 8,1,4 --disable lane-axis
+// TRANSPOSED-COUNT-8: store <4 x float>
+kernel void transpose(global float* a, global const float* b) {
+  a[get_local_id(0) * 100 + get_local_id(1)] = b[get_local_id(1) * 100 + get_local_id(0)];
+}

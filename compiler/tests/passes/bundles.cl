@@ -45,3 +45,12 @@ kernel void count(global int* total, global const int* a) { atomic_add(total, a[
 // RUN(THREADS): --kernel countLocally --level x86-64-v3 --item
 // THREADS: atomicrmw add
 kernel void countLocally(local int* bins, global const uchar* a) { atomic_inc(&bins[a[get_local_id(0)]]); }
+
+// A work-item that is alone in its launch has its own loop vectorized.
+// RUN(WITHIN): --kernel alone --level x86-64-v3 --local 1 --global 1 --distinct
+// WITHIN: fmul <8 x float>
+kernel void alone(global float* a, int n) {
+  for (int i = 0; i < n; ++i) {
+    a[i] *= 3.0f;
+  }
+}

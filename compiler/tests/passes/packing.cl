@@ -41,10 +41,11 @@ kernel void rowSums(global float* sums, global const float* rows) {
 
 // Sixteen sums are run in four loops, as AVX2 has no registers for all.
 // RUN(CHAINS): --kernel manySums --level x86-64-v3 --local 64 --distinct --after split
-// CHAINS-COUNT-4: phi float
-// CHAINS-NOT: phi float
+// CHAINS-LABEL: define {{.*}}region
+// CHAINS-COUNT-4: @llvm.fma
+// CHAINS-NOT: @llvm.fma
 // CHAINS: br i1
-// CHAINS-COUNT-4: phi float
+// CHAINS-COUNT-4: @llvm.fma
 kernel void manySums(global float* out, global const float* a, global const float* b, int n) {
   float sums[16] = {0};
   for (int k = 0; k < n; ++k) {

@@ -1,0 +1,51 @@
+#include "compiler/entry/vectorize_within.h"
+
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/analysis/drift.h"
+#include "compiler/analysis/loop_facts.h"
+#include "compiler/simplifier.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// LLVM's vectorizers take too long over more instructions.
+constexpr size_t kLargestRegion = 4000;
+
+constexpr uint64_t kWidestStride = 64;
+
+bool walksAlongMemory(const Loop& loop) {
+  Drift iterations = Drift::overIterations(loop);
+  return all_of(loop.blocks(), [&](const BasicBlock* block) {
+    return all_of(*block, [&](const Instruction& each) {
+      const Value* pointer = getLoadStorePointerOperand(&each);
+      const Step step = pointer ? iterations.of(pointer) : Step::uniform();
+      return step.holdsInLow32Bits() && AbsoluteValue(*step.stride) <= kWidestStride;
+    });
+  });
+}
+
+/// LLVM thinks too well of gathers.
+void excludeScatteredLoops(Function& region) {
+  const LoopFacts facts(region);
+  for (Loop* loop : facts.loops.getLoopsInPreorder()) {
+    if (loop->isInnermost() && !walksAlongMemory(*loop)) {
+      addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
+    }
+  }
+}
+
+}  // namespace
+
+void vectorizeWithin(const Kernel& kernel, Function& region) {
+  if (kernel.isVectorized() && kernel.hasFullEffort() && kernel.may(Optimisation::WithinItem) &&
+      region.getInstructionCount() <= kLargestRegion) {
+    excludeScatteredLoops(region);
+    kernel.simplifier.runVectorizers(region);
+  }
+}
+
+}  // namespace weft::compiler
