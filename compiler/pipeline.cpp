@@ -6,6 +6,7 @@
 #include <llvm/IR/Verifier.h>
 
 #include "compiler/analysis/running_time.h"
+#include "compiler/analysis/wide_vectors.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/debug/insert_checks.h"
 #include "compiler/debug/prepare_for_debugger.h"
@@ -92,7 +93,8 @@ class Pipeline {
   }
 
   void simplify() {
-    if (kernel_.isVectorized()) {
+    const bool splitsVectors = kernel_.isVectorized() && !fillsRegistersAlone(body(), kernel_.target);
+    if (splitsVectors) {
       simplifier_.splitVectors(body());
       mergeCounters(body());
       narrowPhis(body());
@@ -101,7 +103,7 @@ class Pipeline {
     for (unsigned round = 0; round < kUnrollingRounds && unrollLoops(kernel_); ++round) {
       simplifier_.canonicalise(body());
     }
-    if (kernel_.isVectorized()) {
+    if (splitsVectors) {
       simplifier_.splitVectors(body());
     }
     markDistinctObjects(kernel_);

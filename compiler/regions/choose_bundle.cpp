@@ -3,6 +3,7 @@
 #include <map>
 
 #include "compiler/analysis/guesses.h"
+#include "compiler/analysis/wide_vectors.h"
 #include "compiler/regions/bundle_time.h"
 #include "compiler/regions/keep_warps_in_step.h"
 #include "compiler/vectorize/vectorize.h"
@@ -74,6 +75,9 @@ const char* whyNotVectorize(const Kernel& kernel, const Flow& flow, unsigned lan
   }
   if (lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle) {
     return "each work-item has too much private memory";
+  }
+  if (fillsRegistersAlone(*flow.root().block->getParent(), kernel.target)) {
+    return "its own vectors fill the registers";
   }
   return findObstacle(Shapes(flow, Bundle{.lanes = lanes, .rows = 2}.extent(kernel.axes)));
 }

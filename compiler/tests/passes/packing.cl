@@ -57,3 +57,15 @@ kernel void manySums(global float* out, global const float* a, global const floa
     out[j * 64 + get_local_id(0)] = sums[j];
   }
 }
+
+// Long code on vectors as wide as a register is left as it was written.
+// RUN(LONG): --kernel hash --level x86-64-v4 --local 64
+// LONG-NOT: <{{32|64|128|256}} x i32>
+// LONG: load <16 x i32>
+// LONG-NOT: load <{{[0-9]+}} x i32>
+#define FOUR(x) x x x x
+kernel void hash(global uint16* states) {
+  uint16 state = states[get_global_id(0)];
+  FOUR(FOUR(FOUR(FOUR(state += state >> 3;))))
+  states[get_global_id(0)] = state;
+}
