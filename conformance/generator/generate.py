@@ -11,7 +11,7 @@ from . import statements as st
 from .cases import FACTOR_NAMES, SUM_NAMES, Case, words
 from .datatypes import ITEM, UINT, Type
 from .expressions import Expression
-from .grids import IS_INSIDE, Span
+from .grids import IS_INSIDE, Span, remainder_of_x
 from .launch import Launch
 from .places import Term, fixed
 from .statements import Body, Statement
@@ -111,7 +111,7 @@ class Generator(Values):
                 end, high, is_uniform = Term("depth * 211", lambda _: depth * 211), max(items, depth * 211), False
                 end = fixed(9 * items // 2) if depth * 211 > 20 * items else end
             elif self.chance(0.2):
-                end, is_uniform = Term("x % (depth + 1)", lambda machine: machine.values["x"] % (depth + 1)), False
+                end, is_uniform = remainder_of_x(depth), False
         inner = self.loop_scope(scope, counter, trips, is_uniform, is_uniform)
         inner = replace(inner, spans=(*scope.spans, Span(counter, low, high - 1)))
         is_nest = scope.trips * trips < 20 and not scope.spans and self.chance(0.35)

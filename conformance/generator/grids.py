@@ -29,6 +29,11 @@ def total(addends: list[tuple[str, str]], offset: int) -> Term:
     return Term(" + ".join(parts + [str(offset)] * (offset != 0 or not parts)), meaning)
 
 
+def remainder_of_x(depth: int) -> Term:
+    """A large offset makes `x` negative, and with it the remainder."""
+    return Term("x % (depth + 1)", lambda machine: np.fmod(machine.values["x"].astype(np.int32), depth + 1))
+
+
 def kept_within(value: Term, size: str, way: str) -> Term:
     """`value` is at least -64."""
     at = f"({value.code})"
