@@ -28,10 +28,11 @@ bool walksAlongMemory(const Loop& loop) {
   });
 }
 
-/// LLVM thinks too well of gathers.
-void excludeScatteredLoops(Function& region) {
+/// LLVM thinks too well of gathers, and would take a hint in the source as leave to reorder a sum.
+void chooseLoops(Function& region) {
   const LoopFacts facts(region);
   for (Loop* loop : facts.loops.getLoopsInPreorder()) {
+    loop->setLoopID(nullptr);
     if (loop->isInnermost() && !walksAlongMemory(*loop)) {
       addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
     }
@@ -43,7 +44,7 @@ void excludeScatteredLoops(Function& region) {
 void vectorizeWithin(const Kernel& kernel, Function& region) {
   if (kernel.isVectorized() && kernel.hasFullEffort() && kernel.may(Optimisation::WithinItem) &&
       region.getInstructionCount() <= kLargestRegion) {
-    excludeScatteredLoops(region);
+    chooseLoops(region);
     kernel.simplifier.runVectorizers(region);
   }
 }

@@ -21,14 +21,18 @@ constexpr int64_t kPieceBytes = 16;
 /// with the first, and the stores with the last.
 struct Run {
   SmallVector<LinearAccess> members;
-  /// Stores beside the members since the first of them.
+  /// Stores beside the members that come after the first of them, or may be moved there.
   SmallVector<LinearAccess> written;
 
   const LinearAccess& first() const { return members.front(); }
   bool stores() const { return isa<StoreInst>(first().instruction); }
 
   bool isOfAKindWith(const LinearAccess& access) const {
-    return access.isBeside(first()) && access.bytes == first().bytes &&
+    // Local arrays lie beside each other, but `mayConflict` tells them apart.
+    const auto objectOf = [](const LinearAccess& each) {
+      return each.instruction->getMetadata(LLVMContext::MD_alias_scope);
+    };
+    return access.isBeside(first()) && objectOf(access) == objectOf(first()) && access.bytes == first().bytes &&
            isa<StoreInst>(access.instruction) == stores() && (access.begin() - first().begin()) % access.bytes == 0;
   }
 };
@@ -63,8 +67,18 @@ class RunFinder {
     }
     if (access && gainsByCombining(instruction)) {
       const auto run = find_if(open_, [&](const Run& each) { return each.isOfAKindWith(*access); });
-      (run == open_.end() ? open_.emplace_back() : *run).members.push_back(*access);
+      (run == open_.end() ? openRun(*access) : *run).members.push_back(*access);
     }
+  }
+
+  Run& openRun(const LinearAccess& first) {
+    Run run;
+    for (const Run& earlier : open_) {
+      if (isa<LoadInst>(first.instruction) && earlier.stores() && first.isBeside(earlier.first())) {
+        append_range(run.written, earlier.members);
+      }
+    }
+    return open_.emplace_back(std::move(run));
   }
 
   /// Whether `run` may go on after `instruction`.

@@ -38,13 +38,20 @@ bool walksAcrossRows(const Instruction& access, const Shapes& shapes, Drift& ite
   return isAdjacent && AbsoluteValue(iterations.of(pointer).stride.value_or(kFarBytes)) >= kFarBytes;
 }
 
+/// Whether the loop around a short `loop` reads the same few rows again, which then stay in the cache as they are.
+bool rereadsFewRows(const Instruction& access, const Loop& loop, const Flow& flow) {
+  constexpr unsigned kFewRows = 64;
+  return loop.getParentLoop() && flow.mostTrips(&loop).value_or(UINT_MAX) <= kFewRows &&
+         Drift::overIterations(*loop.getParentLoop()).of(getLoadStorePointerOperand(&access)).stride == 0;
+}
+
 /// The iterations to run between barriers, or 0 if `loop` is better left alone.
 unsigned chooseStrip(const Loop& loop, const Shapes& shapes) {
   Drift iterations = Drift::overIterations(loop);
   unsigned strip = 0;
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& access : *block) {
-      if (walksAcrossRows(access, shapes, iterations)) {
+      if (walksAcrossRows(access, shapes, iterations) && !rereadsFewRows(access, loop, shapes.flow())) {
         const bool isShared =
             shapes.extent().hasRows && shapes.of(getLoadStorePointerOperand(&access)).rows.isUniform();
         strip = std::max(strip, isShared ? kSharedStrip : kStreamingStrip);

@@ -121,3 +121,50 @@ def lock_between_work_items() -> None:
             }
     }""", 128, 16, np.zeros(1, u32), np.zeros(1, i32))
     same(got, np.arange(128).sum())
+
+
+@case
+def recurrence_along_a_row() -> None:
+    """Neighbouring loads and stores may each be combined, but no load may pass the store that it depends on."""
+    for near in 1, 2, 3:
+        rows = numbers(64 * 40).reshape(64, 40)
+        got = run("""kernel void k(global uint *rows, int length) {
+            global uint *row = rows + GID * 40;
+            for (int i = NEAR + 1; i < length; i++) row[i] = row[i - NEAR] + row[i - NEAR - 1];
+        }""".replace("NEAR", str(near)), 64, 32, rows.ravel(), i32(40))
+        for i in range(near + 1, 40):
+            rows[:, i] = rows[:, i - near] + rows[:, i - near - 1]
+        same(got, rows.ravel())
+
+
+@case
+def neighbours_in_two_local_arrays() -> None:
+    """Two arrays with one index look like one, until an access to the second comes between."""
+    v = numbers(64)
+    got = run("""kernel void k(global uint *v) {
+        local uint a[128], b[128];
+        const int j = 2 * LID + (v[GID] & 1);
+        a[LID] = a[LID + 64] = b[LID] = b[LID + 64] = 0;
+        SYNC;
+        const uint before = a[2 * LID] + b[2 * LID];
+        b[j] = 7;
+        const uint loaded = before + b[2 * LID + 1];
+        SYNC;
+        a[2 * LID] = 1;
+        b[2 * LID] = 20;
+        b[2 * LID + 1] = b[j];
+        SYNC;
+        v[GID] = 100 * loaded + a[j & ~1] + b[j | 1];
+    }""", 64, 64, v)
+    same(got, np.where(v & 1, 708, 21))
+
+
+@case
+def loop_hint_keeps_the_order_of_a_sum() -> None:
+    v = (numbers(4096) % 1000 / 7).astype(np.float32)
+    got = run("""kernel void k(global float *sum, global const float *v, int n) {
+        float total = 0;
+        _Pragma("clang loop vectorize(enable)") for (int i = 0; i < n; i++) total += v[i];
+        *sum = total;
+    }""", 1, 1, np.zeros(1, np.float32), v, i32(len(v)))
+    same(got, np.cumsum(v)[-1])
