@@ -15,6 +15,9 @@ endif()
 foreach(run IN LISTS runs)
   separate_arguments(run UNIX_COMMAND "${run}")
   list(POP_FRONT run name configuration first count)
+  if(CMAKE_CROSSCOMPILING)
+    math(EXPR count "${count} / 5")  # An emulator takes twenty times as long.
+  endif()
   weft_add_test(generator.${name} CONFIGURATIONS ${configuration} LABELS emulated
                 COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${run}
                         ${weft_python} -m conformance.generator --first ${first} --count ${count})
