@@ -7,8 +7,9 @@
 namespace weft::test {
 namespace {
 
+/// Older headers declare these functions otherwise, so the types here match the driver's only as C passes them.
 template <typename Result, typename... Arguments>
-Result call(const char* name, Arguments... arguments) {
+[[clang::no_sanitize("function")]] Result call(const char* name, Arguments... arguments) {
   void* function = clGetExtensionFunctionAddressForPlatform(platform(), name);
   check(function != nullptr ? CL_SUCCESS : CL_INVALID_OPERATION, name);
   return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
@@ -20,7 +21,7 @@ class Recording {
       : handle_(call<void*>("clCreateCommandBufferKHR", 1U, &on, nullptr, nullptr)) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
-  ~Recording() { release_(handle_); }
+  [[clang::no_sanitize("function")]] ~Recording() { release_(handle_); }
 
   cl_uint launch(cl_kernel kernel, const std::vector<cl_uint>& after = {}) const {
     const size_t size = 1;
