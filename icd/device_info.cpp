@@ -239,7 +239,7 @@ void describeMemory(cl_device_info query, const Reply& reply) {
       return reply.as<cl_device_local_mem_type>(settings().posesAsGpu ? CL_LOCAL : CL_GLOBAL);
     case CL_DEVICE_LOCAL_MEM_SIZE:
       return reply.as<cl_ulong>(kLocalMemoryBytes);
-    case CL_DEVICE_SVM_CAPABILITIES:
+    case CL_DEVICE_SVM_CAPABILITIES:  // NOLINT(bugprone-branch-clone): the bits of the next match by chance.
       return reply.as<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                                                   CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS);
     case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:

@@ -23,7 +23,7 @@ class Reply {
 
   template <typename T>
   void list(const std::vector<T>& values) const {
-    bytes(values.data(), values.size() * sizeof(T));
+    bytes(static_cast<const void*>(values.data()), values.size() * sizeof(T));
   }
 
   void text(const std::string& value) const { bytes(value.c_str(), value.size() + 1); }
