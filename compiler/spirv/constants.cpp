@@ -55,8 +55,12 @@ bool isWithinBudget(const Value* constant, unsigned& budget) {
   if (!llvm::isa<llvm::ConstantExpr, llvm::ConstantVector>(constant)) {
     return true;
   }
-  return budget-- > 0 && llvm::all_of(llvm::cast<Constant>(constant)->operand_values(),
-                                      [&](const Value* operand) { return isWithinBudget(operand, budget); });
+  if (budget == 0) {
+    return false;
+  }
+  --budget;
+  return llvm::all_of(llvm::cast<Constant>(constant)->operand_values(),
+                      [&](const Value* operand) { return isWithinBudget(operand, budget); });
 }
 
 /// Reads the instruction that is wrapped, whose operands are all constants.

@@ -70,7 +70,7 @@ llvm::Type* Reader::resultType(unsigned scalars) const {
 
 const Type& Reader::sized(const Type& type) const {
   require(type.stored != nullptr, "the type %" + Twine(type.declaration->result) + " has no size");
-  return type;
+  return type;  // NOLINT(bugprone-return-const-ref-from-parameter): every type is kept in `types`.
 }
 
 const Type& Reader::pointee(const Type& pointer) const {
