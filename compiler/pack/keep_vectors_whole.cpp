@@ -80,7 +80,10 @@ class Appraiser {
       const bool isBlended = isa<PHINode>(pack.first()) && shapes_.divergence().isJoin(pack.first().getParent());
       return std::min(0.0, pack.members.size() * registers(elementOf(pack)) - whole) - (isBlended ? whole : 0);
     }
-    return transposition(elementOf(pack)) * (componentsOf(pack.vector->getType()) == width_ ? 1 : 0.3);
+    // The components of one word are only a shift apart.
+    const bool fitsWord = elementOf(pack)->getScalarSizeInBits() * width_ <= 32;
+    return (fitsWord ? width_ : transposition(elementOf(pack))) *
+           (componentsOf(pack.vector->getType()) == width_ ? 1 : 0.3);
   }
 
   double costOfBuilding(const Members& members) {

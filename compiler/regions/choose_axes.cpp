@@ -21,7 +21,9 @@ double costAlong(const Kernel& kernel, const Flow& flow, unsigned axis) {
       cost += frequencyOf(block, flow) * costOf(instruction, shapes, lanes, kernel.target).operations;
     }
   }
-  return cost / std::min<uint64_t>(lanes, kernel.largestBlockSize(axis));
+  // Rows make up for an axis that fills only half of a wide vector.
+  constexpr unsigned kEnoughLanes = 8;
+  return cost / std::min<uint64_t>(std::min(lanes, kEnoughLanes), kernel.largestBlockSize(axis));
 }
 
 }  // namespace
