@@ -138,10 +138,10 @@ SmallVector<Value*> Addresses::lanes(Part part) {
   });
 }
 
-Addresses::Run Addresses::testRun(Part part, int64_t stride) {
+Addresses::Run Addresses::testRun(Part part, int64_t stride, unsigned lane) {
   Value* places = anchor_ ? low32Bits(pointer_, part)
                           : ir_.CreatePtrToInt(builder_.vector(pointer_, part), builder_.wideType(ir_.getInt64Ty()));
-  return testRunThrough(0, ir_.CreateFreeze(places), mask_.of(part), stride);
+  return testRunThrough(lane, ir_.CreateFreeze(places), mask_.of(part), stride);
 }
 
 Addresses::Run Addresses::testRest(const Run& first, int64_t stride) {

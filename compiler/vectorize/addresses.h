@@ -35,8 +35,8 @@ class Addresses {
     Value* holds;    ///< Whether there are no strays.
     Value* places;   ///< Of all lanes, as integers.
   };
-  /// Tests whether the active lanes are `stride` bytes apart.
-  Run testRun(Part part, int64_t stride);
+  /// Tests whether the active lanes are `stride` bytes apart, counting from `lane`.
+  Run testRun(Part part, int64_t stride, unsigned lane);
   /// Tests the same of the strays of `first`, counting back from the last lane.
   Run testRest(const Run& first, int64_t stride);
 

@@ -54,6 +54,12 @@ class AccessWidener {
     return builder_.kernel.hasFullEffort() && lanes() > kFewLanes && wrapsAround(access_, builder_.shapes);
   }
 
+  Addresses::Run testRun(Part part) {
+    // A clamp bites at the ends of a vector, often in lanes that are inactive anyway.
+    const bool mayBeClamped = pattern_ == Pattern::LikelyContiguous && !mask_.isFull() && !mayBeTwoRuns();
+    return addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0);
+  }
+
   /// The addresses of a contiguous part, for a CPU that cannot mask it.
   SmallVector<Value*> lanesOfRun(Value* start, Value* active) {
     return map_to_vector(seq(lanes()), [&](unsigned lane) {
@@ -150,7 +156,7 @@ class LoadWidener : AccessWidener {
   }
 
   Value* loadRunOrGather(Part part) {
-    const Addresses::Run run = addresses_.testRun(part, bytes_);
+    const Addresses::Run run = testRun(part);
     return builder_.choose(
         run.holds, [&] { return loadRun(run.start, mask_.of(part)); },
         [&] { return canMask() && mayBeTwoRuns() ? loadRunsOrGather(part, run) : gather(part); });
@@ -234,7 +240,7 @@ class StoreWidener : AccessWidener {
         storeRun(reversed(builder_.vector(value_, part)), startOfReversed(part), reversed(mask_.of(part)));
         break;
       case Pattern::LikelyContiguous: {
-        const Addresses::Run run = addresses_.testRun(part, bytes_);
+        const Addresses::Run run = testRun(part);
         emitIf(
             ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
             [&] { storeRunsOrScatter(part, run); });
