@@ -117,7 +117,10 @@ void combine(ArrayRef<LinearAccess> piece) {
   const bool stores = isa<StoreInst>(lowest.instruction);
   const LinearAccess& place = stores ? *max_element(piece, isEarlier) : *min_element(piece, isEarlier);
   Type* element = getLoadStoreType(lowest.instruction);
-  Type* type = FixedVectorType::get(element, (piece.back().end() - lowest.begin()) / lowest.bytes);
+  const int64_t width = (piece.back().end() - lowest.begin()) / lowest.bytes;
+  // Three parts of an aligned four are quicker to load with the fourth, which lies in the same page.
+  const bool takesFourth = !stores && width == 3 && getLoadStoreAlignment(lowest.instruction) >= 4 * lowest.bytes;
+  Type* type = FixedVectorType::get(element, takesFourth ? 4 : width);
   auto indexOf = [&](const LinearAccess& member) { return (member.begin() - lowest.begin()) / lowest.bytes; };
 
   Builder builder(place.instruction);

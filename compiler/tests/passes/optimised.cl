@@ -59,3 +59,12 @@ kernel void twoExits(global float* sums, global const float* columns) {
   }
   sums[get_global_id(0)] = sum;
 }
+
+// A `float4` that was split into the three components in use is loaded whole again.
+// RUN(FOURTH): --kernel components --level x86-64-v4 --local 64 --after scheduled
+// FOURTH: load <4 x float>
+typedef float __attribute__((aligned(16))) FirstFloat;
+kernel void components(global float* sums, global const float4* points, global const int* near) {
+  global const float* point = (global const float*)&points[near[get_global_id(0)]];
+  sums[get_global_id(0)] = *(global const FirstFloat*)point * point[1] + point[2];
+}
