@@ -28,7 +28,7 @@ function(weft_add_test name)
     add_test(NAME ${name}.${configuration} COMMAND ${test_COMMAND})
     set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors WEFT_CACHE=0 PYOPENCL_NO_CACHE=1
         ${weft_configuration_${configuration}})
-    set_tests_properties(${name}.${configuration} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    set_tests_properties(${name}.${configuration} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${weft_test_seconds})
     foreach(label IN LISTS test_LABELS)
       weft_label_tests(${label} ${name}.${configuration})
     endforeach()
