@@ -8,6 +8,7 @@
 #include "compiler/debug/checked_objects.h"
 #include "compiler/debug/source_lines.h"
 #include "compiler/entry/input_values.h"
+#include "compiler/prepare/bind_inputs.h"
 #include "compiler/primitives.h"
 
 namespace weft::compiler {
@@ -102,11 +103,7 @@ class Instrumenter {
   }
 
   void emitPrologue() {
-    item_ = ir_.getInt32(0);
-    for (const unsigned axis : {2, 1, 0}) {
-      item_ = ir_.CreateAdd(ir_.CreateMul(item_, kernel_.input(Input::BlockSize, axis)),
-                            kernel_.input(Input::Position, axis));
-    }
+    item_ = emitLinearPosition(ir_, kernel_);
     callHook(offsetof(Checks, enter), ir_.getVoidTy(), {axesOf(Input::GroupId), axesOf(Input::BlockSize)});
   }
 

@@ -197,4 +197,13 @@ void bindInputs(Kernel& kernel) {
   answerQueries(kernel);
 }
 
+Value* emitLinearPosition(Builder& builder, const Kernel& kernel) {
+  Value* position = kernel.input(Input::Position, 2);
+  for (const unsigned axis : {1, 0}) {
+    position = builder.CreateAdd(builder.CreateMul(position, kernel.input(Input::BlockSize, axis)),
+                                 kernel.input(Input::Position, axis));
+  }
+  return position;
+}
+
 }  // namespace weft::compiler

@@ -11,4 +11,7 @@ namespace weft::compiler {
 /// Needs a flat body, and `mergesGroups` settled. Leaves no primitive but the collective ones.
 void bindInputs(Kernel& kernel);
 
+/// The work-item's number within its block, from the inputs.
+Value* emitLinearPosition(Builder& builder, const Kernel& kernel);
+
 }  // namespace weft::compiler

@@ -1,5 +1,6 @@
 #include "compiler/prepare/exchange_through_memory.h"
 
+#include "compiler/prepare/bind_inputs.h"
 #include "compiler/prepare/plan_groups.h"
 #include "compiler/primitives.h"
 
@@ -16,12 +17,10 @@ class Exchange {
       : builder_(&kernel.body->getEntryBlock(), kernel.body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
         size_(kernel.signature.subGroupSize) {
     Value* count = builder_.getInt32(1);
-    me_ = builder_.getInt32(0);
-    for (const unsigned axis : {2, 1, 0}) {
-      Value* size = kernel.input(Input::BlockSize, axis);
-      me_ = builder_.CreateAdd(builder_.CreateMul(me_, size), kernel.input(Input::Position, axis));
-      count = builder_.CreateMul(count, size);
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      count = builder_.CreateMul(count, kernel.input(Input::BlockSize, axis));
     }
+    me_ = emitLinearPosition(builder_, kernel);
     first_ = builder_.CreateAnd(me_, ~uint64_t{size_ - 1} & UINT32_MAX);
     last_ = builder_.CreateSub(count, builder_.getInt32(1));
     Value* scratch = builder_.CreatePtrAdd(kernel.input(Input::LocalArena), kernel.input(Input::LocalScratchOffset));
