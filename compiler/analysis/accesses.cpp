@@ -117,7 +117,9 @@ bool mayRunInOrder(const Instruction& access, const Shapes& shapes) {
         isa<LoadInst>(term) && term.getType()->isIntOrIntVectorTy() && term.getType()->getScalarSizeInBits() < 32;
     return isSmallDatum || term.getType()->isFPOrFPVectorTy() || term.getOpcode() == Instruction::Xor;
   };
-  return packs(access) && AbsoluteValue(shapes.of(pointer).lanes.stride.value_or(bytes)) == bytes &&
+  // An OpenCL vector is loaded lane by lane at little more cost, and a test that is often mispredicted costs more.
+  return !type->isVectorTy() && packs(access) &&
+         AbsoluteValue(shapes.of(pointer).lanes.stride.value_or(bytes)) == bytes &&
          !hasVaryingTerm(pointer, shapes, scrambles);
 }
 

@@ -18,9 +18,8 @@ namespace {
 /// From this distance on, a prefetcher no longer follows and each iteration needs a cache line of its own.
 constexpr uint64_t kFarBytes = 256;
 
-// Iterations between barriers. Each is a stream for the prefetcher to follow, and each barrier costs a load and a
-// store of all that the loop carries, which tells most where rows share their loads and the loop is quick.
-constexpr unsigned kStreamingStrip = 8;
+/// Each barrier costs a load and a store of all that the loop carries, which tells most where rows share their loads
+/// and the loop is quick.
 constexpr unsigned kSharedStrip = 32;
 
 /// The arrays that hold a block's values between strips should stay in the nearer caches.
