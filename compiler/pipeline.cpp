@@ -93,7 +93,7 @@ class Pipeline {
   }
 
   void simplify() {
-    const bool splitsVectors = kernel_.isVectorized() && !fillsRegistersAlone(body(), kernel_.target);
+    const bool splitsVectors = kernel_.isVectorized() && !fillsRegistersAlone(body(), kernel_);
     if (splitsVectors) {
       simplifier_.splitVectors(body());
       mergeCounters(body());

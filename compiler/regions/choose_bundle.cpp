@@ -76,7 +76,7 @@ const char* whyNotVectorize(const Kernel& kernel, const Flow& flow, unsigned lan
   if (lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle) {
     return "each work-item has too much private memory";
   }
-  if (fillsRegistersAlone(*flow.root().block->getParent(), kernel.target)) {
+  if (fillsRegistersAlone(*flow.root().block->getParent(), kernel)) {
     return "its own vectors fill the registers";
   }
   return findObstacle(Shapes(flow, Bundle{.lanes = lanes, .rows = 2}.extent(kernel.axes)));
