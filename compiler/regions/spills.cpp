@@ -66,7 +66,8 @@ class RegisterFile {
       const unsigned freed = std::min(last.registers, inUse - available_);
       operations += last.isSaved ? 0 : kSpill * freed;
       inUse -= freed;
-      if ((last.registers -= freed) == 0) {
+      last.registers -= freed;
+      if (last.registers == 0) {
         held_.pop_back();
       }
     }
