@@ -121,7 +121,7 @@ def compare(names: list[str], peers: list[Path]) -> bool:
     is_clean = True
     for name in names:
         results = [time_cold_and_warm(name, peer) for peer in [None, *peers]]
-        print_row(name, *(cell for times in results for cell in times or ["fails", ""]))
+        print_row(name, *(cell for times in results for cell in (map(str, times) if times else ["fails", ""])))
         is_clean &= results[0] is not None
     return is_clean
 
