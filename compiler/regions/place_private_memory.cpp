@@ -1,6 +1,7 @@
 #include "compiler/regions/place_private_memory.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -152,10 +153,21 @@ uint64_t prepareToInterleave(AllocaInst* variable) {
   return bytes;
 }
 
+/// As plain arithmetic, which the vectorizer can do in 32 bits. Narrowing vectors of pointers is slower, and can send
+/// LLVM's code generator round in circles.
+Value* asInteger(Builder& builder, Value* pointer) {
+  auto* address = dyn_cast<GetElementPtrInst>(pointer);
+  if (!address) {
+    return builder.CreatePtrToInt(pointer, builder.getInt64Ty());
+  }
+  Value* base = asInteger(builder, address->getPointerOperand());
+  return builder.CreateAdd(base, emitGEPOffset(&builder, address->getDataLayout(), address, true));
+}
+
 /// Points an access at `own + offset * count`, one component at a time.
 void interleaveAccess(Instruction* access, Value* own, Value* count, uint64_t origin, uint64_t elementBytes) {
   Builder builder(access);
-  Value* offset = builder.CreatePtrToInt(getLoadStorePointerOperand(access), builder.getInt64Ty());
+  Value* offset = asInteger(builder, getLoadStorePointerOperand(access));
   auto addressOf = [&](unsigned component) {
     Value* componentOffset = builder.CreateAdd(offset, builder.getInt64(component * elementBytes - origin));
     return builder.CreatePtrAdd(own, builder.CreateMul(componentOffset, count));

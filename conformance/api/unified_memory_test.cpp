@@ -6,7 +6,7 @@
 
 #include "conformance/api/helpers.h"
 
-#define EXTENSION(name) reinterpret_cast<decltype(&name)>(clGetExtensionFunctionAddressForPlatform(platform(), #name))
+#define EXTENSION(name) reinterpret_cast<decltype(&(name))>(clGetExtensionFunctionAddressForPlatform(platform(), #name))
 
 namespace weft::test {
 namespace {

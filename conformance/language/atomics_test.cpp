@@ -83,7 +83,7 @@ TEST(Atomics, FloatingPointOnesLoseNoUpdate) {
       kernel void collect(global ATOMIC* cells, global float* out) {
         out[get_global_id(0)] = atomic_load(cells + get_global_id(0));
       })",
-                          "-cl-std=CL3.0 -DT=" + type + " -DATOMIC=atomic_" + type);
+                          ("-cl-std=CL3.0 -DT=" + type).append(" -DATOMIC=atomic_").append(type));
     Kernel(program).run({kItems, kGroup}, cells, out);
     Kernel(program, "collect").run({8}, cells, out);
     const std::vector<float> got = out.read();

@@ -103,6 +103,7 @@ TEST(Dialects, EachStringOfASourceEndsAtItsFirstNul) {
   using namespace std::string_view_literals;
   const std::string_view first = "int one() { return 1; }\0 what was in the array before"sv;
   const std::string_view second = "kernel void k(global int* out) { *out = one(); }\0"sv;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): their lengths follow.
   const Owned program = create(clCreateProgramWithSource, context(), 2, std::array{first.data(), second.data()}.data(),
                                std::array{first.size(), second.size()}.data());
   check(clBuildProgram(program, 0, nullptr, "-Werror", nullptr, nullptr));

@@ -50,3 +50,17 @@ kernel void privateArray(global float* a, int n, int chosen) {
   }
   a[get_local_id(0)] = own[chosen];
 }
+
+// An index into interleaved arrays is worked out in 32 bits, without vectors of pointers.
+// RUN(NARROW): --kernel twoTables --level x86-64-v3 --local 64 --bundle 16,2,1 --disable unroll
+// NARROW-NOT: ptrtoint <
+kernel void twoTables(global double* a, int n) {
+  int small[12];
+  double large[12];
+  for (int i = 0; i < n; ++i) {
+    small[i] = a[i];
+    large[i] = a[i + 1];
+  }
+  const uint place = (uint)get_global_id(0) % 12;
+  a[get_global_id(0) + 64] = small[place] + large[place];
+}
