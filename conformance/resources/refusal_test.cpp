@@ -174,13 +174,15 @@ int64_t trialsOfCompiles() {
 }
 
 TEST(Refusal, WhileCommandsRun) {
+  // Enough for every request of the commands, but not for those of a compile that starts meanwhile.
+  constexpr int64_t kMostTrials = 1000;
   const Program program(kSource);
   refuseEachRequest(
       [&] {
         Attempt attempt;
         return runCommands(attempt, program, 3);
       },
-      INT64_MAX);
+      kMostTrials);
 }
 
 TEST(Refusal, WhileAProgramIsBuiltAndItsKernelCompiled) {
