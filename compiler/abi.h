@@ -61,8 +61,7 @@ struct WorkItem {
   void (*barrier)(WorkItem* self);
   /// A sub-group is a run of `KernelSignature::subGroupSize` consecutive linear local ids. Once each of its work-items
   /// is in this call, waits in `barrier` or has returned, those that gave the lowest `point` go on; the rest stay.
-  /// Returns the set that goes on together, as a bit for each position in the sub-group.
-  uint64_t (*meetSubGroup)(WorkItem* self, uint32_t point);
+  void (*meetSubGroup)(WorkItem* self, uint32_t point);
 };
 
 using BlockFunction = void (*)(const Launch*, const Block*);

@@ -63,7 +63,7 @@ bool callExecutorAtBarriers(Function& function, Value* item) {
         builder.CreateCall(FunctionType::get(builder.getVoidTy(), {pointer}, false),
                            loadField(builder, pointer, item, offsetof(WorkItem, barrier)), {item});
       } else {
-        builder.CreateCall(FunctionType::get(builder.getInt64Ty(), {pointer, builder.getInt32Ty()}, false),
+        builder.CreateCall(FunctionType::get(builder.getVoidTy(), {pointer, builder.getInt32Ty()}, false),
                            loadField(builder, pointer, item, offsetof(WorkItem, meetSubGroup)),
                            {item, builder.getInt32(points)});
       }

@@ -63,13 +63,12 @@ class Scheduler final : public Workspace::Belongings {
     self.scheduler->wait(self);
   }
 
-  static uint64_t meetSubGroup(WorkItem* item, uint32_t point) {
+  static void meetSubGroup(WorkItem* item, uint32_t point) {
     auto& self = static_cast<Fiber&>(*item);
     Scheduler& scheduler = *self.scheduler;
     scheduler.points_[scheduler.position_] = point;
     scheduler.meeting_ |= Members{1} << scheduler.position_;
     scheduler.wait(self);
-    return scheduler.met_;
   }
 
   /// The bottom frame of every stack.
@@ -97,9 +96,8 @@ class Scheduler final : public Workspace::Belongings {
   Fiber* next() {
     while (runnable_ == 0) {
       if (meeting_ != 0) {
-        met_ = earliest(meeting_, points_);
-        meeting_ &= ~met_;
-        runnable_ = met_;
+        runnable_ = earliest(meeting_, points_);
+        meeting_ &= ~runnable_;
       } else {
         enterSubGroup(subGroup_ + 1 < subGroupCount_ ? subGroup_ + 1 : 0);
       }
@@ -150,7 +148,6 @@ class Scheduler final : public Workspace::Belongings {
   int position_ = 0;
   Members runnable_ = 0;
   Members meeting_ = 0;
-  Members met_ = 0;
   std::array<uint32_t, 64> points_{};
 };
 

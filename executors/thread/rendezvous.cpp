@@ -26,7 +26,7 @@ void Rendezvous::barrier(uint64_t item) {
   barrierRelease_.awaitChange(seen);
 }
 
-Members Rendezvous::meetSubGroup(uint64_t item, uint32_t point) {
+void Rendezvous::meetSubGroup(uint64_t item, uint32_t point) {
   Lock lock(mutex_);
   SubGroup& subGroup = subGroupOf(item);
   uint32_t seen = subGroup.release.count();
@@ -37,7 +37,7 @@ Members Rendezvous::meetSubGroup(uint64_t item, uint32_t point) {
     subGroup.release.awaitChange(seen);
     lock.lock();
     if ((subGroup.meeting & bitOf(item)) == 0) {
-      return subGroup.met;
+      return;
     }
     seen = subGroup.release.count();
     lock.unlock();
@@ -56,9 +56,8 @@ void Rendezvous::stop(uint64_t item, Lock& lock) {
   SubGroup& subGroup = subGroupOf(item);
   subGroup.running &= ~bitOf(item);
   if (subGroup.running == 0 && subGroup.meeting != 0) {
-    subGroup.met = earliest(subGroup.meeting, subGroup.points);
-    subGroup.meeting &= ~subGroup.met;
-    subGroup.running = subGroup.met;
+    subGroup.running = earliest(subGroup.meeting, subGroup.points);
+    subGroup.meeting &= ~subGroup.running;
     lock.unlock();
     subGroup.release.raise();
   } else if (atBarrier_ == live_ && live_ > 0) {

@@ -16,7 +16,7 @@ class Rendezvous {
   void beginGroup(uint64_t items);
 
   void barrier(uint64_t item);
-  Members meetSubGroup(uint64_t item, uint32_t point);
+  void meetSubGroup(uint64_t item, uint32_t point);
   /// The work-item has returned, and counts as present at every later barrier.
   void leave(uint64_t item);
 
@@ -25,7 +25,6 @@ class Rendezvous {
     Members live = 0;
     Members running = 0;
     Members meeting = 0;
-    Members met = 0;
     std::array<uint32_t, 64> points{};
     Signal release;
   };

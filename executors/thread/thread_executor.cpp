@@ -84,7 +84,7 @@ class Crew final : public Workspace::Belongings {
     };
     hand.meetSubGroup = [](WorkItem* item, uint32_t point) {
       auto& self = static_cast<Hand&>(*item);
-      return self.crew->rendezvous_.meetSubGroup(self.index, point);
+      self.crew->rendezvous_.meetSubGroup(self.index, point);
     };
     for (uint32_t seen = 0;; ++seen) {
       hand.start.awaitChange(seen);
