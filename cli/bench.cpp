@@ -64,6 +64,12 @@ int runBench(const BenchOptions& options, const std::string& commandLine) {
   }
   checkWritable(options.output);
   comparison.drivers = executorDrivers(options.executors);
+  for (const std::string& optimisation : options.ablations) {
+    comparison.drivers.push_back(bench::loopWithout(optimisation, driverVendors()));
+  }
+  if (options.addsSource) {
+    comparison.drivers.push_back(bench::loopFromSource(driverVendors()));
+  }
   std::ranges::move(bench::peerDrivers(options.platforms), std::back_inserter(comparison.drivers));
   bench::Results results = measure(comparison);
   recordCircumstances(results, commandLine);

@@ -23,6 +23,8 @@ struct BenchOptions {
   std::optional<double> seconds;
   std::string kernels;
   std::string spirvCompiler;
+  bool addsSource = false;
+  std::vector<std::string> ablations;
   bool inProcess = false;
   OutputOptions output;
 };

@@ -69,8 +69,14 @@ CLI::App& addBench(CLI::App& app, BenchOptions& options) {
   addSeconds(command, "--seconds", options.seconds, "Time each cell for this long");
   command.add_option("--kernels", options.kernels, "Kernel files here replace the built-in ones of the same name")
       ->check(CLI::ExistingDirectory);
-  command.add_option("--spirv", options.spirvCompiler, "Run from SPIR-V, which this shell command makes of its input")
-      ->type_name("COMMAND");
+  CLI::Option* spirv =
+      command
+          .add_option("--spirv", options.spirvCompiler, "Run from SPIR-V, which this shell command makes of its input")
+          ->type_name("COMMAND");
+  command.add_flag("--and-source", options.addsSource, "Add a column for loop from source")->needs(spirv);
+  command.add_option("--without", options.ablations, "Add a column for loop without each of these optimisations")
+      ->delimiter(',')
+      ->type_name("NAME");
   command.add_flag("--in-process", options.inProcess, "Run a single column in this process, for gdb or perf");
   addOutput(command, options.output);
   return command;

@@ -16,6 +16,8 @@ namespace {
 
 constexpr Schedule kFullSchedule{.warmUpSeconds = 0.5, .turnSeconds = 0.07, .turns = 5, .enoughSeconds = 1};
 constexpr Schedule kSmallSchedule{.warmUpSeconds = 0.02, .turnSeconds = 0.005, .turns = 3, .enoughSeconds = 0.1};
+/// Asked for a longer time, the cells take many short turns, since a machine's speed drifts within a second.
+constexpr double kShortestTurnSeconds = 0.02;
 constexpr int kListingSamples = 5;
 
 Environment merged(Environment environment, const Environment& changes) {
@@ -108,9 +110,10 @@ class Comparison {
               .cores = row.name == kWorkerSweep ? row.parameter : 0,
               .byHand = driver.column.role == Role::Yardstick,
               .kernelFolder = options_.kernelFolder,
-              .spirvCompiler = options_.spirvCompiler,
+              .spirvCompiler = driver.takesSource ? "" : options_.spirvCompiler,
               .schedule = options_.size == Size::Full ? kFullSchedule : kSmallSchedule};
     if (options_.seconds) {
+      task.schedule.turns = std::clamp<double>(*options_.seconds / kShortestTurnSeconds, task.schedule.turns, INT_MAX);
       task.schedule.turnSeconds = *options_.seconds / task.schedule.turns;
       task.schedule.enoughSeconds = std::max(task.schedule.enoughSeconds, *options_.seconds);
     }

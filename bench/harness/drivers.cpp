@@ -111,6 +111,21 @@ Driver executorDriver(const std::string& executor, const std::string& weftVendor
   return driver;
 }
 
+Driver loopWithout(const std::string& optimisation, const std::string& weftVendors) {
+  Driver driver = executorDriver("loop", weftVendors);
+  driver.column.name = "no " + optimisation;
+  const std::string others = variable("WEFT_DISABLE");
+  driver.environment["WEFT_DISABLE"] = optimisation + (others.empty() ? "" : "," + others);
+  return driver;
+}
+
+Driver loopFromSource(const std::string& weftVendors) {
+  Driver driver = executorDriver("loop", weftVendors);
+  driver.column.name = "source";
+  driver.takesSource = true;
+  return driver;
+}
+
 fs::path loaderVendors() {
   for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
     if (std::string chosen = variable(name); !chosen.empty()) {

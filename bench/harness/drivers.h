@@ -15,6 +15,8 @@ struct Driver {
   Environment environment;
   /// It was found on this machine, not asked for by name, so it may be dropped if it does not work.
   bool optional = false;
+  /// It gets the source even where the others get SPIR-V.
+  bool takesSource = false;
 };
 
 /// Slowest first. `scalar` is `loop` with the vectorizer off.
@@ -24,6 +26,12 @@ inline const std::vector<std::string> kExecutors{"thread", "fiber", "scalar", "l
 Environment onlyDriver(const std::string& vendors);
 
 Driver executorDriver(const std::string& executor, const std::string& weftVendors);
+
+/// `loop` with one optimisation switched off, beside any that the environment switches off.
+Driver loopWithout(const std::string& optimisation, const std::string& weftVendors);
+
+/// `loop` from source, as a measure for `loop` from SPIR-V.
+Driver loopFromSource(const std::string& weftVendors);
 
 /// The folder in which the loader looks for .icd files.
 std::filesystem::path loaderVendors();

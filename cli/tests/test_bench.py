@@ -41,6 +41,26 @@ def test_each_column_gets_its_figures(tmp_path):
     assert (finished.returncode, finished.stderr) == (0, "")
 
 
+def test_without_adds_a_column_that_lacks_the_optimisation(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEFT_SPECIALIZE", "eager")
+    monkeypatch.setenv("WEFT_LOG", "explain")
+    monkeypatch.setenv("WEFT_DISABLE", "merge-groups")
+    finished, cells = bench(tmp_path, *TRIAD, *ONLY_LOOP, "--without", "copies")
+    assert list(cells) == ["triad/loop", "triad/no copies"]
+    assert finished.stderr.count("region 1") == 2 and finished.stderr.count("copies along x") == 1
+    assert "merged" not in finished.stderr
+
+
+def test_without_refuses_an_unknown_optimisation():
+    finished = weft("bench", *TRIAD, *ONLY_LOOP, "--without", "copeis")
+    assert finished.returncode == 2 and "copeis" in finished.stderr and "copies" in finished.stderr
+
+
+def test_and_source_adds_a_column_that_gets_no_spirv(tmp_path):
+    _, cells = bench(tmp_path, *TRIAD, *ONLY_LOOP, "--spirv", "false", "--and-source")
+    assert {name: cell["outcome"] for name, cell in cells.items()} == {"triad/loop": "failed", "triad/source": "ok"}
+
+
 @pytest.mark.parametrize("body, message", [
     ("a[i] = b[i] + scale * c[i] + (i == 77);", "the first result is wrong: 1 of 4096 elements differ; element 77"),
     ("a[i] = i == 5 ? NAN : b[i] + scale * c[i];", "element 5 is nan"),
