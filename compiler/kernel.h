@@ -59,6 +59,8 @@ struct Kernel {
   bool isFor(Variant::Purpose purpose) const { return variant.purpose == purpose; }
   bool hasFullEffort() const { return variant.effort == Variant::Effort::Full; }
   bool may(Optimisation optimisation) const { return isEnabled(optimisation, variant.options); }
+  /// For an optimisation that only a full variant's vector code gets.
+  bool mayTune(Optimisation optimisation) const { return isVectorized() && hasFullEffort() && may(optimisation); }
 
   llvm::Argument* input(Input which, unsigned axis = 0) const { return inputOf(*body, which, axis); }
 

@@ -40,6 +40,8 @@ class Flow {
 
   /// A bound on the iterations of `loop`, if a small one is known.
   std::optional<unsigned> mostTrips(const Loop* loop) const;
+  /// Whether `loop` has at most some dozens of iterations, as one over a filter's taps or a tile's rows does.
+  bool isShort(const Loop* loop) const { return mostTrips(loop).value_or(UINT_MAX) <= 32; }
 
  private:
   void order(Node& node);

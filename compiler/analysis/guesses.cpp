@@ -13,12 +13,10 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-/// A bound that moves with a longer loop than this passes through most bundles sooner or later.
-constexpr unsigned kShortLoop = 32;
-
+/// A bound that moves with a long loop passes through most bundles sooner or later.
 bool isSettledEarly(const Instruction& instruction, const Flow& flow) {
   for (const Loop* loop = flow.loopOf(instruction.getParent()); loop; loop = loop->getParentLoop()) {
-    if (!loop->hasLoopInvariantOperands(&instruction) && flow.mostTrips(loop).value_or(UINT_MAX) > kShortLoop) {
+    if (!loop->hasLoopInvariantOperands(&instruction) && !flow.isShort(loop)) {
       return false;
     }
   }

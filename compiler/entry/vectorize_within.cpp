@@ -42,8 +42,7 @@ void chooseLoops(Function& region) {
 }  // namespace
 
 void vectorizeWithin(const Kernel& kernel, Function& region) {
-  if (kernel.isVectorized() && kernel.hasFullEffort() && kernel.may(Optimisation::WithinItem) &&
-      region.getInstructionCount() <= kLargestRegion) {
+  if (kernel.mayTune(Optimisation::WithinItem) && region.getInstructionCount() <= kLargestRegion) {
     chooseLoops(region);
     kernel.simplifier.runVectorizers(region);
   }

@@ -168,7 +168,7 @@ size_t lengthOfPiece(ArrayRef<LinearAccess> rest, std::optional<int64_t> laneStr
 }  // namespace
 
 void combineNeighbours(Kernel& kernel) {
-  if (!kernel.isVectorized() || !kernel.hasFullEffort() || !kernel.may(Optimisation::Neighbours)) {
+  if (!kernel.mayTune(Optimisation::Neighbours)) {
     return;
   }
   const Flow flow(*kernel.body);

@@ -214,7 +214,7 @@ class Joiner {
 }  // namespace
 
 void keepVectorsWhole(Kernel& kernel) {
-  if (!kernel.isVectorized() || !kernel.hasFullEffort() || !kernel.may(Optimisation::WholeVectors) ||
+  if (!kernel.mayTune(Optimisation::WholeVectors) ||
       none_of(instructions(*kernel.body), [](Instruction& each) { return findSeed(each).has_value(); })) {
     return;
   }

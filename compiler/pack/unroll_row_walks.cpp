@@ -66,7 +66,7 @@ SmallVector<std::pair<BasicBlock*, unsigned>> findWalks(const Kernel& kernel) {
 }  // namespace
 
 void unrollRowWalks(Kernel& kernel) {
-  if (!kernel.isVectorized() || !kernel.hasFullEffort() || !kernel.may(Optimisation::RowWalks)) {
+  if (!kernel.mayTune(Optimisation::RowWalks)) {
     return;
   }
   const auto walks = findWalks(kernel);

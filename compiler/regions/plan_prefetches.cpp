@@ -16,8 +16,6 @@ constexpr StringLiteral kAhead = "weft.ahead";
 /// Groups that are closer than this read on where the last left off, which the CPU follows by itself.
 constexpr uint64_t kFarGroupBytes = 512;
 
-constexpr unsigned kShortLoop = 32;
-
 bool isGlobalAccess(const Instruction& instruction) {
   return isa<LoadInst, StoreInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kGlobal;
 }
@@ -62,7 +60,7 @@ int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, c
     if (hasCollective(*loop)) {
       return jumpToNextStrip(pointer, *loop);
     }
-    if (flow.mostTrips(loop).value_or(UINT_MAX) > kShortLoop) {
+    if (!flow.isShort(loop)) {
       return 0;
     }
   }

@@ -200,7 +200,10 @@ void reorder(BasicBlock& block, const Shapes& shapes, const Kernel& kernel) {
 void separateChains(const Kernel& kernel, Function& region) {
   // Moving an operation renumbers its block, so the time is quadratic.
   constexpr size_t kLargestBlock = 4000;
-  if (!kernel.isVectorized() || !kernel.hasFullEffort() || !kernel.may(Optimisation::Chains)) {
+  // From this size on, the spills that it saves pay for it even in the time to compile.
+  constexpr size_t kLargeRegion = 256;
+  if (!kernel.isVectorized() || !kernel.may(Optimisation::Chains) ||
+      (!kernel.hasFullEffort() && region.getInstructionCount() < kLargeRegion)) {
     return;
   }
   SmallVector<std::pair<BasicBlock*, BatchOf>> loops;

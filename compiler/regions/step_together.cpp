@@ -102,8 +102,8 @@ void limitMergedBlock(Kernel& kernel, bool rowsShare) {
 }  // namespace
 
 void stepTogether(Kernel& kernel) {
-  if (!kernel.isVectorized() || !kernel.hasFullEffort() || !kernel.may(Optimisation::LockStep) ||
-      !collect<AllocaInst>(*kernel.body).empty() || kernel.largestBlockSize(kernel.axes.lanes) < kFarBytes / 4) {
+  if (!kernel.mayTune(Optimisation::LockStep) || !collect<AllocaInst>(*kernel.body).empty() ||
+      kernel.largestBlockSize(kernel.axes.lanes) < kFarBytes / 4) {
     return;
   }
   const Flow flow(*kernel.body);
