@@ -20,6 +20,8 @@ constexpr double kScalarOperationsPerCycle = 2;
 constexpr unsigned kCacheWays = 8;
 constexpr int64_t kConflictingStride = 2048;
 constexpr double kConflictCost = 3;
+/// With twice as many lines the next cache runs out of ways too.
+constexpr double kOuterConflictCost = 1.3;
 
 /// For constants, broadcasts and masks.
 constexpr unsigned kScratchRegisters = 2;
@@ -95,7 +97,10 @@ class Estimator {
   double conflictFactor(const Instruction& instruction) const {
     const Value* pointer = getLoadStorePointerOperand(&instruction);
     const int64_t stride = pointer ? shapes_.of(pointer).lanes.stride.value_or(0) : 0;
-    return stride != 0 && stride % kConflictingStride == 0 && bundle_.span() > kCacheWays ? kConflictCost : 1;
+    if (stride == 0 || stride % kConflictingStride != 0 || bundle_.span() <= kCacheWays) {
+      return 1;
+    }
+    return kConflictCost * (bundle_.span() > 2 * kCacheWays ? kOuterConflictCost : 1);
   }
 
   void add(const BasicBlock& block, Stretch& stretch) {

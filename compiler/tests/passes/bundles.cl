@@ -54,3 +54,13 @@ kernel void alone(global float* a, int n) {
     a[i] *= 3.0f;
   }
 }
+
+// Rows that share their cache sets are not walked many at a time.
+// RUN(CONFLICTS): --kernel walkRows --level x86-64-v4 --local 256 --global 4096 --distinct --after emitted
+// CONFLICTS: region0.{{8|16}}x1x1
+kernel void walkRows(global float* sums, global const float* matrix, global const float* vector) {
+  const int row = get_global_id(0);
+  for (int column = 0; column < 4096; ++column) {
+    sums[row] += matrix[row * 4096 + column] * vector[column];
+  }
+}
