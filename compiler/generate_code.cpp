@@ -73,4 +73,10 @@ std::string generateCode(const Program& program, const KernelSignature& kernel, 
   return generateCode(program, kernel, variant, nullptr);
 }
 
+Work estimateWork(const Program& program, const KernelSignature& kernel, const Variant& variant) {
+  Work work;
+  runIsolated([&] { work = estimateWork(program, kernel, variant, hostTarget(variant.options)); });
+  return work;
+}
+
 }  // namespace weft::compiler

@@ -44,6 +44,15 @@ struct NativeKernel : KernelNeeds {
 /// `targetDescription`.
 std::string generateCode(const Program& program, const KernelSignature& kernel, const Variant& variant);
 
+/// In operations on 32 bits, roughly.
+struct Work {
+  uint64_t inCode = 0;
+  uint64_t perItem = 0;  ///< A loop whose length the variant does not settle counts once.
+};
+
+/// Takes a small part of the time of `generateCode`.
+Work estimateWork(const Program& program, const KernelSignature& kernel, const Variant& variant);
+
 /// What `explain` adds to its account.
 struct Listings {
   bool ir = false;

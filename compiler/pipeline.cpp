@@ -60,8 +60,8 @@ constexpr unsigned kUnrollingRounds = 3;
 
 class Pipeline {
  public:
-  Pipeline(Kernel& kernel, const StageObserver& observer)
-      : kernel_(kernel), simplifier_(kernel.simplifier), observer_(observer) {}
+  Pipeline(Kernel& kernel, StageObserver observer)
+      : kernel_(kernel), simplifier_(kernel.simplifier), observer_(std::move(observer)) {}
 
   void run() {
     DISubprogram* description = body().getSubprogram();
@@ -82,6 +82,12 @@ class Pipeline {
     finish(*entry);
   }
 
+  Work estimateWork() {
+    prepare();
+    simplifier_.promoteVariables(body());
+    return countWork(body());
+  }
+
  private:
   void prepare() {
     inlineCalls(kernel_);
@@ -96,8 +102,9 @@ class Pipeline {
     const bool splitsVectors = kernel_.isVectorized() && !fillsRegistersAlone(body(), kernel_);
     if (splitsVectors) {
       simplifier_.splitVectors(body());
-      mergeCounters(body());
+      narrowCounters(body());
       narrowPhis(body());
+      mergeCounters(body());
     }
     simplifier_.canonicalise(body());
     for (unsigned round = 0; round < kUnrollingRounds && unrollLoops(kernel_); ++round) {
@@ -162,6 +169,9 @@ class Pipeline {
         polish(function);
       }
     }
+    if (kernel_.isBlockForm()) {
+      simplifier_.dropUnusedArguments(kernel_.module);
+    }
     verify();
     show("final");
   }
@@ -198,15 +208,15 @@ class Pipeline {
 
   Kernel& kernel_;
   Simplifier& simplifier_;
-  const StageObserver& observer_;
+  const StageObserver observer_;
 };
 
-}  // namespace
-
-std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
-                        const Target& target, const StageObserver& observer, const ObjectCache& cache) {
+/// Calls `use` with the kernel alone in a module, with its built-ins, and with the machine that it is for.
+template <typename Use>
+auto withKernel(const Program& program, const KernelSignature& signature, const Variant& variant, const Target& target,
+                bool keepsNames, Use use) {
   LLVMContext context;
-  context.setDiscardValueNames(!observer);
+  context.setDiscardValueNames(!keepsNames);
   Machine machine(target, variant.effort);
   const std::unique_ptr<Module> module = extractKernel(program, signature.name, context);
   linkBuiltins(*module);
@@ -214,12 +224,27 @@ std::string runPipeline(const Program& program, const KernelSignature& signature
 
   Simplifier simplifier(machine.generator());
   Kernel kernel{signature, variant, target, *module, simplifier, module->getFunction(signature.name)};
-  if (observer) {
-    kernel.explanation.emplace();
-  }
-  Pipeline(kernel, observer).run();
-  const auto emit = [&] { return machine.emitObject(*module); };
-  return CodeImage{kernel.needs, cache ? cache(machine.keyOf(*module), emit) : emit()}.pack();
+  return use(kernel, machine);
+}
+
+}  // namespace
+
+std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
+                        const Target& target, const StageObserver& observer, const ObjectCache& cache) {
+  return withKernel(program, signature, variant, target, observer != nullptr, [&](Kernel& kernel, Machine& machine) {
+    if (observer) {
+      kernel.explanation.emplace();
+    }
+    Pipeline(kernel, observer).run();
+    const auto emit = [&] { return machine.emitObject(kernel.module); };
+    return CodeImage{kernel.needs, cache ? cache(machine.keyOf(kernel.module), emit) : emit()}.pack();
+  });
+}
+
+Work estimateWork(const Program& program, const KernelSignature& signature, const Variant& variant,
+                  const Target& target) {
+  return withKernel(program, signature, variant, target, false,
+                    [](Kernel& kernel, Machine&) { return Pipeline(kernel, nullptr).estimateWork(); });
 }
 
 }  // namespace weft::compiler

@@ -15,4 +15,8 @@ using StageObserver = std::function<void(llvm::StringRef stage, const Kernel& ke
 std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
                         const Target& target, const StageObserver& observer, const ObjectCache& cache = {});
 
+/// `estimateWork` likewise.
+Work estimateWork(const Program& program, const KernelSignature& signature, const Variant& variant,
+                  const Target& target);
+
 }  // namespace weft::compiler

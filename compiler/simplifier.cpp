@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/IPO/DeadArgumentElimination.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
@@ -111,5 +112,7 @@ void Simplifier::tidy(Function& function, bool isThorough) {
     managers_->run(function, hoistInvariants(), EarlyCSEPass(true), foldBranches());
   }
 }
+
+void Simplifier::dropUnusedArguments(Module& module) { DeadArgumentEliminationPass().run(module, managers_->modules); }
 
 }  // namespace weft::compiler

@@ -45,6 +45,9 @@ class Simplifier {
   /// Cleans up what the vectorizer emitted, without second-guessing its choice of instructions.
   void tidy(Function& function, bool isThorough);
 
+  /// A region that is called takes all of the kernel's inputs, and uses few.
+  void dropUnusedArguments(llvm::Module& module);
+
  private:
   struct Managers;
   std::unique_ptr<Managers> managers_;

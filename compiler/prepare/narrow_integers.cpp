@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/DemandedBits.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 #include "compiler/analysis/loop_facts.h"
 
@@ -44,8 +45,46 @@ void narrow(PHINode* phi) {
   replaceAndErase(phi, builder.CreateZExt(narrow, phi->getType()));
 }
 
-bool isWidened(const Value* value) {
-  return isa<SExtInst, ZExtInst>(value) && cast<CastInst>(value)->getSrcTy()->isIntegerTy(kNarrowBits);
+Value* sourceOfWidened(Value* value) {
+  const bool isWidened = isa<SExtInst, ZExtInst>(value) && cast<CastInst>(value)->getSrcTy()->isIntegerTy(kNarrowBits);
+  return isWidened ? cast<CastInst>(value)->getOperand(0) : nullptr;
+}
+
+/// The phi beside `wide` that always holds its low half, if there is one.
+Value* findNarrowTwin(Value* wide, ScalarEvolution& evolution) {
+  auto* phi = dyn_cast<PHINode>(wide);
+  if (!phi) {
+    return nullptr;
+  }
+  const SCEV* low = evolution.getTruncateExpr(evolution.getSCEV(phi), Type::getIntNTy(phi->getContext(), kNarrowBits));
+  for (PHINode& other : phi->getParent()->phis()) {
+    if (other.getType() == low->getType() && evolution.getSCEV(&other) == low) {
+      return &other;
+    }
+  }
+  return nullptr;
+}
+
+/// Whether the low halves of the operands compare as the whole ones do.
+bool fitsNarrow(ICmpInst& comparison, ScalarEvolution& evolution) {
+  const auto fitsSigned = [&](Value* value) {
+    return evolution.getSignedRange(evolution.getSCEV(value)).getMinSignedBits() <= kNarrowBits;
+  };
+  const auto fitsUnsigned = [&](Value* value) {
+    return evolution.getUnsignedRange(evolution.getSCEV(value)).getActiveBits() <= kNarrowBits;
+  };
+  return all_of(comparison.operands(), fitsSigned) ||
+         (!comparison.isSigned() && all_of(comparison.operands(), fitsUnsigned));
+}
+
+/// `lowHalfAtHand` may give null.
+void compareNarrow(ICmpInst* comparison, function_ref<Value*(Value*)> lowHalfAtHand) {
+  Builder builder(comparison);
+  const auto narrowed = map_to_vector(comparison->operand_values(), [&](Value* value) {
+    Value* half = lowHalfAtHand(value);
+    return half ? half : builder.CreateTrunc(value, builder.getIntNTy(kNarrowBits));
+  });
+  replaceAndErase(comparison, builder.CreateICmp(comparison->getPredicate(), narrowed[0], narrowed[1]));
 }
 
 }  // namespace
@@ -63,35 +102,41 @@ void narrowPhis(Function& function) {
   for_each(phis, narrow);
 }
 
+void narrowCounters(Function& function) {
+  if (none_of(collect<PHINode>(function), isWide)) {
+    return;
+  }
+  LoopFacts facts(function);
+  const auto startsAnywhere = [&](Value* value) {
+    const auto* counter = dyn_cast<SCEVAddRecExpr>(facts.evolution.getSCEV(value));
+    return counter && !isa<SCEVConstant>(counter->getStart());
+  };
+  const auto comparisons = filter_to_vector(collect<ICmpInst>(function), [&](ICmpInst* comparison) {
+    return isWide(comparison->getOperand(0)) && any_of(comparison->operands(), startsAnywhere) &&
+           fitsNarrow(*comparison, facts.evolution);
+  });
+  for (ICmpInst* comparison : comparisons) {
+    compareNarrow(comparison, [&](Value* wide) { return findNarrowTwin(wide, facts.evolution); });
+  }
+}
+
 void narrowComparisons(Function& function) {
-  const auto comparisons = filter_to_vector(collect<ICmpInst>(function), [](const ICmpInst* comparison) {
-    return isWide(comparison->getOperand(0)) && any_of(comparison->operand_values(), isWidened);
+  const auto comparisons = filter_to_vector(collect<ICmpInst>(function), [](ICmpInst* comparison) {
+    return isWide(comparison->getOperand(0)) && any_of(comparison->operand_values(), sourceOfWidened);
   });
   if (comparisons.empty()) {
     return;
   }
   LoopFacts facts(function);
-  const auto fitsSigned = [&](Value* value) {
-    return facts.evolution.getSignedRange(facts.evolution.getSCEV(value)).getMinSignedBits() <= kNarrowBits;
-  };
-  const auto fitsUnsigned = [&](Value* value) {
-    return facts.evolution.getUnsignedRange(facts.evolution.getSCEV(value)).getActiveBits() <= kNarrowBits;
-  };
   const auto narrowable = filter_to_vector(comparisons, [&](ICmpInst* comparison) {
     // A loop's length is told from its counter as it is.
     const Loop* loop = facts.loops.getLoopFor(comparison->getParent());
     const bool endsLoop = loop && loop->isLoopExiting(comparison->getParent()) &&
                           comparison->getParent()->getTerminator()->getOperand(0) == comparison;
-    return !endsLoop && (all_of(comparison->operands(), fitsSigned) ||
-                         (!comparison->isSigned() && all_of(comparison->operands(), fitsUnsigned)));
+    return !endsLoop && fitsNarrow(*comparison, facts.evolution);
   });
   for (ICmpInst* comparison : narrowable) {
-    Builder builder(comparison);
-    const auto narrowed = map_to_vector(comparison->operand_values(), [&](Value* value) {
-      return isWidened(value) ? cast<CastInst>(value)->getOperand(0)
-                              : builder.CreateTrunc(value, builder.getIntNTy(kNarrowBits));
-    });
-    replaceAndErase(comparison, builder.CreateICmp(comparison->getPredicate(), narrowed[0], narrowed[1]));
+    compareNarrow(comparison, sourceOfWidened);
   }
 }
 

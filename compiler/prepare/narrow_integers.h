@@ -7,6 +7,12 @@
 
 namespace weft::compiler {
 
+/// Compares a counter that differs between work-items in 32 bits where it fits them, and drops it if that leaves it
+/// the twin of another.
+///
+///   for (long i = lid; i < 4096; i += 64)    =>    for (long i = lid; (int)i < 4096; i += 64)
+void narrowCounters(Function& function);
+
 /// Narrows the phis of which only the low half is ever used. Folding then narrows what feeds them.
 ///
 ///   for (ulong i = gid; ...; i += n) a[(uint)i]    =>    for (uint i = gid; ...; i += n) a[i]

@@ -37,6 +37,16 @@ def hot_kernel_is_specialized_for_as_long_as_its_facts_hold() -> None:
 
 
 @case
+def first_launch_that_is_certain_to_be_long_gets_no_quick_variant() -> None:
+    configure(log="builds,launches", threads=1)
+    v = numbers(1 << 14)
+    same(run(build(SPIN), v.size, 16, v, u32(3)), spun(v, 3))
+    require(logged("quick variant of k") and not logged("full variant"), f"it said {logged()}")
+    same(run(build(SPIN), v.size, 16, v, u32(2000)), spun(v, 2000))
+    require(len(logged("quick variant of k")) == 1 and "full" in logged("ran k")[-1], f"it said {logged()}")
+
+
+@case
 def kernel_that_sees_many_image_formats_gets_one_quick_variant_for_all() -> None:
     configure(specialize="off", log="builds")
     program = build("""kernel void k(global uint *out, read_only image2d_t image) {

@@ -193,4 +193,17 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
   return step.done(std::move(code));
 }
 
+compiler::Work estimateWork(const compiler::Program& program, std::string_view programDigest,
+                            const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
+  const Step step("estimate for " + kernel.name);
+  const std::string key = "work" + keyOf(programDigest, kernel, variant);
+  if (const std::optional<std::string> entry = readCache(key)) {
+    RecordReader reader(*entry);
+    return step.done(compiler::Work{.inCode = reader.nextNumber(), .perItem = reader.nextNumber()}, true);
+  }
+  const compiler::Work work = compiler::estimateWork(program, kernel, variant);
+  writeCache(key, (Record() << work.inCode << work.perItem).bytes());
+  return step.done(work);
+}
+
 }  // namespace weft::platform

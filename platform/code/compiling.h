@@ -30,5 +30,7 @@ compiler::BuildResult translateSpirv(compiler::Program::Kind kind, std::string_v
 compiler::BuildResult linkPrograms(std::span<const compiler::Program* const> inputs, std::string_view options);
 std::string generateCode(const compiler::Program& program, std::string_view programDigest,
                          const compiler::KernelSignature& kernel, const compiler::Variant& variant);
+compiler::Work estimateWork(const compiler::Program& program, std::string_view programDigest,
+                            const compiler::KernelSignature& kernel, const compiler::Variant& variant);
 
 }  // namespace weft::platform

@@ -28,8 +28,16 @@ std::shared_ptr<KernelCode> Executable::kernel(std::string_view name) {
 
 std::shared_ptr<const compiler::NativeKernel> Executable::compile(const compiler::KernelSignature& kernel,
                                                                   const compiler::Variant& variant) {
+  return loaded_.load(generateCode(*program_, digest(), kernel, variant), settings().tellsPerf);
+}
+
+compiler::Work Executable::estimateWork(const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
+  return platform::estimateWork(*program_, digest(), kernel, variant);
+}
+
+const std::string& Executable::digest() {
   std::call_once(hasDigest_, [&] { digest_ = digestOf(program_->bitcode); });
-  return loaded_.load(generateCode(*program_, digest_, kernel, variant), settings().tellsPerf);
+  return digest_;
 }
 
 }  // namespace weft::platform

@@ -19,6 +19,7 @@ class Executable : public std::enable_shared_from_this<Executable> {
 
   std::shared_ptr<const compiler::NativeKernel> compile(const compiler::KernelSignature& kernel,
                                                         const compiler::Variant& variant);
+  compiler::Work estimateWork(const compiler::KernelSignature& kernel, const compiler::Variant& variant);
 
   /// Calls `construct` if the program has constructors, unless an earlier call has succeeded.
   template <typename Construct>
@@ -33,6 +34,8 @@ class Executable : public std::enable_shared_from_this<Executable> {
   }
 
  private:
+  const std::string& digest();
+
   const std::shared_ptr<const compiler::Program> program_;
   compiler::LoadedProgram loaded_;
   std::deque<KernelCode> kernels_;

@@ -69,6 +69,7 @@ class Assumptions {
 class FactHistory {
  public:
   void observe(const Facts& facts);
+  uint64_t launches() const { return launches_; }
   const std::vector<bool>& isUnsteady() const { return isUnsteady_; }
 
  private:

@@ -13,6 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using Depth = Assumptions::Depth;
+using Effort = compiler::Variant::Effort;
 
 /// A quick variant from the disk cache says nothing of what a compile costs.
 constexpr Clock::duration kLeastCompileTime = 5ms;
@@ -23,6 +24,18 @@ constexpr unsigned kMostVariants = 16;
 
 /// Code for every image format takes several times as long to compile as code for one, and most kernels see only one.
 constexpr unsigned kQuickVariantsOnFormats = 3;
+
+/// Few launches with less than this run for long, so they are spared the time of an estimate.
+constexpr uint64_t kManyItemsPerWorker = 1 << 14;
+
+/// Whether a worker would take at least about half as long over its share as a compile does.
+bool rivalsACompile(const compiler::Work& work, uint64_t itemsPerWorker) {
+  // In the time that it takes to compile one operation a worker runs twice this many, and any compile takes as long as
+  // so many operations do.
+  constexpr double kRunsPerCompile = 1 << 18;
+  constexpr double kLeastOperations = 400;
+  return static_cast<double>(work.perItem) * itemsPerWorker >= (work.inCode + kLeastOperations) * kRunsPerCompile;
+}
 
 Depth depthOfVariant(unsigned number) {
   return number <= kVariantsOnValues ? Depth::Values : number < kMostVariants ? Depth::Shape : Depth::Cheap;
@@ -35,16 +48,19 @@ uint64_t KernelCode::ownLocalBytes(const Facts& facts) {
   return (any != nullptr ? *any : quickFor(facts)).native->localBytes;
 }
 
-const KernelCode::Variant& KernelCode::select(const Facts& facts) {
+const KernelCode::Variant& KernelCode::select(const Facts& facts, uint64_t itemsPerWorker) {
   if (purposeOf(signature_) == compiler::Variant::Purpose::Debug) {
     return findOrCompile(full_, facts, Depth::Cheap);  // There is nothing better to wait for.
   }
   if (settings().specialize == Settings::Specialize::Eager) {
     return findOrCompile(full_, facts, Depth::Values);
   }
-  {
-    const std::lock_guard lock(mutex_);
-    history_.observe(facts);
+  std::unique_lock lock(mutex_);
+  history_.observe(facts);
+  const bool isFirst = history_.launches() == 1;
+  lock.unlock();
+  if (isFirst && settings().specialize == Settings::Specialize::Background) {
+    specializeIfLong(facts, itemsPerWorker);
   }
   const Variant* full = findFull(facts);
   return full != nullptr ? *full : quickFor(facts);
@@ -82,15 +98,19 @@ const KernelCode::Variant& KernelCode::findOrCompile(List& list, const Facts& fa
   return variant;
 }
 
+compiler::Variant KernelCode::describe(Effort effort, const Assumptions& assumptions) const {
+  const executors::Executor& executor = executorFor(signature_);
+  return {.form = executor.form(),
+          .effort = effort,
+          .facts = assumptions.unpacked(),
+          .options = settings().code,
+          .takesTurns = &executor == &executors::fiberExecutor(),
+          .purpose = purposeOf(signature_)};
+}
+
 const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {
   const bool isFull = &list == &full_;
-  const executors::Executor& executor = executorFor(signature_);
-  const compiler::Variant wanted{.form = executor.form(),
-                                 .effort = isFull ? compiler::Variant::Effort::Full : compiler::Variant::Effort::Quick,
-                                 .facts = assumptions.unpacked(),
-                                 .options = settings().code,
-                                 .takesTurns = &executor == &executors::fiberExecutor(),
-                                 .purpose = purposeOf(signature_)};
+  const compiler::Variant wanted = describe(isFull ? Effort::Full : Effort::Quick, assumptions);
   Variant variant{assumptions, executable_.compile(signature_, wanted), isFull};
   const std::lock_guard lock(mutex_);
   variant.older = list;
@@ -118,6 +138,18 @@ void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
   }
 }
 
+/// A quick variant would only be compiled to be replaced, and the compile would take a core from the launch.
+void KernelCode::specializeIfLong(const Facts& facts, uint64_t itemsPerWorker) {
+  if (itemsPerWorker < kManyItemsPerWorker) {
+    return;
+  }
+  const Compiling compiling;
+  const compiler::Variant full = describe(Effort::Full, Assumptions(signature_, facts, Depth::Values));
+  if (rivalsACompile(executable_.estimateWork(signature_, full), itemsPerWorker)) {
+    specialize(facts);
+  }
+}
+
 void KernelCode::specialize(const Facts& facts) {
   try {
     if (findFull(facts) == nullptr) {
@@ -129,7 +161,7 @@ void KernelCode::specialize(const Facts& facts) {
   } catch (...) {
     // The quick variant goes on giving the right results.
     specializations_ = kMostVariants;
-    report(nullptr, "a background compile failed", Error::from(std::current_exception()));
+    report(nullptr, "the compile of a full variant failed", Error::from(std::current_exception()));
   }
   quickTime_ = 0;
   specializingIn_ = kNowhere;

@@ -18,7 +18,8 @@ class Executable;
 /// The native variants of one kernel, which all `cl_kernel`s for it share.
 ///
 /// The first launch waits for a quick variant that assumes next to nothing. Once the kernel has run for about as long
-/// as that took, a full variant for the launch in hand compiles in the background.
+/// as that took, a full variant for the launch in hand compiles in the background. A first launch that is certain to
+/// run so long waits for a full variant instead.
 class KernelCode {
  public:
   struct Variant {
@@ -37,7 +38,7 @@ class KernelCode {
   /// The kernel's own share of the local arena. Of `facts`, only the cheap ones and the formats need be known yet.
   uint64_t ownLocalBytes(const Facts& facts);
   /// The best variant for a new launch, which is compiled if there is none.
-  const Variant& select(const Facts& facts);
+  const Variant& select(const Facts& facts, uint64_t itemsPerWorker);
 
   /// Changes when a full variant is added.
   const Variant* newestFull() const { return full_.load(std::memory_order_acquire); }
@@ -56,7 +57,9 @@ class KernelCode {
   static const Variant* find(const List& list, const Facts& facts);
   const Variant& findOrCompile(List& list, const Facts& facts, Assumptions::Depth depth);
   const Variant& quickFor(const Facts& facts);
+  compiler::Variant describe(compiler::Variant::Effort effort, const Assumptions& assumptions) const;
   const Variant& compile(List& list, const Assumptions& assumptions);
+  void specializeIfLong(const Facts& facts, uint64_t itemsPerWorker);
   void specialize(const Facts& facts);
 
   Executable& executable_;

@@ -27,17 +27,19 @@ class Record {
   std::string bytes_;
 };
 
-/// Takes apart a record of strings.
+/// Takes apart a record.
 class RecordReader {
  public:
   explicit RecordReader(std::string_view bytes) : rest_(bytes) {}
 
   bool isAtEnd() const { return rest_.empty(); }
 
-  std::string_view next() {
-    uint64_t length = 0;
-    take(sizeof length).copy(reinterpret_cast<char*>(&length), sizeof length);
-    return take(length);
+  std::string_view next() { return take(nextNumber()); }
+
+  uint64_t nextNumber() {
+    uint64_t number = 0;
+    take(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
+    return number;
   }
 
  private:

@@ -58,7 +58,7 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
     checker_ = std::make_shared<Checker>(kernel, launch_);
     launch_.checks = checker_.get();
   }
-  firstVariant_ = &code_->select(facts_);
+  firstVariant_ = &code_->select(facts_, volume(range.globalSize) / device.computeUnits());
   const compiler::KernelNeeds& needs = *firstVariant_->native;
   launch_.localScratchOffset = std::max(argumentsEnd, needs.localBytes);
   launch_.localArenaBytes = launch_.localScratchOffset + needs.localBytesPerItem * volume(launch_.localSize);

@@ -22,6 +22,43 @@ kernel void wideComparison(global int* a) {
   }
 }
 
+// RUN(COUNTER): --kernel wideCounter --level x86-64-v4 --local 64 --after simplified
+// COUNTER-NOT: icmp {{.*}} i64
+// COUNTER: icmp {{.*}} i32
+// COUNTER-NOT: icmp {{.*}} i64
+kernel void wideCounter(global float* sums) {
+  float sum = 0;
+  for (long i = get_local_id(0); i < 4096; i += 64) {
+    sum = sum * 3 + 1;
+  }
+  sums[get_global_id(0)] = sum;
+}
+
+// A clamp is seen as one even if its two bounds are put on different copies of the counter.
+// RUN(TWINS): --kernel twinCounters --level x86-64-v4 --local 64 --after simplified
+// TWINS-NOT: phi i64
+// TWINS: llvm.smax.i32
+kernel void twinCounters(global float* sums, global const float* row) {
+  float sum = 0;
+  long wide = (long)get_local_id(0) - 20;
+  int narrow = wide;
+  for (int tap = 0; tap < 41; ++tap, ++wide, ++narrow) {
+    sum += row[wide < 0 ? 0 : min(narrow, 63)];
+  }
+  sums[get_global_id(0)] = sum;
+}
+
+// Past 32 bits a counter keeps its width.
+// RUN(BEYOND): --kernel longCounter --level x86-64-v4 --local 64 --after simplified
+// BEYOND: icmp {{.*}} i64
+kernel void longCounter(global float* sums) {
+  float sum = 0;
+  for (long i = get_local_id(0); i < 1L << 33; i += 1 << 26) {
+    sum = sum * 3 + 1;
+  }
+  sums[get_global_id(0)] = sum;
+}
+
 // RUN(POINTER): --kernel walkingPointer --level x86-64-v4 --local 16 --after simplified
 // POINTER-NOT: phi ptr
 // POINTER: phi i64
@@ -46,6 +83,16 @@ kernel void unrolledSteps(local int* a) {
   a[i] += before##distance; \
   barrier(CLK_LOCAL_MEM_FENCE);
   STEP(1) STEP(2) STEP(4)
+}
+
+// So many regions are called, each with no more than it uses.
+// RUN(CALLS): --kernel manySteps --level x86-64-v4 --local 64
+// CALLS-NOT: call void @weft.region{{([^,]*,){12}.}}
+// CALLS: call void @weft.region1.manySteps(
+// CALLS-NOT: call void @weft.region{{([^,]*,){12}.}}
+kernel void manySteps(local int* a) {
+  const int i = get_local_id(0);
+  STEP(1) STEP(2) STEP(4) STEP(8) STEP(16) STEP(32) STEP(64)
 }
 
 // A sum that leaves a loop by either of two exits is not copied in each iteration.
