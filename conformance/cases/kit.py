@@ -248,7 +248,8 @@ def thread_facts(name: str) -> list[dict[str, str]]:
 def exit_like_c() -> NoReturn:
     """Passes if C's exit() succeeds with nothing released."""
     write_verdict("")
-    libc.exit(0)
+    # Python's lock stays held, or another thread could run into an OpenSSL that is being torn down.
+    ctypes.PyDLL(None).exit(0)
     raise AssertionError
 
 
