@@ -165,10 +165,31 @@ INLINE float erfExponent(float x) {  // Error 2.0e-07
                 0x1.ca8766p-14f);
 }
 
+// log(erfc(x)) / x, on [0.0, 5.93].
+INLINE double erfExponent(double x) {  // Error 1.7e-17
+  return horner(x, -0x1.20dd750429b6dp+0, -0x1.45f306dc9c883p-1, -0x1.a4f4e2a1b4249p-4, 0x1.3966859455547p-6,
+                0x1.b6b68acbc5e9ep-13, -0x1.bca67c7c5bf1ep-10, 0x1.3565670f90b4cp-11, -0x1.b23d432b259e7p-16,
+                -0x1.0e6fbff91e8b4p-14, 0x1.f210c1ec5e109p-16, -0x1.c02b6a8f35093p-19, -0x1.894d349a0c425p-19,
+                0x1.ef2c4894e10d1p-20, -0x1.c77da04a6e047p-22, -0x1.4e430661183b7p-24, 0x1.d7a502c3b92f9p-24,
+                -0x1.beebfee524302p-25, 0x1.17ed24e221932p-26, -0x1.015736829f0c4p-28, 0x1.63b6123aa8643p-31,
+                -0x1.6f2370123a9d5p-34, 0x1.12c050ee70a08p-37, -0x1.1943f15bbe0dbp-41, 0x1.5f15bbbfcfc7dp-46,
+                -0x1.90b49b3513bc5p-52);
+}
+
 // erfc(a) exp(a^2) (a + 2) for x = a / (a + 2), on [0.0, 0.84].
 INLINE float erfcFactor(float x) {  // Error 4.9e-08
   return horner(x, 0x1p+1f, -0x1.41ba8ap+1f, 0x1.f1ef2ap-1f, 0x1.b78a88p-2f, -0x1.e3691p-3f, -0x1.9bd792p-5f,
                 -0x1.2c4b94p-2f, 0x1.7dbcfep-2f, -0x1.e07f8ep-4f);
+}
+
+// (erfcFactor(x + 1/2) - 2) / (x + 1/2), on [-0.5, 0.432].
+INLINE double erfcFactorSlope(double x) {  // Error 3.6e-17
+  return horner(x, -0x1.f4f31c95a7114p+0, 0x1.2a3f2c40b0236p+0, -0x1.8227b33fe269ep-4, -0x1.93fdf28109271p-2,
+                0x1.9c7d895fd855fp-4, 0x1.b4bfd690865fdp-3, -0x1.fa81b34c8875bp-6, -0x1.385b8ca0ed28bp-3,
+                -0x1.1a453d2d40f54p-5, 0x1.aa6f3965665b5p-4, 0x1.67085a1b9f20cp-4, -0x1.2245679afc39cp-5,
+                -0x1.b59a479c9537dp-4, -0x1.9d7fd20f57cf4p-5, 0x1.04bef14f10bebp-4, 0x1.c99420662632ep-4,
+                0x1.5d9495a0ba74p-5, -0x1.608bdd81706b1p-4, -0x1.348df1e2a4dc8p-3, -0x1.296eb64ace416p-5,
+                0x1.52ffa6fad3e28p-3, 0x1.24b0136a5a7b5p-3, -0x1.37d5ec7ccd021p-4, -0x1.a17d3b939e71ap-4);
 }
 
 // 1 / gamma(1 + x), on [0.0, 1.0].

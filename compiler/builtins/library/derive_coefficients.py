@@ -156,10 +156,15 @@ def trigonometry() -> None:
 
 
 def special_functions() -> None:
-    polynomial("erfExponent", "log(erfc(x)) / x", lambda x: mp.log(mp.erfc(x)) / x, 0, 3.93, {"float": 7},
-               lambda x: x * mp.erfc(x) / mp.erf(x))
-    polynomial("erfcFactor", "erfc(a) exp(a^2) (a + 2) for x = a / (a + 2)",
-               lambda x: mp.erfc(a := 2 * x / (1 - x)) * mp.exp(a * a) * (a + 2), 0, 0.84, {"float": 9}, known=(2,))
+    for reach, terms in (3.93, {"float": 7}), (5.93, {"double": 25}):
+        polynomial("erfExponent", "log(erfc(x)) / x", lambda x: mp.log(mp.erfc(x)) / x, 0, reach, terms,
+                   lambda x: x * mp.erfc(x) / mp.erf(x))
+
+    def factor(x: Real) -> Real:
+        return mp.erfc(a := 2 * x / (1 - x)) * mp.exp(a * a) * (a + 2)
+    polynomial("erfcFactor", "erfc(a) exp(a^2) (a + 2) for x = a / (a + 2)", factor, 0, 0.84, {"float": 9}, known=(2,))
+    polynomial("erfcFactorSlope", "(erfcFactor(x + 1/2) - 2) / (x + 1/2)", lambda x: (factor(x + 0.5) - 2) / (x + 0.5),
+               -0.5, 0.432, {"double": 24}, lambda x: (x + 0.5) / factor(x + 0.5))
     polynomial("inverseFactorial", "1 / gamma(1 + x)", lambda x: mp.rgamma(1 + x), 0, 1, {"double": 15}, known=(1,))
     polynomial("stirlingFactor", "gamma(a) / (a^(a - 1/2) exp(-a)) for x = 1 / a",
                lambda x: mp.gamma(1 / x) * x ** (1 / x - 0.5) * mp.exp(1 / x), 0, 1 / 16, {"double": 9})
