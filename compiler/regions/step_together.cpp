@@ -44,8 +44,17 @@ bool rereadsFewRows(const Instruction& access, const Loop& loop, const Flow& flo
          Drift::overIterations(*loop.getParentLoop()).of(getLoadStorePointerOperand(&access)).stride == 0;
 }
 
+/// Work-items that wait in such a loop may be in different rounds of it, so its counters would be kept for each.
+bool liesInDivergentLoop(const Loop& loop, const Shapes& shapes) {
+  const Loop* outer = loop.getParentLoop();
+  return outer && (shapes.divergence().isDivergent(outer) || liesInDivergentLoop(*outer, shapes));
+}
+
 /// The iterations to run between barriers, or 0 if `loop` is better left alone.
 unsigned chooseStrip(const Loop& loop, const Shapes& shapes) {
+  if (liesInDivergentLoop(loop, shapes)) {
+    return 0;
+  }
   Drift iterations = Drift::overIterations(loop);
   unsigned strip = 0;
   for (const BasicBlock* block : loop.blocks()) {

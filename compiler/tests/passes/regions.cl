@@ -64,3 +64,16 @@ kernel void twoTables(global double* a, int n) {
   const uint place = (uint)get_global_id(0) % 12;
   a[get_global_id(0) + 64] = small[place] + large[place];
 }
+
+// Within a loop of differing length, the group does not step together.
+// RUN(TRIANGLE): --kernel triangle --level x86-64-v4 --local 256 --global 1024 --distinct --after scheduled
+// TRIANGLE-NOT: call void @__weft_barrier
+// TRIANGLE: ret void
+kernel void triangle(global float* products, global const float* columns) {
+  const int first = get_global_id(0);
+  for (int second = first; second < 1024; ++second) {
+    for (int row = 0; row < 1024; ++row) {
+      products[first * 1024 + second] += columns[row * 1024 + first] * columns[row * 1024 + second];
+    }
+  }
+}
