@@ -22,7 +22,7 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "lock-step",        // A group steps through a loop together.
     "merge-groups",     // Neighbouring groups run as one block.
     "neighbours",       // A work-item's accesses to neighbouring places are one access.
-    "prefetch",         // What the next group, or the next pass of this one, will touch is fetched early.
+    "prefetch",         // What later work-items, or the next pass of a group, will touch is fetched early.
     "row-walks",        // A loop along a row of each work-item's own is unrolled, so that its accesses have neighbours.
     "rows",             // A bundle spans several rows.
     "skip-blocks",      // Code that no lane enters is jumped over.

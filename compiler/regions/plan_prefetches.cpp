@@ -1,7 +1,8 @@
 #include "compiler/regions/plan_prefetches.h"
 
 #include "compiler/analysis/drift.h"
-#include "compiler/analysis/flow.h"
+#include "compiler/analysis/linear_address.h"
+#include "compiler/analysis/shapes.h"
 #include "compiler/primitives.h"
 #include "compiler/regions/step_together.h"
 
@@ -13,8 +14,10 @@ namespace {
 
 constexpr StringLiteral kAhead = "weft.ahead";
 
-/// Groups that are closer than this read on where the last left off, which the CPU follows by itself.
-constexpr uint64_t kFarGroupBytes = 512;
+/// The CPU follows a stream only to the end of a page, and starts slowly in the next.
+constexpr int64_t kStreamLead = 2048;
+constexpr uint64_t kItemsBeyondCache = 1 << 17;
+constexpr size_t kMostStreams = 24;
 
 bool isGlobalAccess(const Instruction& instruction) {
   return isa<LoadInst, StoreInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kGlobal;
@@ -27,9 +30,9 @@ bool alwaysWaits(const Loop& loop, const LoopFacts& facts) {
   });
 }
 
-int64_t jumpOf(const Value* pointer, Drift drift, uint64_t shortest) {
+int64_t jumpOf(const Value* pointer, Drift drift) {
   const int64_t jump = drift.of(pointer).stride.value_or(0);
-  return AbsoluteValue(jump) >= shortest ? jump : 0;
+  return AbsoluteValue(jump) >= kLineBytes ? jump : 0;
 }
 
 /// Whether `loop` computes so much between its accesses that the CPU does not get to the next ones in time.
@@ -47,15 +50,16 @@ bool computesMostly(const Loop& loop) {
 /// For a loop that the block steps through in strips. Rows that share a cache set would only evict each other.
 int64_t jumpToNextStrip(const Value* pointer, const Loop& loop) {
   constexpr int64_t kWayBytes = 4096;
-  const int64_t jump = jumpOf(pointer, Drift::overIterations(loop), kLineBytes);
+  const int64_t jump = jumpOf(pointer, Drift::overIterations(loop));
   return jump % kWayBytes != 0 && computesMostly(loop) ? jump * kStreamingStrip : 0;
 }
 
-/// How far `pointer` moves before the next pass over a block, or 0 if that is not worth a prefetch.
+/// How far `pointer` moves before the pass over a block that is to be fetched for, or 0 if that is not worth a
+/// prefetch.
 int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, const Flow& flow) {
   for (; loop; loop = loop->getParentLoop()) {
     if (alwaysWaits(*loop, flow.facts())) {
-      return jumpOf(pointer, Drift::overIterations(*loop), kLineBytes);
+      return jumpOf(pointer, Drift::overIterations(*loop));
     }
     if (hasCollective(*loop)) {
       return jumpToNextStrip(pointer, *loop);
@@ -65,7 +69,53 @@ int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, c
     }
   }
   const std::optional<uint64_t> width = kernel.blockSize(0);
-  return width ? jumpOf(pointer, Drift::overGroups(*width), kFarGroupBytes) : 0;
+  const int64_t jump = width ? jumpOf(pointer, Drift::overGroups(*width)) : 0;
+  return jump > 0 ? alignTo(kStreamLead, jump) : jump;
+}
+
+void mark(Instruction& access, int64_t bytes) {
+  LLVMContext& context = access.getContext();
+  access.setMetadata(kAhead, MDNode::get(context, ConstantAsMetadata::get(Builder(context).getInt64(bytes))));
+}
+
+void planJumps(const Kernel& kernel, const Flow& flow) {
+  for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
+    const Value* pointer = getLoadStorePointerOperand(&access);
+    if (const int64_t jump = nextJump(pointer, flow.loopOf(access.getParent()), kernel, flow)) {
+      mark(access, jump);
+    }
+  }
+}
+
+/// Whether neighbouring work-items touch neighbouring places, which those of other rows do not.
+bool isStream(const Instruction& access, const Shapes& shapes) {
+  const Shape shape = shapes.of(getLoadStorePointerOperand(&access));
+  return !shapes.flow().loopOf(access.getParent()) && shape.lanes.stride > 0 &&
+         !(shapes.extent().hasRows && shape.rows.isUniform());
+}
+
+void planStreams(const Kernel& kernel, const Flow& flow) {
+  const std::optional<Size3>& range = kernel.facts().globalSize;
+  if (range && volume(*range) < kItemsBeyondCache) {
+    return;
+  }
+  Extent extent = Extent::oneVector(kernel);
+  extent.hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);
+  const Shapes shapes(flow, extent);
+  SmallVector<LinearAccess> leaders;
+  for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
+    if (!isStream(access, shapes) || leaders.size() == kMostStreams) {
+      continue;
+    }
+    const std::optional<LinearAccess> place = LinearAccess::of(access);
+    const auto leads = [&](const LinearAccess& other) {
+      return other.isBeside(*place) && std::abs(other.begin() - place->begin()) < kStreamLead / 2;
+    };
+    if (place && none_of(leaders, leads)) {
+      leaders.push_back(*place);
+      mark(access, kStreamLead);
+    }
+  }
 }
 
 }  // namespace
@@ -76,16 +126,14 @@ std::optional<int64_t> bytesAhead(const Instruction& access) {
 }
 
 void planPrefetches(Kernel& kernel) {
-  if (!kernel.hasFullEffort() || !kernel.may(Optimisation::Prefetch) || !hasCollective(*kernel.body)) {
+  if (!kernel.mayTune(Optimisation::Prefetch)) {
     return;
   }
   const Flow flow(*kernel.body);
-  Builder builder(kernel.module.getContext());
-  for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
-    const Value* pointer = getLoadStorePointerOperand(&access);
-    if (const int64_t jump = nextJump(pointer, flow.loopOf(access.getParent()), kernel, flow)) {
-      access.setMetadata(kAhead, MDNode::get(access.getContext(), ConstantAsMetadata::get(builder.getInt64(jump))));
-    }
+  if (hasCollective(*kernel.body)) {
+    planJumps(kernel, flow);
+  } else {
+    planStreams(kernel, flow);
   }
 }
 

@@ -124,6 +124,10 @@ unsigned Addresses::countVaryingTerms(const Value* original) const {
       0U);
 }
 
+Value* Addresses::first(Part part) {
+  return keepsStride(pointer_, shape_.lanes) ? start(part) : computeForLane(pointer_, part, 0);
+}
+
 SmallVector<Value*> Addresses::lanes(Part part) {
   const bool isStrided = keepsStride(pointer_, shape_.lanes);
   // One index is scaled and added for nothing by the access itself. More are best summed as vectors.

@@ -12,6 +12,9 @@ class Addresses {
   /// Of a pointer that keeps its stride: where the part's first lane is, or would be if it were active.
   Value* start(Part part);
 
+  /// Of any pointer: where the part's first lane is, if it is active.
+  Value* first(Part part);
+
   /// A vector of pointers.
   Value* vector(Part part);
 

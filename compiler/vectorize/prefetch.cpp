@@ -17,7 +17,7 @@ void prefetchAhead(BundleBuilder& builder, Instruction& access) {
   const Mask allLanes;
   Addresses addresses(builder, pointer, allLanes);
   for (unsigned row = 0; row < builder.rowsOf(pointer); ++row) {
-    Value* first = addresses.lanes({row, 0}).front();
+    Value* first = addresses.first({row, 0});
     for (int64_t offset = 0; offset < stride * builder.bundle.span(); offset += kLineBytes) {
       // As for reading, into the nearest cache, and of data.
       ir.CreateIntrinsic(

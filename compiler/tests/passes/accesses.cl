@@ -59,6 +59,18 @@ kernel void tiles(global float* a, global const float* b, local float* tile, int
   }
 }
 
+// Each of the two streams is fetched once, in a launch that is too large for the cache.
+// RUN(STREAMS): --kernel streams --level x86-64-v4 --local 64 --global 1048576 --bundle 16,1,1
+// STREAMS-COUNT-2: call void @llvm.prefetch
+// STREAMS-NOT: call void @llvm.prefetch
+// STREAMS: store <16 x float>
+// RUN(CACHED): --kernel streams --level x86-64-v4 --local 64 --global 4096 --bundle 16,1,1
+// CACHED-NOT: llvm.prefetch
+kernel void streams(global float* a, global const float* b) {
+  const size_t i = get_global_id(0);
+  a[i] = b[i] + b[i + 1] + b[i + 2];
+}
+
 // A vector that reaches into the next row of a tile is two runs.
 // RUN(TWORUNS): --kernel fillTile --level x86-64-v4 --local 64 --bundle 16,1,1
 // TWORUNS-COUNT-2: call <16 x float> @llvm.masked.load
