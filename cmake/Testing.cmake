@@ -3,8 +3,11 @@
 enable_testing()
 find_package(GTest REQUIRED)
 
+# What goes before a program that a test runs.
+set(weft_launcher ${PROJECT_SOURCE_DIR}/cmake/launch ${CMAKE_CROSSCOMPILING_EMULATOR})
+
 # Debian's, which sees its NumPy and PyOpenCL.
-set(weft_python ${CMAKE_CROSSCOMPILING_EMULATOR} ${CMAKE_SYSROOT}/usr/bin/python3 -B)
+set(weft_python ${weft_launcher} ${CMAKE_SYSROOT}/usr/bin/python3 -B)
 
 # When a test counts as hung. An emulator takes many times as long.
 set(weft_test_seconds 900)
@@ -12,7 +15,7 @@ if(CMAKE_CROSSCOMPILING)
   set(weft_test_seconds 7200)
 endif()
 
-# `scripts/test --sanitize` and `--arm64` each build one of these targets and run the tests that have its label.
+# `scripts/test --sanitize`, `--arm64` and `--nehalem` each build one of these targets and run the tests that have its label.
 add_custom_target(sanitized_tests)
 add_custom_target(emulated_tests)
 
