@@ -1,5 +1,6 @@
 #include "compiler/prepare/narrow_integers.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/DemandedBits.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -50,19 +51,13 @@ Value* sourceOfWidened(Value* value) {
   return isWidened ? cast<CastInst>(value)->getOperand(0) : nullptr;
 }
 
-/// The phi beside `wide` that always holds its low half, if there is one.
-Value* findNarrowTwin(Value* wide, ScalarEvolution& evolution) {
-  auto* phi = dyn_cast<PHINode>(wide);
-  if (!phi) {
-    return nullptr;
-  }
-  const SCEV* low = evolution.getTruncateExpr(evolution.getSCEV(phi), Type::getIntNTy(phi->getContext(), kNarrowBits));
-  for (PHINode& other : phi->getParent()->phis()) {
-    if (other.getType() == low->getType() && evolution.getSCEV(&other) == low) {
-      return &other;
-    }
-  }
-  return nullptr;
+/// The phis beside `wide` that always hold its low half.
+SmallVector<PHINode*> findNarrowTwins(PHINode& wide, ScalarEvolution& evolution) {
+  const SCEV* low =
+      evolution.getTruncateExpr(evolution.getSCEV(&wide), Type::getIntNTy(wide.getContext(), kNarrowBits));
+  return filter_to_vector(make_pointer_range(wide.getParent()->phis()), [&](PHINode* other) {
+    return other->getType() == low->getType() && evolution.getSCEV(other) == low;
+  });
 }
 
 /// Whether the low halves of the operands compare as the whole ones do.
@@ -77,11 +72,10 @@ bool fitsNarrow(ICmpInst& comparison, ScalarEvolution& evolution) {
          (!comparison.isSigned() && all_of(comparison.operands(), fitsUnsigned));
 }
 
-/// `lowHalfAtHand` may give null.
-void compareNarrow(ICmpInst* comparison, function_ref<Value*(Value*)> lowHalfAtHand) {
+void compareNarrow(ICmpInst* comparison) {
   Builder builder(comparison);
   const auto narrowed = map_to_vector(comparison->operand_values(), [&](Value* value) {
-    Value* half = lowHalfAtHand(value);
+    Value* half = sourceOfWidened(value);
     return half ? half : builder.CreateTrunc(value, builder.getIntNTy(kNarrowBits));
   });
   replaceAndErase(comparison, builder.CreateICmp(comparison->getPredicate(), narrowed[0], narrowed[1]));
@@ -115,8 +109,19 @@ void narrowCounters(Function& function) {
     return isWide(comparison->getOperand(0)) && any_of(comparison->operands(), startsAnywhere) &&
            fitsNarrow(*comparison, facts.evolution);
   });
+  // It is the twin that goes, since it may overflow where the wide counter does not.
+  MapVector<PHINode*, PHINode*> wideOfTwin;
   for (ICmpInst* comparison : comparisons) {
-    compareNarrow(comparison, [&](Value* wide) { return findNarrowTwin(wide, facts.evolution); });
+    for (Value* operand : make_filter_range(comparison->operand_values(), IsaPred<PHINode>)) {
+      for (PHINode* twin : findNarrowTwins(*cast<PHINode>(operand), facts.evolution)) {
+        wideOfTwin[twin] = cast<PHINode>(operand);
+      }
+    }
+  }
+  for_each(comparisons, compareNarrow);
+  for (const auto& [twin, wide] : wideOfTwin) {
+    Builder builder(twin->getParent(), twin->getParent()->getFirstInsertionPt());
+    replaceAndErase(twin, builder.CreateTrunc(wide, twin->getType()));
   }
 }
 
@@ -135,9 +140,7 @@ void narrowComparisons(Function& function) {
                           comparison->getParent()->getTerminator()->getOperand(0) == comparison;
     return !endsLoop && fitsNarrow(*comparison, facts.evolution);
   });
-  for (ICmpInst* comparison : narrowable) {
-    compareNarrow(comparison, sourceOfWidened);
-  }
+  for_each(narrowable, compareNarrow);
 }
 
 }  // namespace weft::compiler

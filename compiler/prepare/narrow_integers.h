@@ -7,8 +7,8 @@
 
 namespace weft::compiler {
 
-/// Compares a counter that differs between work-items in 32 bits where it fits them, and drops it if that leaves it
-/// the twin of another.
+/// Compares a counter in 32 bits where it fits them, and makes any narrow copy of it its low half. One that starts at a
+/// constant is left alone, being the same in all work-items.
 ///
 ///   for (long i = lid; i < 4096; i += 64)    =>    for (long i = lid; (int)i < 4096; i += 64)
 void narrowCounters(Function& function);

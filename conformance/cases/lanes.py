@@ -168,3 +168,18 @@ def loop_hint_keeps_the_order_of_a_sum() -> None:
         *sum = total;
     }""", 1, 1, np.zeros(1, np.float32), v, i32(len(v)))
     same(got, np.cumsum(v)[-1])
+
+
+@case
+def loop_ends_although_a_narrow_copy_of_its_counter_overflows() -> None:
+    """Beyond the spec: the signed copy wraps."""
+    got = run("""kernel void k(global uint *v, uint stop) {
+        uint sum = 0;
+        ulong wide = 0x7ffffff0 + (LID & 7);
+        for (int narrow = wide; wide < 0x80000010; wide++, narrow++) {
+            sum += narrow;
+            if (sum == stop) break;
+        }
+        v[GID] = sum;
+    }""", 40, 40, numbers(40), u32(9))
+    same(got, [sum(range(0x7ffffff0 + item % 8, 0x80000010)) % (1 << 32) for item in range(40)])
