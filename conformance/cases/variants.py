@@ -37,13 +37,22 @@ def hot_kernel_is_specialized_for_as_long_as_its_facts_hold() -> None:
 
 
 @case
-def first_launch_that_is_certain_to_be_long_gets_no_quick_variant() -> None:
+def first_launch_that_is_likely_to_be_long_gets_no_quick_variant() -> None:
     configure(log="builds,launches", threads=1)
     v = numbers(1 << 14)
-    same(run(build(SPIN), v.size, 16, v, u32(3)), spun(v, 3))
+    same(run(build(SPIN.replace("< n", "< 3")), v.size, 16, v, u32(0)), spun(v, 3))
     require(logged("quick variant of k") and not logged("full variant"), f"it said {logged()}")
-    same(run(build(SPIN), v.size, 16, v, u32(2000)), spun(v, 2000))
+    same(run(build(SPIN.replace("< n", "< 2000")), v.size, 16, v, u32(0)), spun(v, 2000))
     require(len(logged("quick variant of k")) == 1 and "full" in logged("ran k")[-1], f"it said {logged()}")
+
+
+@case
+def estimate_of_a_first_launch_is_cached_for_any_scalars() -> None:
+    configure(log="builds", threads=1, cache=1, cache_dir="cache")
+    v = numbers(1 << 14)
+    for rounds in 1, 2:
+        same(run(build(SPIN), v.size, 16, v, u32(rounds)), spun(v, rounds))
+    require(len(logged("estimate for k from the cache")) == 1, f"it said {logged()}")
 
 
 @case

@@ -98,7 +98,7 @@ const KernelCode::Variant& KernelCode::findOrCompile(List& list, const Facts& fa
   return variant;
 }
 
-compiler::Variant KernelCode::describe(Effort effort, const Assumptions& assumptions) const {
+compiler::Variant KernelCode::variantFor(Effort effort, const Assumptions& assumptions) const {
   const executors::Executor& executor = executorFor(signature_);
   return {.form = executor.form(),
           .effort = effort,
@@ -110,7 +110,7 @@ compiler::Variant KernelCode::describe(Effort effort, const Assumptions& assumpt
 
 const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {
   const bool isFull = &list == &full_;
-  const compiler::Variant wanted = describe(isFull ? Effort::Full : Effort::Quick, assumptions);
+  const compiler::Variant wanted = variantFor(isFull ? Effort::Full : Effort::Quick, assumptions);
   Variant variant{assumptions, executable_.compile(signature_, wanted), isFull};
   const std::lock_guard lock(mutex_);
   variant.older = list;
@@ -140,14 +140,20 @@ void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
 
 /// A quick variant would only be compiled to be replaced, and the compile would take a core from the launch.
 void KernelCode::specializeIfLong(const Facts& facts, uint64_t itemsPerWorker) {
-  if (itemsPerWorker < kManyItemsPerWorker) {
+  if (itemsPerWorker < kManyItemsPerWorker || quick_ != nullptr) {
     return;
   }
   const Compiling compiling;
-  const compiler::Variant full = describe(Effort::Full, Assumptions(signature_, facts, Depth::Values));
-  if (rivalsACompile(executable_.estimateWork(signature_, full), itemsPerWorker)) {
-    specialize(facts);
+  try {
+    // It knows no values, so that one estimate in the disk cache serves every run.
+    const compiler::Variant general = variantFor(Effort::Quick, Assumptions(signature_, facts, Depth::Cheap));
+    if (!rivalsACompile(executable_.estimateWork(signature_, general), itemsPerWorker)) {
+      return;
+    }
+  } catch (const std::exception&) {
+    return;  // The quick variant may be in the cache, and otherwise meets the same fault and reports it.
   }
+  specialize(facts);
 }
 
 void KernelCode::specialize(const Facts& facts) {

@@ -18,7 +18,7 @@ class Executable;
 /// The native variants of one kernel, which all `cl_kernel`s for it share.
 ///
 /// The first launch waits for a quick variant that assumes next to nothing. Once the kernel has run for about as long
-/// as that took, a full variant for the launch in hand compiles in the background. A first launch that is certain to
+/// as that took, a full variant for the launch in hand compiles in the background. A first launch that is likely to
 /// run so long waits for a full variant instead.
 class KernelCode {
  public:
@@ -57,7 +57,7 @@ class KernelCode {
   static const Variant* find(const List& list, const Facts& facts);
   const Variant& findOrCompile(List& list, const Facts& facts, Assumptions::Depth depth);
   const Variant& quickFor(const Facts& facts);
-  compiler::Variant describe(compiler::Variant::Effort effort, const Assumptions& assumptions) const;
+  compiler::Variant variantFor(compiler::Variant::Effort effort, const Assumptions& assumptions) const;
   const Variant& compile(List& list, const Assumptions& assumptions);
   void specializeIfLong(const Facts& facts, uint64_t itemsPerWorker);
   void specialize(const Facts& facts);
