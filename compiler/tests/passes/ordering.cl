@@ -19,3 +19,13 @@ kernel void deviceBarrier(global int* values) {
   work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
   values[get_global_id(0) ^ 1] += 1;
 }
+
+// A barrier of the device's scope orders memory for other groups, be it only a sub-group's.
+// RUN(SCOPE): --kernel publish --level x86-64-v4 --local 64 --options -cl-std=CL3.0 --after simplified
+// SCOPE: fence release
+// SCOPE: fence acquire
+kernel void publish(global int* data, global atomic_int* flag) {
+  data[get_global_id(0)] = 1;
+  sub_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
+  atomic_store_explicit(flag, 1, memory_order_relaxed);
+}
