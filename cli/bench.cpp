@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "bench/harness/comparison.h"
 #include "cli/commands.h"
 #include "cli/installation.h"
@@ -52,6 +54,24 @@ bench::ComparisonOptions withoutDrivers(const BenchOptions& options) {
   return comparison;
 }
 
+std::vector<bench::Driver> weftDrivers(const BenchOptions& options) {
+  std::vector<std::string> executors = options.executors;
+  if (options.addsSource || !options.ablations.empty()) {
+    executors.emplace_back("loop");  // What those columns are compared with.
+  }
+  std::vector<bench::Driver> drivers = executorDrivers(executors);
+  for (const std::string& optimisation : std::set(options.ablations.begin(), options.ablations.end())) {
+    if (optimisation.empty()) {
+      throw std::runtime_error("--without needs the name of an optimisation; see WEFT_DISABLE in weft --help");
+    }
+    drivers.push_back(bench::loopWithout(optimisation, driverVendors()));
+  }
+  if (options.addsSource) {
+    drivers.push_back(bench::loopFromSource(driverVendors()));
+  }
+  return drivers;
+}
+
 }  // namespace
 
 int runBench(const BenchOptions& options, const std::string& commandLine) {
@@ -63,13 +83,7 @@ int runBench(const BenchOptions& options, const std::string& commandLine) {
     return 0;
   }
   checkWritable(options.output);
-  comparison.drivers = executorDrivers(options.executors);
-  for (const std::string& optimisation : options.ablations) {
-    comparison.drivers.push_back(bench::loopWithout(optimisation, driverVendors()));
-  }
-  if (options.addsSource) {
-    comparison.drivers.push_back(bench::loopFromSource(driverVendors()));
-  }
+  comparison.drivers = weftDrivers(options);
   std::ranges::move(bench::peerDrivers(options.platforms), std::back_inserter(comparison.drivers));
   bench::Results results = measure(comparison);
   recordCircumstances(results, commandLine);

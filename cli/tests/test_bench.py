@@ -45,7 +45,7 @@ def test_without_adds_a_column_that_lacks_the_optimisation(tmp_path, monkeypatch
     monkeypatch.setenv("WEFT_SPECIALIZE", "eager")
     monkeypatch.setenv("WEFT_LOG", "explain")
     monkeypatch.setenv("WEFT_DISABLE", "merge-groups")
-    finished, cells = bench(tmp_path, *TRIAD, *ONLY_LOOP, "--without", "copies")
+    finished, cells = bench(tmp_path, *TRIAD, "--executors", "none", "--without", "copies,copies")
     assert list(cells) == ["triad/loop", "triad/no copies"]
     assert finished.stderr.count("region 1") == 2 and finished.stderr.count("copies along x") == 1
     assert "merged" not in finished.stderr
