@@ -15,6 +15,12 @@ bool subGroupsLieInRows(const Kernel& kernel) {
          (kernel.largestBlockSize(1) == 1 && kernel.largestBlockSize(2) == 1);
 }
 
+/// Beyond this a value takes so many registers that compiling takes seconds, and the code mostly spills.
+bool fitsRegisters(const Kernel& kernel) {
+  constexpr unsigned kMostRegisters = 8;
+  return kernel.signature.subGroupSize <= kMostRegisters * Extent::oneVector(kernel).span;
+}
+
 bool canVectorize(const Kernel& kernel) {
   const Flow flow(*kernel.body);
   return !findObstacle(Shapes(flow, Extent::wholeBlock()));
@@ -26,7 +32,7 @@ void keepSubGroupsInLanes(Kernel& kernel) {
   const bool usesSubGroups = any_of(instructions(*kernel.body),
                                     [](const Instruction& each) { return primitiveOf(&each) > Primitive::Barrier; });
   if (!usesSubGroups || !kernel.isVectorized() || !kernel.may(Optimisation::SubGroupLanes) ||
-      !subGroupsLieInRows(kernel) || !canVectorize(kernel)) {
+      !subGroupsLieInRows(kernel) || !fitsRegisters(kernel) || !canVectorize(kernel)) {
     return;
   }
   for (CallInst* barrier : callsTo(*kernel.body, Primitive::SubGroupBarrier)) {
