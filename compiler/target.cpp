@@ -72,7 +72,9 @@ std::vector<Level> levels() { return {{"armv8-a", {"fp-armv8", "neon"}}}; }
 
 void dropWhatImplies(StringRef /*absent*/, StringMap<bool>& /*features*/) {}
 
-void describeVectors(Features& /*features*/, Target& target) {
+void describeVectors(Features& features, Target& target) {
+  // Every pass takes a vector's length for a constant.
+  std::erase_if(features, [](StringRef name) { return name.contains("sve") || name.starts_with("sme"); });
   target.hasFma = true;
   target.vectorRegisters = 32;
 }

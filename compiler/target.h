@@ -6,7 +6,13 @@
 
 namespace weft::compiler {
 
-/// All that the compiler knows of the CPU. No other file names an architecture.
+// The nearest cache, as most cores of either architecture have it. These guide choices, and no result rests on them.
+inline constexpr int64_t kLineBytes = 64;
+inline constexpr unsigned kCacheWays = 8;
+/// Lines that are a multiple of this apart compete for the ways of one set.
+inline constexpr int64_t kWayBytes = 4096;
+
+/// All else that the compiler knows of the CPU. No other file names an architecture.
 struct Target {
   std::string triple;
   std::string baseCpu;   ///< The oldest of its architecture: instructions come from `features`, never from a name.

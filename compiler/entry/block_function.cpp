@@ -18,8 +18,9 @@ namespace {
 /// An array's length is an odd multiple of this. Each then starts aligned, and no two share their cache sets.
 constexpr uint64_t kItemCountUnit = 32;
 
-/// Compile time grows faster than a function does, so beyond this each region is called.
-constexpr size_t kMostRegionsInline = 12;
+/// Compile time grows faster than a function does, so beyond these each region is called.
+constexpr size_t kMostRegionsInline = 72;
+constexpr size_t kMostQuickRegionsInline = 12;
 
 /// A region, with its place in the block function.
 struct Stage {
@@ -151,7 +152,7 @@ class BlockFunctionBuilder {
         forget(successor);
       }
     }
-    if (stages_.size() <= kMostRegionsInline) {
+    if (stages_.size() <= (kernel_.hasFullEffort() ? kMostRegionsInline : kMostQuickRegionsInline)) {
       emitItemLoops(ir_, kernel_, {*stage.region.function, stage.flow, stage.bundle, inputs, arguments});
     } else {
       ir_.CreateCall(outline(stage, inputs), to_vector(concat<Value* const>(inputs.all(), arguments)));

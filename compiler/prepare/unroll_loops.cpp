@@ -18,6 +18,8 @@ namespace {
 constexpr uint64_t kShortLoop = 64;
 constexpr uint64_t kLoopOverArray = 2400;
 
+constexpr size_t kManyValues = 16;
+
 /// Beyond this an array's elements would be spilled as fast as they were made into values.
 constexpr uint64_t kLargestArrayInRegisters = 512;
 
@@ -60,7 +62,9 @@ bool shouldUnroll(const Kernel& kernel, const Loop& loop, uint64_t trips) {
     resolves = resolves || any_of(*block, [&](const Instruction& each) { return resolvesAnIndex(each, loop); });
   }
   const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
-  return trips * size <= (resolves ? kLoopOverArray : isShort ? kShortLoop : 0);
+  // So many running values are an array that another optimiser, or the author, has taken apart.
+  const bool holdsArray = isShort && range_size(loop.getHeader()->phis()) > kManyValues;
+  return trips * size <= (resolves || holdsArray ? kLoopOverArray : isShort ? kShortLoop : 0);
 }
 
 }  // namespace

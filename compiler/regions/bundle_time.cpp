@@ -1,5 +1,7 @@
 #include "compiler/regions/bundle_time.h"
 
+#include <numeric>
+
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/costs.h"
 #include "compiler/analysis/guesses.h"
@@ -16,9 +18,8 @@ constexpr double kLookAhead = 64;
 
 constexpr double kScalarOperationsPerCycle = 2;
 
-/// A cache holds only this many lines that are a multiple of its way size apart.
-constexpr unsigned kCacheWays = 8;
-constexpr int64_t kConflictingStride = 2048;
+/// Lanes that are a multiple of this apart fall into two sets of the cache at most.
+constexpr int64_t kConflictingStride = kWayBytes / 2;
 constexpr double kConflictCost = 3;
 /// With twice as many lines the next cache runs out of ways too.
 constexpr double kOuterConflictCost = 1.3;
@@ -31,6 +32,8 @@ constexpr double kStartCycles = 2;
 
 /// For each doubling of the bundle, this much more of divergent code runs for lanes that do not need it.
 constexpr double kWastePerDoubling = 0.08;
+/// Work-items in a square take more nearly the same way through a loop than as many in a line.
+constexpr double kRowShare = 0.25;
 
 class Estimator {
  public:
@@ -66,8 +69,11 @@ class Estimator {
 
   Cost costOf(const Instruction& instruction) const {
     Cost cost = compiler::costOf(instruction, shapes_, bundle_.lanes, target_);
-    if (runsDownRows(instruction, shapes_) && !shapes_.divergence().isPartial(instruction.getParent())) {
-      cost.operations = cost.operations / bundle_.rows + Log2_32(bundle_.rows);
+    if (runsDownRows(instruction, shapes_)) {
+      // It is transposed when every lane is active, as it mostly is behind a bounds check.
+      const double transposed = cost.operations / bundle_.rows + Log2_32(bundle_.rows);
+      const bool isPartial = shapes_.divergence().isPartial(instruction.getParent());
+      cost.operations = isPartial ? std::midpoint(cost.operations, transposed) : transposed;
     }
     return cost;
   }
@@ -103,9 +109,14 @@ class Estimator {
     return kConflictCost * (bundle_.span() > 2 * kCacheWays ? kOuterConflictCost : 1);
   }
 
+  double wasteOf(const BasicBlock& block) const {
+    const double doublings = Log2_32(bundle_.span()) + Log2_32(bundle_.rows) * (flow_.loopOf(&block) ? kRowShare : 1);
+    return shapes_.divergence().isPartial(&block) ? 1 + kWastePerDoubling * doublings : 1;
+  }
+
   void add(const BasicBlock& block, Stretch& stretch) {
     const Divergence& divergence = shapes_.divergence();
-    const double waste = divergence.isPartial(&block) ? 1 + kWastePerDoubling * Log2_32(bundle_.items()) : 1;
+    const double waste = wasteOf(block);
     const unsigned vectors = bundle_.columns * bundle_.rows;
     for (const Instruction& instruction : block) {
       stretch.code.push_back(&instruction);

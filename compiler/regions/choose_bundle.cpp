@@ -16,6 +16,7 @@ namespace {
 
 /// A larger bundle takes longer to compile and leaves more over, so it has to be this much faster.
 constexpr double kClearGain = 0.94;
+constexpr double kSlightGain = 0.98;
 
 /// In instructions of the region, counted once for each vector of the bundle.
 constexpr uint64_t kSizeBudget = 5000;
@@ -101,7 +102,8 @@ class Estimates {
   double scalarCycles(const Bundle& vector) { return estimateScalarCycles(shapesOf(vector)); }
 
  private:
-  static constexpr double kStartingOver = 1.2;
+  /// A failed guess costs its test, a mispredicted branch and what the bundle had done by then.
+  static constexpr double kStartingOver = 2;
 
   const Shapes& shapesOf(const Bundle& bundle) {
     const Extent extent = bundle.extent(kernel_.axes);
@@ -142,7 +144,9 @@ BundleChoice chooseBundle(const Kernel& kernel, const Flow& flow) {
   for (Bundle bundle : listCandidates(kernel, region, natural.lanes)) {
     for (const Guessing guessing : {Guessing::Ranges, Guessing::Groups}) {
       bundle.guessing = mayGuess ? guessing : Guessing::Nothing;
-      if (const double time = estimates.cyclesPerItem(bundle); time < bestTime * kClearGain) {
+      const bool isSquarer = bundle.items() == best.items() && bundle.rows > best.rows && !flow.loops().empty();
+      if (const double time = estimates.cyclesPerItem(bundle);
+          time < bestTime * (isSquarer ? kSlightGain : kClearGain)) {
         best = bundle;
         bestTime = time;
       }

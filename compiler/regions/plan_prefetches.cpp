@@ -49,7 +49,6 @@ bool computesMostly(const Loop& loop) {
 
 /// For a loop that the block steps through in strips. Rows that share a cache set would only evict each other.
 int64_t jumpToNextStrip(const Value* pointer, const Loop& loop) {
-  constexpr int64_t kWayBytes = 4096;
   const int64_t jump = jumpOf(pointer, Drift::overIterations(loop));
   return jump % kWayBytes != 0 && computesMostly(loop) ? jump * kStreamingStrip : 0;
 }
@@ -90,7 +89,7 @@ void planJumps(const Kernel& kernel, const Flow& flow) {
 /// Whether neighbouring work-items touch neighbouring places, which those of other rows do not.
 bool isStream(const Instruction& access, const Shapes& shapes) {
   const Shape shape = shapes.of(getLoadStorePointerOperand(&access));
-  return !shapes.flow().loopOf(access.getParent()) && shape.lanes.stride > 0 &&
+  return !shapes.flow().loopOf(access.getParent()) && shape.lanes.stride > 0 && shape.lanes.stride <= kLineBytes &&
          !(shapes.extent().hasRows && shape.rows.isUniform());
 }
 

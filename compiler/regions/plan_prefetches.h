@@ -4,11 +4,9 @@
 
 namespace weft::compiler {
 
-inline constexpr int64_t kLineBytes = 64;
-
 /// Marks the accesses to global memory that a group makes in a burst and that jump before the next, as those that fill
-/// a tile do. The CPU cannot foresee a jump that is made only once in each pass over the block. In a large launch
-/// without barriers, it marks one access of each stream that the work-items make together.
+/// a tile do. The CPU cannot foresee a jump that is made only once in each pass over the block. In a launch
+/// without barriers that may be large, it marks one access of each stream that the work-items make together.
 void planPrefetches(Kernel& kernel);
 
 /// How many bytes further on a marked access will be the next time.

@@ -64,3 +64,16 @@ kernel void walkRows(global float* sums, global const float* matrix, global cons
     sums[row] += matrix[row * 4096 + column] * vector[column];
   }
 }
+
+// A loop of differing length gets a bundle that is closer to a square.
+// RUN(SQUARE): --kernel escape --level x86-64-v4 --local 16,16 --global 1024,1024 --after emitted
+// SQUARE: region0.16x{{1|2}}x{{2|4}}
+kernel void escape(global int* steps) {
+  const float2 start = (float2)(get_global_id(0), get_global_id(1)) / 512;
+  float2 z = 0;
+  int step = 0;
+  for (; step < 256 && z.x * z.x + z.y * z.y < 4; ++step) {
+    z = (float2)(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + start;
+  }
+  steps[get_global_id(1) * 1024 + get_global_id(0)] = step;
+}

@@ -86,13 +86,31 @@ kernel void unrolledSteps(local int* a) {
 }
 
 // So many regions are called, each with no more than it uses.
-// RUN(CALLS): --kernel manySteps --level x86-64-v4 --local 64
+// RUN(CALLS): --kernel manySteps --level x86-64-v4 --local 64 --quick
 // CALLS-NOT: call void @weft.region{{([^,]*,){12}.}}
 // CALLS: call void @weft.region1.manySteps(
 // CALLS-NOT: call void @weft.region{{([^,]*,){12}.}}
 kernel void manySteps(local int* a) {
   const int i = get_local_id(0);
   STEP(1) STEP(2) STEP(4) STEP(8) STEP(16) STEP(32) STEP(64)
+}
+
+// A loop whose array of sums has been taken apart is unrolled, as one over the array would be.
+// RUN(APART): --kernel namedSums --level x86-64-v4 --local 64 --after simplified
+// APART-NOT: phi float
+// APART: ret void
+#define EACH_OF_FOUR(DO, x) DO(x##0) DO(x##1) DO(x##2) DO(x##3)
+#define EACH_SUM(DO) EACH_OF_FOUR(DO, 1) EACH_OF_FOUR(DO, 2) EACH_OF_FOUR(DO, 3) EACH_OF_FOUR(DO, 4)
+#define DECLARE(n) float sum##n = 0;
+#define ADD(n) sum##n += a[k * 64 + n] * factor;
+#define STORE(n) sums[n * 64 + get_global_id(0)] = sum##n;
+kernel void namedSums(global float* sums, global const float* a, global const float* b) {
+  EACH_SUM(DECLARE)
+  for (int k = 0; k < 8; ++k) {
+    const float factor = b[k * 64 + get_global_id(0)];
+    EACH_SUM(ADD)
+  }
+  EACH_SUM(STORE)
 }
 
 // A sum that leaves a loop by either of two exits is not copied in each iteration.
