@@ -57,13 +57,15 @@ bool resolvesAnIndex(const Instruction& instruction, const Loop& loop) {
 bool shouldUnroll(const Kernel& kernel, const Loop& loop, uint64_t trips) {
   uint64_t size = 0;
   bool resolves = false;
+  bool loads = false;
   for (const BasicBlock* block : loop.blocks()) {
     size += block->size();
+    loads = loads || any_of(*block, IsaPred<LoadInst>);
     resolves = resolves || any_of(*block, [&](const Instruction& each) { return resolvesAnIndex(each, loop); });
   }
   const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
-  // So many running values are an array that another optimiser, or the author, has taken apart.
-  const bool holdsArray = isShort && range_size(loop.getHeader()->phis()) > kManyValues;
+  // So many sums of what is loaded are an array that another optimiser, or the author, has taken apart.
+  const bool holdsArray = isShort && loads && range_size(loop.getHeader()->phis()) > kManyValues;
   return trips * size <= (resolves || holdsArray ? kLoopOverArray : isShort ? kShortLoop : 0);
 }
 

@@ -113,6 +113,19 @@ kernel void namedSums(global float* sums, global const float* a, global const fl
   EACH_SUM(STORE)
 }
 
+// Sixteen pairs of values fill the registers, and only as a loop can they be worked through in batches.
+// RUN(PAIRS): --kernel widePairs --level x86-64-v4 --local 64 --after simplified
+// PAIRS: phi float
+kernel void widePairs(global float16* values) {
+  float16 x = values[get_global_id(0)];
+  float16 y = x + 1;
+  for (int i = 0; i < 8; ++i) {
+    x = mad(y, x, y);
+    y = mad(x, y, x);
+  }
+  values[get_global_id(0)] = y;
+}
+
 // A sum that leaves a loop by either of two exits is not copied in each iteration.
 // RUN(EXITS): --kernel twoExits --level x86-64-v4 --local 64 --global 1024 --distinct --bundle 16,1,1
 // EXITS: llvm.fma.v16f32
