@@ -46,6 +46,7 @@
 #include "compiler/regions/share_counters.h"
 #include "compiler/regions/step_together.h"
 #include "compiler/simplifier.h"
+#include "compiler/vectorize/fold_negations.h"
 #include "compiler/vectorize/split_loads.h"
 #include "compiler/vectorize/widen_masks.h"
 
@@ -186,6 +187,7 @@ class Pipeline {
     splitLoads(function);
     allowUnalignedVectors(function);
     acquireWithTickets(function);
+    foldNegations(function, kernel_.target);
     widenMasks(function, kernel_.target);
   }
 

@@ -74,3 +74,17 @@ kernel void warpMaximum(volatile local int* values, int limit) {
     }
   }
 }
+
+// The mask of those that stay is made of the opposite comparisons.
+// RUN(NEGATED): --kernel leaveEarly --level x86-64-v4 --local 16 --bundle 16,1,1
+// NEGATED-NOT: {{ or| xor}} <16 x i1>
+// NEGATED: and <16 x i1>
+// NEGATED-NOT: {{ or| xor}} <16 x i1>
+// NEGATED: llvm.masked.store
+kernel void leaveEarly(global int* out, global const int* a, global const int* b, local int* unmerged) {
+  const size_t i = get_global_id(0);
+  if ((a[i] > 5) | (b[i] > 7)) {
+    return;
+  }
+  out[i] = 1;
+}
