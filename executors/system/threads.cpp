@@ -80,12 +80,14 @@ Thread::Thread(const Options& options, std::function<void()> body)
   if (error != 0) {
     throw std::system_error(error, std::generic_category(), std::string("cannot start a thread for ") + name_);
   }
+  // The host may use up its memory as soon as the call that needed this thread has returned.
+  hasStarted_.awaitChange(0);
 }
 
 Thread::~Thread() { pthread_join(thread_, nullptr); }
 
 void* Thread::enter(void* self) {
-  const Thread& thread = *static_cast<Thread*>(self);
+  Thread& thread = *static_cast<Thread*>(self);
   pthread_setname_np(pthread_self(), thread.name_);
   if (!thread.cpus_.empty()) {
     confineTo(thread.cpus_);
@@ -95,6 +97,7 @@ void* Thread::enter(void* self) {
   // exception says that memory has run out.
   std::ignore = std::current_exception();
   spareStackBytes();
+  thread.hasStarted_.raise();
   thread.body_();
   return nullptr;
 }

@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "executors/system/waiting.h"
+
 namespace weft::executors {
 
 /// The system's numbers for some logical processors.
@@ -40,6 +42,7 @@ class Thread {
   const char* name_;
   CpuList cpus_;
   std::function<void()> body_;
+  Signal hasStarted_;
   pthread_t thread_{};
 };
 
