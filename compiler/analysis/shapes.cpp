@@ -25,6 +25,12 @@ bool commits(const Instruction& instruction) {
 
 }  // namespace
 
+Extent Extent::withRows(const Kernel& kernel) {
+  Extent extent = oneVector(kernel);
+  extent.hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);
+  return extent;
+}
+
 Shapes::Shapes(const Flow& flow, const Extent& extent)
     : flow_(flow), extent_(extent), divergence_(flow), takesLocks_(extent.span == 0 && waitsForOthers(flow)) {
   seed(*flow.root().block->getParent());

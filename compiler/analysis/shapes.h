@@ -31,6 +31,8 @@ struct Extent {
 
   static Extent wholeBlock() { return {}; }
   static Extent oneVector(const Kernel& kernel) { return {.axes = kernel.axes, .span = kernel.target.vectorBits / 32}; }
+  /// One vector in each of several rows, if a block has rows that the kernel tells apart.
+  static Extent withRows(const Kernel& kernel);
 };
 
 /// Marks a load that may find different values for different bundles, at one address.

@@ -98,9 +98,7 @@ void planStreams(const Kernel& kernel, const Flow& flow) {
   if (range && volume(*range) < kItemsBeyondCache) {
     return;
   }
-  Extent extent = Extent::oneVector(kernel);
-  extent.hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);
-  const Shapes shapes(flow, extent);
+  const Shapes shapes(flow, Extent::withRows(kernel));
   SmallVector<LinearAccess> leaders;
   for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
     if (!isStream(access, shapes) || leaders.size() == kMostStreams) {

@@ -119,8 +119,7 @@ void stepTogether(Kernel& kernel) {
   if (waitsForOthers(flow) || mayPassABarrierBy(flow)) {
     return;
   }
-  const bool hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);
-  const Shapes shapes(flow, {.axes = kernel.axes, .span = kernel.target.vectorBits / 32, .hasRows = hasRows});
+  const Shapes shapes(flow, Extent::withRows(kernel));
   SmallVector<std::pair<const Loop*, unsigned>> strips;
   for (const Loop* loop : innermostFirst(flow.loops())) {
     const bool holdsOne = any_of(strips, [&](const auto& inner) { return loop->contains(inner.first); });
