@@ -32,7 +32,7 @@ struct CheckedSite {
   const char* place;  ///< Such as "program.cl:12:5", or empty.
   const char* text;   ///< Of that line.
   uint64_t flags;
-  /// The kernel's accesses to such memory are all made of aligned pieces of this many bytes.
+  /// The kernel's accesses to such memory are all made of aligned pieces of this many bytes, at most four.
   uint64_t granule;
 };
 

@@ -17,6 +17,8 @@ using Kind = compiler::Argument::Kind;
 bool has(const CheckedSite& site, CheckedSite::Flags flag) { return (site.flags & flag) != 0; }
 bool has(const CheckedObject& object, CheckedObject::Flags flag) { return (object.flags & flag) != 0; }
 
+bool isStrict() { return settings().check == Settings::Check::Strict; }
+
 bool isWritableBuffer(const CheckedObject& object) {
   return has(object, CheckedObject::kShared) && !has(object, CheckedObject::kLocal);
 }
@@ -191,8 +193,7 @@ class Checker::Group {
   }
 
   static bool rewritesSameValue(const Attempt& attempt) {
-    return attempt.stored != nullptr && settings().check != Settings::Check::Strict &&
-           std::memcmp(attempt.stored, attempt.address, attempt.bytes) == 0;
+    return attempt.stored != nullptr && !isStrict() && std::memcmp(attempt.stored, attempt.address, attempt.bytes) == 0;
   }
 
   void checkRaces(const Attempt& attempt) {
@@ -232,14 +233,19 @@ class Checker::Group {
     const GroupWrites& writes = checker_->groupWrites_[argument - checker_->objects_.begin()];
     const Size3& counts = checker_->groupCount_;
     const uint64_t group = (id_[2] * counts[1] + id_[1]) * counts[0] + id_[0];
-    const uintptr_t firstPiece = reinterpret_cast<uintptr_t>(attempt.object.begin) / attempt.site->granule;
+    const uint64_t granule = attempt.site->granule;
     GroupWrites::Write rival{};
-    attempt.forEachPiece([&](uintptr_t piece) {
+    for (uint64_t offset = 0; offset < attempt.bytes; offset += granule) {
+      GroupWrites::Write write{attempt.site, group * kMaxGroupSize + attempt.item, 0};
+      std::memcpy(&write.value, attempt.stored + offset, std::min(granule, attempt.bytes - offset));
       const GroupWrites::Write before =
-          writes.exchange(piece - firstPiece, {attempt.site, group * kMaxGroupSize + attempt.item});
-      rival = before.site != nullptr && before.workItem / kMaxGroupSize != group ? before : rival;
-    });
-    if (rival.site != nullptr && !rewritesSameValue(attempt)) {
+          writes.exchange((attempt.address + offset - attempt.object.begin) / granule, write);
+      if (before.site != nullptr && before.workItem / kMaxGroupSize != group &&
+          (before.value != write.value || isStrict())) {
+        rival = before;
+      }
+    }
+    if (rival.site != nullptr) {
       report("data race between groups", attempt, [&] {
         return describeSite("after the write at", *rival.site) + "\n  by work-item number " +
                std::to_string(rival.workItem % kMaxGroupSize) + " of group " +

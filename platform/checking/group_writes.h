@@ -15,6 +15,7 @@ class GroupWrites {
   struct Write {
     const CheckedSite* site;  ///< Null if there has been none.
     uint64_t workItem;        ///< Its group's number times `kMaxGroupSize`, plus its own in the group.
+    uint32_t value;           ///< Memory cannot tell it, since a write is noted before it is made.
   };
 
   /// Only the pages that are used take memory. If the system refuses them, nothing is remembered.
@@ -26,9 +27,11 @@ class GroupWrites {
       return {};
     }
     Write& last = writes_.get()[piece];
-    // Whoever finds a site also finds a work-item.
+    // Whoever finds a site also finds a work-item and a value.
     const Write before{std::atomic_ref(last.site).load(std::memory_order_acquire),
-                       std::atomic_ref(last.workItem).load(std::memory_order_relaxed)};
+                       std::atomic_ref(last.workItem).load(std::memory_order_relaxed),
+                       std::atomic_ref(last.value).load(std::memory_order_relaxed)};
+    std::atomic_ref(last.value).store(write.value, std::memory_order_relaxed);
     std::atomic_ref(last.workItem).store(write.workItem, std::memory_order_relaxed);
     std::atomic_ref(last.site).store(write.site, std::memory_order_release);
     return before;
