@@ -93,6 +93,25 @@ def test_a_sound_kernel_is_left_in_peace(body):
     assert finished.stdout.split()[::2] == ["0", "0"]
 
 
+NECK_AND_NECK = '''
+import numpy as np
+import pyopencl as cl
+
+context = cl.Context(cl.get_platforms()[0].get_devices())
+queue = cl.CommandQueue(context)
+source = "kernel void k(global int* a) { for (int i = 0; i < 1 << 20; ++i) a[i] = i + 1; }"
+kernel = cl.Program(context, source).build().k
+for launch in range(4):
+    zeros = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.zeros(1 << 20, np.int32))
+    kernel(queue, (4,), (1,), zeros).wait()
+'''
+
+
+def test_groups_may_write_one_value_at_the_same_moment():
+    finished = weft("check", "--", sys.executable, "-W", "ignore", "-c", NECK_AND_NECK)
+    assert (finished.returncode, finished.stderr) == (0, "")
+
+
 def test_strict_adds_races_that_write_one_value():
     assert reports(weft("check", "--strict", "--", *program("a[i / 2] = 1;"))) == ["data race on global memory"]
 
@@ -104,7 +123,7 @@ def test_check_passes_on_the_status_of_the_program():
 def test_the_workloads_have_no_fault():
     finished = weft("check", "--", WEFT, "bench", "--size", "small", "--executors", "fiber", "--platforms", "none",
                     "--seconds", "0.001")
-    assert (finished.returncode, "in kernel" in finished.stderr) == (0, False)
+    assert (finished.returncode, "in kernel" in finished.stderr) == (0, False), finished.stderr
 
 
 @pytest.mark.parametrize("workload, right, wrong, kind", [
@@ -183,6 +202,19 @@ def test_gdb_stops_one_work_item_at_a_line_and_prints_its_variables():
     assert re.search(r"^4\s+a\[i\] = twice \+ l;$", finished.stdout, re.MULTILINE)
     assert re.findall(r"^\$\d = (.*)$", finished.stdout, re.MULTILINE) == ["37", "74", "{5, 0, 0}", "0", "-37"]
     assert "exited normally" in finished.stdout
+
+
+def test_sources_kept_for_gdb_stay_in_the_cache_and_go_with_it(tmp_path, monkeypatch):
+    (tmp_path / "twice.h").write_text("int twice(int x) { return 2 * x; }\n")
+    (tmp_path / "a/b/c").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "a/b/c")
+    home = tmp_path / "home"
+    cache = {"WEFT_CACHE_DIR": home / "weft"}
+    body = '  int twice(int); a[i] = twice(i);\n}\n#include "twice.h"\nvoid unused(void) {'
+    assert weft("run", "--", *program(body, "-g", "-I../../.."), env=cache).stdout == f"0 {63 * 64} 0\n"
+    assert [path.parents[1] for path in home.rglob("twice.h")] == [home / "weft/sources"]
+    weft("cache", "--clear", env=cache)
+    assert [path for path in home.rglob("*") if path.is_file()] == []
 
 
 @pytest.mark.parametrize("setting, is_mapped", [("1", True), ("0", False)])

@@ -20,13 +20,15 @@ void writeOut(DIFile& file, const std::string& folder) {
     return;
   }
   const std::string directory = folder + "/" + MD5::hash(arrayRefFromStringRef(*file.getSource())).digest().str().str();
-  const std::string path = directory + "/" + file.getFilename().str();
+  // The folders in a name may lead anywhere.
+  const StringRef name = sys::path::filename(file.getFilename());
   // Without the file gdb still stops at lines and prints variables.
-  std::ignore = sys::fs::create_directories(sys::path::parent_path(path), true, sys::fs::owner_all);
-  consumeError(writeToOutput(path, [&](raw_ostream& stream) {
+  std::ignore = sys::fs::create_directories(directory, true, sys::fs::owner_all);
+  consumeError(writeToOutput(directory + "/" + name.str(), [&](raw_ostream& stream) {
     stream << *file.getSource();
     return llvm::Error::success();
   }));
+  file.replaceOperandWith(0, MDString::get(file.getContext(), name));
   file.replaceOperandWith(1, MDString::get(file.getContext(), directory));
 }
 

@@ -62,25 +62,39 @@ std::vector<fs::directory_entry> list(const fs::path& folder) {
   return found;
 }
 
-/// Half-written ones too, whose names have a suffix.
-std::vector<Entry> entriesOn(const fs::path& shelf) {
+bool isDigest(const std::string& name) {
+  return name.size() == kDigestLength && name.find_first_not_of(kDigits) == std::string::npos;
+}
+
+std::vector<Entry> filesIn(const fs::path& folder) {
   std::vector<Entry> entries;
-  for (const fs::directory_entry& file : list(shelf)) {
+  for (const fs::directory_entry& file : list(folder)) {
     std::error_code error;
-    const std::string stem = file.path().stem();
-    const Entry entry{file.path(), file.file_size(error), file.last_write_time(error)};
-    if (!error && stem.size() == kDigestLength && stem.find_first_not_of(kDigits) == std::string::npos) {
+    if (const Entry entry{file.path(), file.file_size(error), file.last_write_time(error)}; !error) {
       entries.push_back(entry);
     }
   }
   return entries;
 }
 
+/// Half-written ones too, whose names have a suffix.
+std::vector<Entry> entriesOn(const fs::path& shelf) {
+  std::vector<Entry> entries = filesIn(shelf);
+  std::erase_if(entries, [](const Entry& entry) { return !isDigest(entry.path.stem()); });
+  return entries;
+}
+
+/// With the sources that were written out for debuggers.
 std::vector<Entry> allEntries() {
   std::vector<Entry> entries;
   for (const fs::directory_entry& shelf : list(settings().cacheFolder)) {
     if (shelf.path().extension() == kShelfExtension) {
       std::ranges::move(entriesOn(shelf), std::back_inserter(entries));
+    }
+  }
+  for (const fs::directory_entry& folder : list(settings().code.sourceFolder)) {
+    if (isDigest(folder.path().filename())) {
+      std::ranges::move(filesIn(folder), std::back_inserter(entries));
     }
   }
   return entries;
