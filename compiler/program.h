@@ -30,6 +30,7 @@ struct Argument {
   uint32_t size = 0;
   std::string name;
   std::string typeName;
+  std::string imageType;  ///< Such as "image2d_t", even behind a typedef. Empty if it is no image, or is not known.
   Access access = Access::None;
   bool isConst = false;
   bool isRestrict = false;

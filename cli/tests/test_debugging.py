@@ -197,11 +197,13 @@ def test_a_running_program_is_explained(monkeypatch):
 def test_gdb_stops_one_work_item_at_a_line_and_prints_its_variables():
     commands = ["set breakpoint pending on", "break program.cl:4 if global_id[0] == 37", "run", "print i",
                 "print twice", "print local_id", "print fixed[0]", "print t[5]", "delete", "continue"]
-    finished = weft("run", "--", "gdb", "-batch", "-nx", *(f"-ex={command}" for command in commands), "--args",
-                    *program("  local int t[32]; t[l] = -i; int twice = 2 * i;\n  a[i] = twice + l;", "-g"))
-    assert re.search(r"^4\s+a\[i\] = twice \+ l;$", finished.stdout, re.MULTILINE)
-    assert re.findall(r"^\$\d = (.*)$", finished.stdout, re.MULTILINE) == ["37", "74", "{5, 0, 0}", "0", "-37"]
-    assert "exited normally" in finished.stdout
+    command = ["run", "--", "gdb", "-batch", "-nx", *(f"-ex={command}" for command in commands), "--args",
+               *program("  local int t[32]; t[l] = -i; int twice = 2 * i;\n  a[i] = twice + l;", "-g")]
+    for _cold_then_warm in range(2):
+        finished = weft(*command, env={"WEFT_CACHE": 1})
+        assert re.search(r"^4\s+a\[i\] = twice \+ l;$", finished.stdout, re.MULTILINE)
+        assert re.findall(r"^\$\d = (.*)$", finished.stdout, re.MULTILINE) == ["37", "74", "{5, 0, 0}", "0", "-37"]
+        assert "exited normally" in finished.stdout
 
 
 def test_sources_kept_for_gdb_stay_in_the_cache_and_go_with_it(tmp_path, monkeypatch):

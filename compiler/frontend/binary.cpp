@@ -14,7 +14,7 @@ namespace weft::compiler {
 namespace {
 
 constexpr std::string_view kMagic = "WEFTPROG";
-constexpr uint64_t kFormatVersion = 1;
+constexpr uint64_t kFormatVersion = 2;
 
 void require(bool condition, const std::string& complaint) {
   if (!condition) {
@@ -52,6 +52,7 @@ class Writer {
   }
 
   std::string bytes;
+  uint64_t version = kFormatVersion;
 };
 
 class Reader {
@@ -83,6 +84,8 @@ class Reader {
     }
   }
 
+  uint64_t version = 0;
+
  private:
   std::string_view take(uint64_t count) {
     require(count <= rest_.size(), "is cut short");
@@ -94,16 +97,22 @@ class Reader {
   std::string_view rest_;
 };
 
-/// Writes or reads a record. Any change here needs a new format version, and a way to read the older ones.
+/// Writes or reads a record. A new field needs a new format version, and a default that suits the older ones.
 template <class Archive, class Record>
 void transfer(Archive& archive, Record& record) {
   const auto fields = [&](auto&... each) { (archive.field(each), ...); };
   if constexpr (std::is_same_v<const Record, const Argument>) {
     fields(record.kind, record.offset, record.size, record.name, record.typeName, record.access, record.isConst,
            record.isRestrict, record.isVolatile);
+    if (archive.version >= 2) {
+      fields(record.imageType);
+    }
   } else if constexpr (std::is_same_v<const Record, const KernelSignature>) {
     fields(record.name, record.arguments, record.argumentBytes, record.requiredLocalSize, record.attributes,
            record.subGroupSize, record.localBytes, record.privateBytes, record.needsUniformGroups, record.prints);
+    if (archive.version >= 2) {
+      fields(record.hasDebugInformation);
+    }
   } else {
     fields(record.kind, record.bitcode, record.kernels, record.globalVariableBytes);
   }
@@ -145,9 +154,9 @@ std::string saveBinary(const Program& program) {
 Program loadBinary(std::string_view binary) {
   require(binary.starts_with(kMagic), "is not one of Weft's");
   Reader reader(binary.substr(kMagic.size()));
-  const uint64_t version = reader.number();
-  require(version == kFormatVersion,
-          "has format version " + std::to_string(version) + ", which this release does not know");
+  reader.version = reader.number();
+  require(reader.version >= 1 && reader.version <= kFormatVersion,
+          "has format version " + std::to_string(reader.version) + ", which this release does not know");
   const uint64_t checksum = reader.number();
   require(checksum == llvm::xxh3_64bits(llvm::StringRef(reader.rest())), "is damaged: its checksum is wrong");
 

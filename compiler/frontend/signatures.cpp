@@ -66,6 +66,7 @@ Argument describeArgument(const llvm::Argument& parameter, uint64_t& blockBytes)
   argument.size = layout.getTypeAllocSize(type);
   argument.name = argumentInfo(parameter, "kernel_arg_name");
   argument.typeName = argumentInfo(parameter, "kernel_arg_type");
+  argument.imageType = argument.kind == Argument::Kind::Image ? argumentInfo(parameter, "kernel_arg_base_type") : "";
   argument.isConst = qualifiers.contains("const");
   argument.isRestrict = qualifiers.contains("restrict");
   argument.isVolatile = qualifiers.contains("volatile");

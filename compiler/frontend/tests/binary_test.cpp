@@ -26,6 +26,14 @@ TEST(Binary, OfFormatVersion1StillOpens) {
   EXPECT_EQ(link(std::array{&stored}, "").program.kernels.at(0).localBytes, 16U);
 }
 
+TEST(Binary, OfFormatVersion2StillOpens) {
+  const KernelSignature kernel = loadBinary(fixture("format_2.bin")).kernels.at(0);
+  EXPECT_TRUE(kernel.hasDebugInformation);
+  EXPECT_EQ(kernel.arguments.at(0).typeName, "Volume");
+  EXPECT_EQ(kernel.arguments.at(0).imageType, "image3d_t");
+  EXPECT_EQ(kernel.arguments.at(1).name, "width");
+}
+
 TEST(Binary, KeepsAllOfAProgram) {
   const std::string binary = saveBinary(build(fixture("format_1.cl"), "").program);
   EXPECT_TRUE(saveBinary(loadBinary(binary)) == binary);
