@@ -46,6 +46,7 @@
 #include "compiler/regions/share_counters.h"
 #include "compiler/regions/step_together.h"
 #include "compiler/simplifier.h"
+#include "compiler/vectorize/expand_saturation.h"
 #include "compiler/vectorize/fold_negations.h"
 #include "compiler/vectorize/split_loads.h"
 #include "compiler/vectorize/widen_masks.h"
@@ -91,11 +92,11 @@ class Pipeline {
 
  private:
   void prepare() {
+    settleArithmetic(kernel_);
     inlineCalls(kernel_);
     planGroups(kernel_);
     bindInputs(kernel_);
     applyFacts(kernel_);
-    settleArithmetic(kernel_);
     show("prepared");
   }
 
@@ -187,6 +188,7 @@ class Pipeline {
     splitLoads(function);
     allowUnalignedVectors(function);
     acquireWithTickets(function);
+    expandSaturation(function, kernel_.target);
     foldNegations(function, kernel_.target);
     widenMasks(function, kernel_.target);
   }

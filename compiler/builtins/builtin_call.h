@@ -33,7 +33,7 @@ struct BuiltinCall {
   llvm::CallInst* callLibrary(std::string_view key, llvm::ArrayRef<llvm::Value*> arguments) const;
 };
 
-/// Emits what replaces a call, with no control flow, and returns its result. Empty if a family has no such built-in.
+/// Emits what replaces a call, and returns its result. Empty if a family has no such built-in.
 using Expansion = std::function<llvm::Value*(const BuiltinCall&)>;
 
 Expansion findAtomic(const Prototype& prototype);
@@ -50,5 +50,8 @@ Rounding consumeRounding(llvm::StringRef& name);
 
 /// Converts between floating-point types, or vectors of them.
 llvm::Value* convertFloat(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type, Rounding rounding);
+
+/// Makes each cast from a floating-point number to an integer mean what `convert_` does.
+void saturateCasts(llvm::Function& function);
 
 }  // namespace weft::compiler

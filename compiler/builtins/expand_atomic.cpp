@@ -1,7 +1,9 @@
 // The atomics of OpenCL C 1.x and of C11, and fences. A scope is ignored: on a CPU the widest costs no more.
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/builtins/address_space.h"
 #include "compiler/builtins/builtin_call.h"
 
 namespace weft::compiler {
@@ -77,8 +79,13 @@ Value* compareExchange(const BuiltinCall& call) {
   Value* outcome = builder.CreateAtomicCmpXchg(call.pointer(0), builder.CreateLoad(bits, call.pointer(1)),
                                                builder.CreateBitCast(call.argument(2), bits), {}, orderingAt(call, 3),
                                                oneSided(orderingAt(call, 4), AtomicOrdering::Acquire));
+  Value* succeeded = builder.CreateExtractValue(outcome, 1);
+  // Success may hand the place of the expected value to another work-item, so only failure may write there.
+  if (call.pointer(1)->getType()->getPointerAddressSpace() != kPrivateSpace) {
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateNot(succeeded), &call.instruction, false));
+  }
   builder.CreateStore(builder.CreateExtractValue(outcome, 0), call.pointer(1));
-  return builder.CreateExtractValue(outcome, 1);
+  return succeeded;
 }
 
 Value* legacyCompareExchange(const BuiltinCall& call) {

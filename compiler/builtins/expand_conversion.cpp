@@ -1,5 +1,8 @@
 // convert_<type>[_sat][_<rounding>]
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
 #include <cmath>
 
 #include "compiler/builtins/builtin_call.h"
@@ -8,6 +11,7 @@ namespace weft::compiler {
 namespace {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 struct Conversion {
   bool isFromSigned;
@@ -82,11 +86,7 @@ Value* floatToInteger(IRBuilder<>& builder, Value* value, Type* type, const Conv
     value =
         builder.CreateUnaryIntrinsic(conversion.rounding == Rounding::Up ? Intrinsic::ceil : Intrinsic::floor, value);
   }
-  if (!conversion.saturates) {
-    // Out of range, any value is allowed, but not poison.
-    return builder.CreateFreeze(conversion.isToSigned ? builder.CreateFPToSI(value, type)
-                                                      : builder.CreateFPToUI(value, type));
-  }
+  // Without `_sat` any result is allowed out of range, but it must not change once a variant knows the value.
   return type->getScalarSizeInBits() < 32 ? saturateToNarrowInteger(builder, value, type, conversion.isToSigned)
                                           : saturateToInteger(builder, value, type, conversion.isToSigned);
 }
@@ -155,6 +155,17 @@ Value* convertFloat(IRBuilder<>& builder, Value* value, Type* type, Rounding rou
   }
   Value* back = builder.CreateFPExt(nearest, value->getType());
   return redirect(builder, nearest, builder.CreateFCmpOGT(back, value), builder.CreateFCmpOLT(back, value), rounding);
+}
+
+void saturateCasts(Function& function) {
+  for (Instruction& cast : make_early_inc_range(instructions(function))) {
+    const bool isSigned = isa<FPToSIInst>(cast) || match(&cast, m_Intrinsic<Intrinsic::fptosi_sat>());
+    if (isSigned || isa<FPToUIInst>(cast) || match(&cast, m_Intrinsic<Intrinsic::fptoui_sat>())) {
+      IRBuilder<> builder(&cast);
+      cast.replaceAllUsesWith(floatToInteger(builder, cast.getOperand(0), cast.getType(), {.isToSigned = isSigned}));
+      cast.eraseFromParent();
+    }
+  }
 }
 
 Expansion findConversion(const Prototype& prototype) {

@@ -11,7 +11,9 @@
 #include "compiler/frontend/gather_constructors.h"
 #include "compiler/frontend/lower_opaque_types.h"
 #include "compiler/frontend/options.h"
+#include "compiler/frontend/replace_poison.h"
 #include "compiler/frontend/run_clang.h"
+#include "compiler/frontend/share_constants.h"
 #include "compiler/frontend/signatures.h"
 #include "compiler/isolation.h"
 #include "compiler/spirv/read_module.h"
@@ -49,6 +51,7 @@ Program makeProgram(llvm::Module& module, Program::Kind kind) {
   }
   if (kind == Program::Kind::Executable) {
     gatherConstructors(module);
+    shareConstants(module);
   }
   std::string faults;
   llvm::raw_string_ostream faultStream(faults);
@@ -89,6 +92,7 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& result) {
     std::unique_ptr<llvm::Module> module = runClang(source, options, headers, context, result);
     settleLinkage(*module);
+    replacePoison(*module);
     lowerOpaqueTypes(*module);
     return module;
   });

@@ -43,6 +43,10 @@ constexpr const char* kFixedArguments[] = {
     "-O2",
     // Clang cannot say which object a destructor at program scope is for.
     "-fc++-static-destructors=none",
+    // A work-item cannot wait for another that is initializing a static variable.
+    "-fno-threadsafe-statics",
+    // Or a cast of a constant that is out of range is folded to poison.
+    "-fno-strict-float-cast-overflow",
     // GPU code reads memory through whatever type suits it.
     "-relaxed-aliasing",
     // Older compilers only warned about these.
@@ -74,6 +78,11 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
   }
   if (options.version < 300) {
     arguments.emplace_back(options.version == 200 ? "-D__opencl_c_subgroups" : "-D__opencl_subgroup_builtins");
+  }
+  // Its header also hides some orders of channels from C++.
+  if (options.isCxx) {
+    arguments.insert(arguments.end(), {"-DCLK_sRGB=0x10BF", "-DCLK_sRGBx=0x10C0", "-DCLK_sRGBA=0x10C1",
+                                       "-DCLK_sBGRA=0x10C2", "-DCLK_ABGR=0x10C3"});
   }
   llvm::append_range(arguments, options.clangArguments);
   return arguments;
@@ -204,52 +213,48 @@ class InstantiationCounter : public clang::ASTConsumer {
 
 /// C99 gives a plain `inline` function no definition of its own. GPU compilers inline everything, so programs expect
 /// one.
-class InlineDefiner : public clang::ASTConsumer {
- public:
-  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) {
-      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-      if (function && function->doesThisDeclarationHaveABody() && function->isInlined()) {
-        define(*function);
-      }
-    }
-    return true;
+void defineInlineFunction(clang::FunctionDecl& function) {
+  if (!function.doesThisDeclarationHaveABody() || !function.isInlined()) {
+    return;
   }
-
- private:
-  static void define(clang::FunctionDecl& function) {
-    if (function.hasAttr<clang::DeviceKernelAttr>()) {
-      for (clang::FunctionDecl* declaration : function.redecls()) {
-        declaration->setInlineSpecified(false);
-      }
+  if (function.hasAttr<clang::DeviceKernelAttr>()) {
+    for (clang::FunctionDecl* declaration : function.redecls()) {
+      declaration->setInlineSpecified(false);
     }
-    // Clang would not emit the body, and Weft inlines regardless.
-    function.dropAttr<clang::NoInlineAttr>();
   }
-};
+  // Clang would not emit the body, and Weft inlines regardless.
+  function.dropAttr<clang::NoInlineAttr>();
+}
 
 /// Clang gives a sampler at program scope no storage, yet `sampler_t copy = shared;` loads it. This makes the copy
 /// start from the original's literal instead.
-class SamplerCopier : public clang::ASTConsumer {
+void copySamplerLiteral(clang::VarDecl& copy) {
+  if (!copy.getType()->isSamplerT() || !copy.hasInit()) {
+    return;
+  }
+  auto* original = llvm::dyn_cast_or_null<clang::VarDecl>(copy.getInit()->getReferencedDeclOfCallee());
+  if (original && original->hasGlobalStorage() && original->hasInit()) {
+    copy.setInit(original->getInit());
+  }
+}
+
+/// Sees every declaration before code is generated for it.
+class DeclarationMender : public clang::ASTConsumer {
  public:
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) {
-      if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
-        llvm::for_each(function->decls(), redirect);
-      }
-    }
+    llvm::for_each(group, mend);
     return true;
   }
 
  private:
-  static void redirect(clang::Decl* declaration) {
-    auto* copy = llvm::dyn_cast<clang::VarDecl>(declaration);
-    if (!copy || !copy->getType()->isSamplerT() || !copy->hasInit()) {
-      return;
+  static void mend(clang::Decl* declaration) {
+    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
+      defineInlineFunction(*function);
+    } else if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
+      copySamplerLiteral(*variable);
     }
-    auto* original = llvm::dyn_cast_or_null<clang::VarDecl>(copy->getInit()->getReferencedDeclOfCallee());
-    if (original && original->hasGlobalStorage() && original->hasInit()) {
-      copy->setInit(original->getInit());
+    if (auto* scope = llvm::dyn_cast<clang::DeclContext>(declaration)) {
+      llvm::for_each(scope->decls(), mend);
     }
   }
 };
@@ -274,8 +279,7 @@ class GenerateIr : public clang::ASTFrontendAction {
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<InstantiationCounter>());
-    consumers.push_back(std::make_unique<InlineDefiner>());
-    consumers.push_back(std::make_unique<SamplerCopier>());
+    consumers.push_back(std::make_unique<DeclarationMender>());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }

@@ -4,6 +4,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 
 #include "compiler/error.h"
+#include "compiler/frontend/share_constants.h"
 
 namespace weft::compiler {
 
@@ -18,7 +19,8 @@ void throwIfUnreadable(llvm::Error error) {
 }
 
 bool isProgramVariable(const GlobalValue& value) {
-  return isa<GlobalVariable>(value) && value.getAddressSpace() == kGlobal;
+  const auto* variable = dyn_cast<GlobalVariable>(&value);
+  return variable && (variable->getAddressSpace() == kGlobal || variable->hasAttribute(kSharedConstant));
 }
 
 /// Opens the program with no function body read yet, and nothing external but its variables.
@@ -50,7 +52,7 @@ SetVector<Constant*> findReachable(Module& module) {
     }
   };
   for (GlobalObject& object : module.global_objects()) {
-    if (!object.isDeclaration() && !object.hasLocalLinkage()) {
+    if (!object.isDeclarationForLinker() && !object.hasLocalLinkage()) {
       reached.insert(&object);
     }
   }
@@ -95,7 +97,9 @@ std::unique_ptr<Module> extractKernel(const Program& program, StringRef name, LL
   }
   kernel->setLinkage(GlobalValue::ExternalLinkage);
   for (GlobalVariable& variable : module->globals()) {
-    if (isProgramVariable(variable)) {
+    if (variable.hasAttribute(kSharedConstant)) {
+      variable.setLinkage(GlobalValue::AvailableExternallyLinkage);
+    } else if (isProgramVariable(variable)) {
       variable.setInitializer(nullptr);
     }
   }

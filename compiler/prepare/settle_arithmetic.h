@@ -4,7 +4,8 @@
 
 namespace weft::compiler {
 
-/// Leaves LLVM no choice in arithmetic, so that every variant gives the same bits and none traps.
+/// Leaves LLVM no choice in arithmetic, so that every variant gives the same bits and none traps. It comes first,
+/// because even inlining folds a division by zero to poison.
 ///
 ///   fmuladd(a, b, c)    =>    fma(a, b, c), or a * b + c on a target without it
 ///   a / b               =>    a / (b == 0 ? 1 : b)

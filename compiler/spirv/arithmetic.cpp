@@ -1,5 +1,6 @@
 // Arithmetic, logic and bit instructions.
 
+#include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/spirv/builtin_calls.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/tables.h"
@@ -70,11 +71,18 @@ Value* shiftCount(Reader& reader, llvm::Type* type) {
   return reader.builder.CreateAnd(reader.builder.CreateZExtOrTrunc(count, type), type->getScalarSizeInBits() - 1);
 }
 
+/// Other divisions are made safe later, but one of two constants is folded here.
+Value* operate(Builder& builder, BinaryOperator::BinaryOps operation, Value* left, Value* right) {
+  const bool mayFoldToPoison =
+      BinaryOperator::isIntDivRem(operation) && llvm::isa<llvm::Constant>(left) && llvm::isa<llvm::Constant>(right);
+  return mayFoldToPoison ? divideSafely(builder, operation, left, right) : builder.CreateBinOp(operation, left, right);
+}
+
 Value* binary(Reader& reader, const Operation& row) {
   llvm::Type* type = reader.resultType(row.scalars);
   Value* left = reader.value(0, type);
   Value* right = BinaryOperator::isShift(row.operation) ? shiftCount(reader, type) : reader.value(1, type);
-  return withWrapFlags(reader, reader.builder.CreateBinOp(row.operation, left, right));
+  return withWrapFlags(reader, operate(reader.builder, row.operation, left, right));
 }
 
 /// The remainder with the sign of the divisor.
@@ -82,7 +90,7 @@ Value* integerModulo(Reader& reader) {
   Builder& builder = reader.builder;
   llvm::Type* type = reader.resultType(kIntegers);
   Value* divisor = reader.value(1, type);
-  Value* remainder = builder.CreateSRem(reader.value(0, type), divisor);
+  Value* remainder = operate(builder, BinaryOperator::SRem, reader.value(0, type), divisor);
   Value* hasOtherSign = builder.CreateIsNeg(builder.CreateXor(remainder, divisor));
   Value* isOff = builder.CreateAnd(hasOtherSign, builder.CreateIsNotNull(remainder));
   return builder.CreateSelect(isOff, builder.CreateAdd(remainder, divisor), remainder);

@@ -34,17 +34,15 @@ Value* convert(Reader& reader, const Conversion& row) {
   reader.require(widthOf(type) == widthOf(value->getType()), "a conversion must keep the number of components");
   const bool saturates = row.saturates || reader.annotations.has(id, spv::DecorationSaturatedConversion);
   const std::optional<uint64_t> rounding = reader.annotations.number(id, spv::DecorationFPRoundingMode);
-  if (saturates || rounding) {
+  // LLVM would fold a constant that is out of range to poison.
+  if (saturates || rounding || (row.from == kFloats && row.to == kIntegers && reader.isInFunction)) {
     const char* saturation = saturates && row.to == kIntegers ? "_sat" : "";
     return callBuiltin(
         reader, "convert_" + openClName(type, row.isToUnsigned) + saturation + (rounding ? suffixOf(*rounding) : ""),
         type, Actual(value, row.isFromUnsigned));
   }
-  Value* result = builder.CreateCast(llvm::CastInst::getCastOpcode(value, !row.isFromUnsigned, type, !row.isToUnsigned),
-                                     value, type);
-  // Out of range, any value is allowed, but not poison.
-  const bool mayOverflow = row.from == kFloats && row.to == kIntegers && reader.isInFunction;
-  return mayOverflow ? builder.CreateFreeze(result) : result;
+  return builder.CreateCast(llvm::CastInst::getCastOpcode(value, !row.isFromUnsigned, type, !row.isToUnsigned), value,
+                            type);
 }
 
 /// The result is the same place as the first operand, under another type.

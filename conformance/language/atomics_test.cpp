@@ -55,6 +55,15 @@ TEST(Atomics, C11OnesTakeEveryOrder) {
             (std::vector{384, -191, 576, 1, -1, 9}));
 }
 
+TEST(Atomics, ACompareAndExchangeWritesWhatItExpectedOnlyIfItFails) {
+  // Had the exchange written back the 0 that it found, the cell would not hold 7.
+  std::vector<int> cells = tabulate(2 * kItems, [](size_t index) -> int { return index < kItems ? 0 : index; });
+  cells = afterAll<int>(R"(atomic_compare_exchange_strong((global atomic_int*)p + i, p + i, 7);
+                           atomic_compare_exchange_strong((global atomic_int*)p + i, p + get_global_size(0) + i, 9);)",
+                        cells, "-cl-std=CL3.0");
+  EXPECT_EQ(cells, std::vector<int>(2 * kItems, 7));
+}
+
 TEST(Atomics, ExchangeFloats) {
   const std::vector<float> cells =
       afterAll<float>("p[1 + i] = atomic_xchg(p, i + 0.5f);", std::vector<float>(kItems + 1));

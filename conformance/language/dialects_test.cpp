@@ -42,6 +42,45 @@ TEST(Dialects, APointerFoundInSharedMemoryMayLeadBackToAnArgument) {
   clSVMFree(context(), cells);
 }
 
+TEST(Dialects, AConstantHasOneAddress) {
+  const std::string table = "constant int table[3] = {3, 4, 5};";
+  EXPECT_EQ(resultOf(table + R"(constant int* global end = table + 3;
+                                kernel void k(global int* out) { *out = end - table; })",
+                     "-cl-std=CL3.0", 1),
+            std::vector{3});
+  for (const char* keep : {"kept->place = table + 2", "Kept own; own.place = table + 2; *kept = own",
+                           "*(global size_t*)kept = (size_t)table + 8"}) {
+    const Program program(table + R"(typedef struct { constant int* place; } Kept;
+      kernel void keep(global Kept* kept) { KEEP; }
+      kernel void k(global Kept* kept, global int* out) { out[0] = kept->place == table + 2; out[1] = *kept->place; })",
+                          std::string("-DKEEP='") + keep + "'");
+    const Buffer<cl_ulong> kept(1);
+    const Buffer<int> out(2);
+    Kernel(program, "keep").run({1}, kept);
+    Kernel(program).run({1}, kept, out);
+    EXPECT_EQ(out.read(), (std::vector{1, 5})) << keep;
+  }
+}
+
+TEST(Dialects, CxxInitializesAStaticVariableOnFirstUse) {
+  EXPECT_EQ(resultOf(R"(int first(int value) { static int kept = value; return kept; }
+                        struct Seven { int value; Seven() : value(7) {} };
+                        inline Seven seven;
+                        kernel void k(global int* out) { out[0] = first(3); out[1] = first(4); out[2] = seven.value; })",
+                     "-cl-std=CLC++2021", 3),
+            (std::vector{3, 3, 7}));
+}
+
+TEST(Dialects, CxxCopiesSamplersInAnyScopeAndKnowsEveryChannelOrder) {
+  EXPECT_EQ(resultOf(R"(constant sampler_t shared = CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP;
+                        int use(sampler_t) { return 1; }
+                        namespace inner { int f() { sampler_t copy = shared; return use(copy); } }
+                        struct Class { int f() { sampler_t copy = shared; return use(copy); } };
+                        kernel void k(global int* out) { out[0] = inner::f() + Class().f(); out[1] = CLK_sRGBA; })",
+                     "-cl-std=CLC++2021", 2),
+            (std::vector{2, CL_sRGBA}));
+}
+
 TEST(Dialects, CxxHasTemplatesClassesAndLambdas) {
   EXPECT_EQ(resultOf(R"(template <class T> struct Sum {
                           T total = 0;

@@ -36,6 +36,8 @@ def high_part(operation):
 OPERATIONS = {
     "%y = OpSMod %int %x %n4294967292": lambda x: x % -4,
     "%y = OpSMod %int %x %n5": lambda x: x % 5,
+    "%any = OpSDiv %int %n5 %n0; %none = OpIMul %int %any %n0; %y = OpIAdd %int %x %none": lambda x: x,
+    "%f = OpConvertUToF %float %n4294967292; %y = OpConvertFToS %int %f": lambda x: 2**31 - 1,
     through_floats("OpFMod"): lambda x: bytes_of(x, True)[0] % -4,
     through_floats("OpFRem"): lambda x: np.fmod(bytes_of(x, True)[0], -4),
     "%wide = OpUConvert %long %n3; %y = OpShiftRightArithmetic %int %x %wide": lambda x: x >> 3,

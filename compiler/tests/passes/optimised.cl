@@ -146,3 +146,12 @@ kernel void components(global float* sums, global const float4* points, global c
   global const float* point = (global const float*)&points[near[get_global_id(0)]];
   sums[get_global_id(0)] = *(global const FirstFloat*)point * point[1] + point[2];
 }
+
+// A conversion that saturates stays in its vector.
+// RUN(SATURATE): --kernel truncates --level x86-64-v3 --local 64 --distinct
+// SATURATE-NOT: call {{.*}}fptosi.sat.v
+// SATURATE: fptosi <8 x float>
+// SATURATE-NOT: call {{.*}}fptosi.sat.v
+kernel void truncates(global int* whole, global const float* values) {
+  whole[get_global_id(0)] = values[get_global_id(0)];
+}

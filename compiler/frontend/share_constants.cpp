@@ -1,0 +1,51 @@
+#include "compiler/frontend/share_constants.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
+
+#include "compiler/builtins/address_space.h"
+
+namespace weft::compiler {
+namespace {
+
+using namespace llvm;
+
+bool holdsConstantAddress(const Type* type) {
+  return type->isPointerTy() ? type->getPointerAddressSpace() == kConstantSpace
+                             : any_of(type->subtypes(), holdsConstantAddress);
+}
+
+/// A variable of its own keeps an address no longer than a launch, but a structure may be copied anywhere.
+bool mayKeepConstantAddress(const Instruction& instruction) {
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  return (store || isa<PtrToIntInst>(instruction)) && holdsConstantAddress(instruction.getOperand(0)->getType()) &&
+         !(store && store->getOperand(0)->getType()->isPointerTy() && isa<AllocaInst>(store->getPointerOperand()));
+}
+
+/// Whether `constant` becomes a number, or part of the initial value of a variable.
+bool isKeptByConstants(const Constant& constant) {
+  return any_of(constant.users(), [](const User* user) {
+    if (const auto* variable = dyn_cast<GlobalVariable>(user)) {
+      return variable->getAddressSpace() == kGlobalSpace;
+    }
+    return isa<Constant>(user) && (isa<PtrToIntOperator>(user) || isKeptByConstants(*cast<Constant>(user)));
+  });
+}
+
+}  // namespace
+
+void shareConstants(Module& module) {
+  const auto constants = make_filter_range(module.globals(), [](const GlobalVariable& variable) {
+    return variable.getAddressSpace() == kConstantSpace && variable.hasInitializer();
+  });
+  if (any_of(constants, isKeptByConstants) ||
+      any_of(module, [](Function& function) { return any_of(instructions(function), mayKeepConstantAddress); })) {
+    for (GlobalVariable& constant : constants) {
+      constant.addAttribute(kSharedConstant);
+    }
+  }
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,64 @@
+// Where OpenCL leaves a value open, the rest of the kernel must stand, however much the compiler knows.
+
+#include <climits>
+
+#include "conformance/language/evaluate.h"
+
+namespace weft::test {
+namespace {
+
+constexpr size_t kItems = 32;
+
+TEST(Unspecified, AQuotientTakesNothingElseWithIt) {
+  for (const char* quotient :
+       {"n / 0", "1 / 0", "1 % 0 + n", "n / zero", "i % zero", "divide(n, 0)", "divide(i, given)", "INT_MIN / -1",
+        "divide(INT_MIN, zero - 1)", "((int2)(4, 6) / (int2)(0, 2)).x"}) {
+    const Buffer<int> out(kItems + 4);
+    Kernel(R"(int divide(int a, int b) { return a / b; }
+              kernel void k(global int* out, int n, int given) {
+                int i = get_global_id(0), zero = 0;
+                for (int j = 0; j < 2 * n; j++) {
+                  if (j == n) {
+                    atomic_inc(out + get_global_size(0) + ((QUOTIENT) & 3));
+                    break;
+                  }
+                  out[i] += 1;
+                }
+              })",
+           std::string("-DQUOTIENT='") + quotient + "'")
+        .run({kItems}, out, 5, 0);
+    const std::vector<int> got = out.read();
+    EXPECT_EQ(std::vector(got.begin(), got.begin() + kItems), std::vector<int>(kItems, 5)) << quotient;
+    EXPECT_EQ(got[kItems] + got[kItems + 1] + got[kItems + 2] + got[kItems + 3], kItems) << quotient;
+  }
+}
+
+TEST(Unspecified, AConversionSaturatesWhetherOrNotItsValueIsKnown) {
+  struct Case {
+    const char* literal;
+    float value;
+    std::vector<cl_long> want;
+  };
+  for (const auto& [literal, value, want] :
+       {Case{"INFINITY", INFINITY, {INT_MAX, UINT_MAX, 255, SHRT_MAX, LONG_MAX, INT_MAX}},
+        Case{"-1e20f", -1e20F, {INT_MIN, 0, 0, SHRT_MIN, LONG_MIN, INT_MIN}}, Case{"NAN", NAN, {0, 0, 0, 0, 0, 0}},
+        Case{"-2.5f", -2.5F, {-2, 0, 0, -2, -2, -3}},
+        Case{"0x1p31f", 0x1p31F, {INT_MAX, 1L << 31, 255, SHRT_MAX, 1L << 31, INT_MAX}}}) {
+    for (const char* source : {literal, "argument", "loaded[i]"}) {
+      const Buffer<cl_long> out(kItems * want.size());
+      Kernel(R"(kernel void k(global long* out, float argument, global float* loaded) {
+                  int i = get_global_id(0);
+                  out += i * 6;
+                  out[0] = (int)X, out[1] = (uint)X, out[2] = (uchar)X, out[3] = (short)(double)X, out[4] = X;
+                  out[5] = convert_int_rtn(X);
+                })",
+             std::string("-DX=") + source)
+          .run({kItems}, out, value, Buffer<float>(kItems, value));
+      EXPECT_EQ(out.read(), tabulate(out.size(), [&](size_t index) { return want[index % want.size()]; }))
+          << literal << " as " << source;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
