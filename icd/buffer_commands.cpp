@@ -1,5 +1,6 @@
 #include "icd/enqueue.h"
 #include "icd/transfers.h"
+#include "platform/commands/hold.h"
 
 namespace weft::icd {
 namespace {
@@ -101,7 +102,7 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem handle, cl_bool isBlocki
     require(size > 0, CL_INVALID_VALUE, "the size is 0");
     std::byte* start = rangeIn(buffer, offset, size).start;
     checkHostMayMap(buffer, flags);
-    enqueue.submit(CL_COMMAND_MAP_BUFFER, nullptr, isBlocking);
+    enqueue.submit(CL_COMMAND_MAP_BUFFER, Hold::of({buffer}), isBlocking);
     buffer.addMapping(start);
     return start;
   });

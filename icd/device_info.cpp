@@ -352,9 +352,9 @@ void describeIdentity(Device& device, cl_device_info query, const Reply& reply) 
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
       return reply.text("v0000-01-01-00");  // In the required form, but no real version: Weft is not certified.
     case CL_DEVICE_EXTENSIONS:
-      return reply.text(joinNames(deviceExtensions()));
+      return reply.text(joinNames(allExtensions()));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-      return reply.list(deviceExtensions());
+      return reply.list(allExtensions());
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE:

@@ -25,10 +25,8 @@ std::string joinNames(const std::vector<cl_name_version>& items) {
   return text;
 }
 
-std::vector<cl_name_version> platformExtensions() { return {nameVersion("cl_khr_icd", kFirst)}; }
-
-std::vector<cl_name_version> deviceExtensions() {
-  std::vector<cl_name_version> extensions = platformExtensions();
+std::vector<cl_name_version> allExtensions() {
+  std::vector<cl_name_version> extensions{nameVersion("cl_khr_icd", kFirst)};
   for (const std::string_view name : compiler::languageExtensions()) {
     extensions.push_back(nameVersion(name, name == kDotProductExtension ? CL_MAKE_VERSION(2, 0, 0) : kFirst));
   }

@@ -25,8 +25,8 @@ std::vector<NamedFunction> unifiedMemoryFunctions();
 cl_name_version nameVersion(std::string_view name, cl_version version);
 std::string joinNames(const std::vector<cl_name_version>& items);
 
-std::vector<cl_name_version> platformExtensions();
-std::vector<cl_name_version> deviceExtensions();
+/// Of every device, and so of the platform.
+std::vector<cl_name_version> allExtensions();
 std::vector<cl_name_version> languageFeatures();
 
 /// Whether the kernel language has this extension or feature. The device's queries follow from these.

@@ -58,7 +58,8 @@ size_t bytesOf(const ImageShape& shape) {
 }
 
 /// An image can be a view of a buffer, or of an image that differs only in the order of its channels.
-void checkView(const Memory& parent, cl_mem_object_type type, const cl_image_format& format, ImageShape& shape) {
+void checkView(const Memory& parent, const cl_image_desc& given, const cl_image_format& format, ImageShape& shape) {
+  const cl_mem_object_type type = given.image_type;
   if (parent.isBuffer()) {
     require(type == CL_MEM_OBJECT_IMAGE1D_BUFFER || type == CL_MEM_OBJECT_IMAGE2D, CL_INVALID_IMAGE_DESCRIPTOR,
             "this type of image cannot be made from a buffer");
@@ -68,6 +69,8 @@ void checkView(const Memory& parent, cl_mem_object_type type, const cl_image_for
   const auto& original = static_cast<const Image&>(parent);
   require(type == CL_MEM_OBJECT_IMAGE2D && type == original.type() && shape.size == original.shape().size,
           CL_INVALID_IMAGE_DESCRIPTOR, "an image made from another must be two-dimensional and of the same size");
+  require(given.image_row_pitch == 0 || given.image_row_pitch == original.shape().rowPitch, CL_INVALID_IMAGE_DESCRIPTOR,
+          "an image made from another must keep its row pitch");
   require(format.image_channel_data_type == original.format().image_channel_data_type &&
               bytesPerPixel(format) == original.pixelBytes(),
           CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "an image made from another may differ only in its channel order");
@@ -85,7 +88,7 @@ AnyHandle createImage(Context& context, Memory::Description description, const c
     auto* parent = find<Memory>(given->mem_object);
     require(parent != nullptr && &parent->context() == &context, CL_INVALID_IMAGE_DESCRIPTOR,
             "the descriptor needs a valid memory object of this context");
-    checkView(*parent, given->image_type, *format, shape);
+    checkView(*parent, *given, *format, shape);
     deriveFrom(*parent, description);
   } else if (description.borrowed == nullptr) {
     shape.rowPitch = shape.size[0] * pixelBytes;

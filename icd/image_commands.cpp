@@ -1,5 +1,6 @@
 #include "icd/enqueue.h"
 #include "icd/transfers.h"
+#include "platform/commands/hold.h"
 
 namespace weft::icd {
 namespace {
@@ -86,7 +87,7 @@ void* clEnqueueMapImage(cl_command_queue queue, cl_mem handle, cl_bool isBlockin
     require(rowPitch != nullptr && (slicePitch != nullptr || pixels.slicePitch == 0), CL_INVALID_VALUE,
             "there is nowhere to put a pitch");
     checkHostMayMap(image, flags);
-    enqueue.submit(CL_COMMAND_MAP_IMAGE, nullptr, isBlocking);
+    enqueue.submit(CL_COMMAND_MAP_IMAGE, Hold::of({image}), isBlocking);
     image.addMapping(pixels.start);
     store(rowPitch, pixels.rowPitch);
     store(slicePitch, pixels.slicePitch);

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "icd/boundary.h"
+#include "icd/memory.h"
 #include "platform/memory/sampler.h"
 
 namespace weft::icd {
@@ -15,49 +15,50 @@ const Argument& argumentOf(const Kernel& kernel, cl_uint index) {
   return kernel.signature().arguments[index];
 }
 
-const void* handleIn(size_t size, const void* value) {
-  const void* handle = nullptr;
-  require(size == sizeof handle, CL_INVALID_ARG_SIZE, "the size is not that of a handle");
+template <typename Handle>
+Handle handleIn(size_t size, const void* value) {
+  Handle handle = nullptr;
+  require(size == sizeof(Handle), CL_INVALID_ARG_SIZE, "the size is not that of a handle");
   if (value != nullptr) {
-    std::memcpy(static_cast<void*>(&handle), value, sizeof handle);
+    std::memcpy(static_cast<void*>(&handle), value, sizeof(Handle));
   }
   return handle;
 }
 
-void setBuffer(Kernel& kernel, cl_uint index, const void* handle) {
+void setBuffer(Kernel& kernel, cl_uint index, cl_mem handle) {
   if (handle == nullptr) {
     kernel.setSharedPointer(index, nullptr);
-    return;
+  } else {
+    kernel.setMemory(index, unwrapBuffer(handle, kernel.context()));
   }
-  auto& memory = unwrap<Memory>(handle);
-  require(memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the argument needs a buffer, not an image");
-  kernel.setMemory(index, memory);
 }
 
-cl_mem_object_type imageTypeOf(const Argument& argument) {
-  const auto has = [&](const char* part) { return argument.typeName.find(part) != std::string::npos; };
-  if (has("image1d")) {
-    return has("_array")    ? CL_MEM_OBJECT_IMAGE1D_ARRAY
-           : has("_buffer") ? CL_MEM_OBJECT_IMAGE1D_BUFFER
-                            : CL_MEM_OBJECT_IMAGE1D;
-  }
-  if (has("image2d")) {
-    return has("_array") ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D;
-  }
-  return has("image3d") ? CL_MEM_OBJECT_IMAGE3D : 0;
+/// Any image suits an argument whose type is not known.
+bool suits(const Image& image, std::string_view typeName) {
+  constexpr std::pair<std::string_view, cl_mem_object_type> kTypes[] = {
+      {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
+      {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
+      {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
+      {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
+      {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D},
+      {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+      {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+      {"image3d_t", CL_MEM_OBJECT_IMAGE3D}};
+  const auto* known = std::ranges::find(kTypes, typeName, [](const auto& type) { return type.first; });
+  return known == std::end(kTypes) ||
+         (known->second == image.type() &&
+          (!typeName.ends_with("_depth_t") || image.format().image_channel_order == CL_DEPTH));
 }
 
-void setImage(Kernel& kernel, cl_uint index, const void* handle) {
+void setImage(Kernel& kernel, cl_uint index, cl_mem handle) {
   const Argument& argument = argumentOf(kernel, index);
-  auto& memory = unwrap<Memory>(handle);
-  require(!memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the argument needs an image, not a buffer");
-  const cl_mem_object_type type = imageTypeOf(argument);  // Unknown behind a typedef.
-  require(type == 0 || type == memory.description().type, CL_INVALID_MEM_OBJECT,
+  Image& image = unwrapImage(handle, kernel.context());
+  require(suits(image, argument.imageType.empty() ? argument.typeName : argument.imageType), CL_INVALID_MEM_OBJECT,
           "the argument needs another type of image");
   const cl_mem_flags forbidden = (argument.access == Argument::Access::ReadOnly ? CL_MEM_WRITE_ONLY : 0) |
                                  (argument.access == Argument::Access::WriteOnly ? CL_MEM_READ_ONLY : 0);
-  require((memory.flags() & forbidden) == 0, CL_INVALID_ARG_VALUE, "the image's flags forbid the argument's access");
-  kernel.setMemory(index, memory);
+  require((image.flags() & forbidden) == 0, CL_INVALID_ARG_VALUE, "the image's flags forbid the argument's access");
+  kernel.setMemory(index, image);
 }
 
 }  // namespace
@@ -107,16 +108,15 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
         return kernel.setValue(index, value);
       case Argument::Kind::GlobalPointer:
       case Argument::Kind::ConstantPointer:
-        return setBuffer(kernel, index, handleIn(size, value));
+        return setBuffer(kernel, index, handleIn<cl_mem>(size, value));
       case Argument::Kind::LocalPointer:
         require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument takes a size and no value");
         require(size > 0, CL_INVALID_ARG_SIZE, "a local argument needs a size");
         return kernel.setLocalBytes(index, size);
       case Argument::Kind::Image:
-        require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
-        return setImage(kernel, index, handleIn(size, value));
+        return setImage(kernel, index, handleIn<cl_mem>(size, value));
       case Argument::Kind::Sampler:
-        const uint64_t bits = unwrap<Sampler>(handleIn(size, value)).bits();
+        const uint64_t bits = unwrap<Sampler>(handleIn<cl_sampler>(size, value), kernel.context()).bits();
         return kernel.setValue(index, &bits);
     }
   });

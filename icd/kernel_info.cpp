@@ -110,14 +110,16 @@ size_t countSizes(size_t bytes) {
   return bytes / sizeof(size_t);
 }
 
-Size3 localSizeWith(const Kernel& kernel, size_t subGroups) {
+/// All zeros if there is none.
+Size3 localSizeWith(const Kernel& kernel, size_t subGroups, size_t dimensions) {
   const compiler::KernelSignature& signature = kernel.signature();
   if (subGroups == 0 || subGroups > divideUp(largestGroup(kernel), signature.subGroupSize)) {
     return {};
   }
   const Size3 size = signature.requiredLocalSize.value_or(
       Size3{std::min(subGroups * signature.subGroupSize, largestGroup(kernel)), 1, 1});
-  return divideUp(volume(size), signature.subGroupSize) == subGroups ? size : Size3{};
+  const bool fits = std::all_of(size.begin() + dimensions, size.end(), [](uint64_t extent) { return extent == 1; });
+  return fits && divideUp(volume(size), signature.subGroupSize) == subGroups ? size : Size3{};
 }
 
 void describeSubGroups(const Kernel& kernel, cl_kernel_sub_group_info query, size_t inputBytes, const size_t* input,
@@ -137,8 +139,9 @@ void describeSubGroups(const Kernel& kernel, cl_kernel_sub_group_info query, siz
       return reply.as<size_t>(divideUp(inputVolume(), subGroupSize));
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
       require(inputBytes == sizeof(size_t), CL_INVALID_VALUE, "the input must be one count");
-      const Size3 size = localSizeWith(kernel, inputVolume());
-      return reply.list(std::vector(size.begin(), size.begin() + (capacity > 0 ? countSizes(capacity) : size.size())));
+      const size_t dimensions = countSizes(capacity > 0 ? capacity : sizeof(Size3));
+      const Size3 size = localSizeWith(kernel, inputVolume(), dimensions);
+      return reply.list(std::vector(size.begin(), size.begin() + dimensions));
     }
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
       return reply.as<size_t>(divideUp(largestGroup(kernel), subGroupSize));

@@ -45,7 +45,7 @@ void checkLocalSize(const compiler::KernelSignature& kernel, const Range& range)
     failLocalSize(size,
                   "does not give the " + std::to_string(*count) + " sub-groups that " + kernel.name + " requires");
   }
-  for (size_t axis = 0; kernel.needsUniformGroups && axis < range.dimensions; ++axis) {
+  for (size_t axis = 0; kernel.needsUniformGroups && axis < 3; ++axis) {
     if (range.globalSize[axis] % size[axis] != 0) {
       failLocalSize(size, "does not divide the global size " + describe(range.globalSize));
     }
@@ -122,8 +122,10 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK* function)
       const size_t offset = reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(arguments);
       require(offset < size && size - offset >= sizeof(void*), CL_INVALID_VALUE,
               "a buffer's place is outside the arguments");
-      const void* address =
-          buffers.emplace_back(unwrapBuffer(bufferHandles[buffers.size()], enqueue.context()))->data();
+      cl_mem handle = bufferHandles[buffers.size()];
+      const Ref<Memory>& buffer =
+          buffers.emplace_back(handle != nullptr ? &unwrapBuffer(handle, enqueue.context()) : nullptr);
+      const void* address = buffer ? buffer->data() : nullptr;
       std::memcpy(&block[offset], static_cast<const void*>(&address), sizeof address);
     }
     enqueue.submit(CL_COMMAND_NATIVE_KERNEL, std::make_unique<HostFunction>([function, block, buffers]() mutable {

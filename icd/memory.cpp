@@ -5,6 +5,7 @@
 
 #include "icd/enqueue.h"
 #include "icd/reply.h"
+#include "platform/commands/hold.h"
 
 namespace weft::icd {
 namespace {
@@ -47,8 +48,7 @@ void describeMemory(Memory& memory, cl_mem_info query, const Reply& reply) {
 AnyHandle createBuffer(Context& context, Memory::Description description, size_t size, const void* hostPointer) {
   require(size > 0 && size <= Device::maxAllocationBytes(), CL_INVALID_BUFFER_SIZE,
           "the size is 0, or above CL_DEVICE_MAX_MEM_ALLOC_SIZE");
-  if (const auto shared =
-          description.borrowed != nullptr ? context.sharedMemory().extentAround(hostPointer) : std::nullopt) {
+  if (const auto shared = hostPointer != nullptr ? context.sharedMemory().extentAround(hostPointer) : std::nullopt) {
     require(Extent::of(hostPointer, size).end <= shared->end, CL_INVALID_BUFFER_SIZE,
             "the buffer is larger than the shared allocation under it");
   }
@@ -196,9 +196,9 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* poin
                                const cl_event* waitList, cl_event* event) {
   return guarded([&] {
     const Enqueue enqueue(queue, waitCount, waitList, event);
-    require(unwrap<Memory>(handle, enqueue.context()).removeMapping(pointer), CL_INVALID_VALUE,
-            "the pointer is not one that mapping this object gave");
-    enqueue.submit(CL_COMMAND_UNMAP_MEM_OBJECT, nullptr);
+    auto& memory = unwrap<Memory>(handle, enqueue.context());
+    require(memory.removeMapping(pointer), CL_INVALID_VALUE, "the pointer is not one that mapping this object gave");
+    enqueue.submit(CL_COMMAND_UNMAP_MEM_OBJECT, Hold::of({memory}));
   });
 }
 
@@ -208,9 +208,12 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
   return guarded([&] {
     const Enqueue enqueue(queue, waitCount, waitList, event);
     require(count > 0 && handles != nullptr, CL_INVALID_VALUE, "no memory objects are given");
-    std::for_each_n(handles, count, [&](cl_mem handle) { unwrap<Memory>(handle, enqueue.context()); });
+    Hold::Memories memories;
+    for (cl_mem handle : std::span(handles, count)) {
+      memories.emplace_back(unwrap<Memory>(handle, enqueue.context()));
+    }
     checkMigrationFlags(flags);
-    enqueue.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, nullptr);
+    enqueue.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, Hold::of(std::move(memories)));
   });
 }
 

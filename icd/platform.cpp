@@ -18,9 +18,9 @@ void describePlatform(cl_platform_info query, const Reply& reply) {
     case CL_PLATFORM_VENDOR:
       return reply.text("Weft");
     case CL_PLATFORM_EXTENSIONS:
-      return reply.text(joinNames(platformExtensions()));
+      return reply.text(joinNames(allExtensions()));
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-      return reply.list(platformExtensions());
+      return reply.list(allExtensions());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
       return reply.as<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR:

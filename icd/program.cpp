@@ -33,18 +33,6 @@ Devices chooseDevices(const Program& program, cl_uint count, const cl_device_id*
   return chooseDevices(count, handles, program.devices(), [&](const Device& device) { return program.isFor(device); });
 }
 
-/// A build for a device is for its sub-devices too.
-Devices chooseTargets(const Program& program, cl_uint count, const cl_device_id* handles) {
-  Devices targets = chooseDevices(program, count, handles);
-  for (const Ref<Device>& device : program.devices()) {
-    const auto encloses = [&](const Ref<Device>& target) { return device->isWithin(*target); };
-    if (std::ranges::count(targets, device) == 0 && std::ranges::any_of(targets, encloses)) {
-      targets.push_back(device);
-    }
-  }
-  return targets;
-}
-
 /// Runs a step, and calls the application back once it has ended, with success or with a log.
 template <typename Step>
 void runAndNotify(Program& program, Notify notify, void* userData, Step step) {
@@ -100,10 +88,11 @@ std::vector<std::string> binariesOf(const Program& program) {
 }
 
 /// Empty if no input has been compiled for the device.
-std::vector<Program::Binary> linkInputsFor(const Device& device, std::span<const cl_program> handles) {
+std::vector<Program::Binary> linkInputsFor(const Context& context, const Device& device,
+                                           std::span<const cl_program> handles) {
   std::vector<Program::Binary> inputs;
   for (cl_program handle : handles) {
-    const Program::Binary binary = unwrap<Program>(handle).buildFor(device).binary;
+    const Program::Binary binary = unwrap<Program>(handle, context).buildFor(device).binary;
     if (binary && binary->kind != BinaryKind::Executable) {
       inputs.push_back(binary);
     }
@@ -160,6 +149,7 @@ void describeProgram(Program& program, cl_program_info query, const Reply& reply
     }
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+      program.anyExecutable();
       return reply.flag(false);
     default:
       Reply::unknown();
@@ -273,7 +263,7 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id* devi
                       Notify notify, void* userData) {
   return guarded([&] {
     Program& program = unwrap<Program>(handle);
-    const Devices devices = chooseTargets(program, count, deviceHandles);
+    const Devices devices = chooseDevices(program, count, deviceHandles);
     runAndNotify(program, notify, userData, [&] { program.build(devices, textOf(options)); });
   });
 }
@@ -283,7 +273,7 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id* de
                         void* userData) {
   return guarded([&] {
     Program& program = unwrap<Program>(handle);
-    const Devices devices = chooseTargets(program, count, deviceHandles);
+    const Devices devices = chooseDevices(program, count, deviceHandles);
     if (program.spirv()) {
       runAndNotify(program, notify, userData, [&] { program.compile(devices, textOf(options), {}); });
       return;
@@ -291,7 +281,7 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id* de
     listOf(headerHandles, headerCount);
     std::vector<compiler::Header> headers;
     for (const char* name : listOf(headerNames, headerCount)) {
-      const Program& header = unwrap<Program>(headerHandles[headers.size()]);
+      const Program& header = unwrap<Program>(headerHandles[headers.size()], program.context());
       require(name != nullptr, CL_INVALID_VALUE, "a header has no name");
       require(header.source().has_value(), CL_INVALID_OPERATION, "a header has no source");
       headers.push_back({name, *header.source()});
@@ -310,7 +300,7 @@ cl_program clLinkProgram(cl_context handle, cl_uint count, const cl_device_id* d
     require(inputCount > 0 && inputHandles != nullptr, CL_INVALID_VALUE, "no programs are given");
     std::vector<std::pair<Ref<Device>, std::vector<Program::Binary>>> links;
     for (const Ref<Device>& device : devices) {
-      if (auto inputs = linkInputsFor(*device, {inputHandles, inputCount}); !inputs.empty()) {
+      if (auto inputs = linkInputsFor(context, *device, {inputHandles, inputCount}); !inputs.empty()) {
         links.emplace_back(device, std::move(inputs));
       }
     }

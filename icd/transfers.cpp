@@ -41,8 +41,10 @@ std::unique_ptr<Work> fillRange(Region to, const void* pattern, size_t patternSi
   return std::make_unique<Fill>(std::vector(bytes, bytes + patternSize), std::move(to), Size3{size, 1, 1});
 }
 
-/// The part of a buffer that holds `box` with no gaps.
-Region packedIn(Memory& buffer, size_t offset, const Size3& box) {
+/// The part of a buffer that holds a box of `image` with no gaps.
+Region packedIn(Memory& buffer, size_t offset, const Image& image, const Size3& box) {
+  require(image.type() != CL_MEM_OBJECT_IMAGE1D_BUFFER || image.description().parent.get() != &buffer,
+          CL_INVALID_MEM_OBJECT, "the image was made from this buffer");
   return boxIn(buffer, {Size3{offset, 0, 0}.data(), 0, 0}, box);
 }
 
@@ -133,15 +135,17 @@ std::unique_ptr<Work> copyImage(const Context& context, cl_mem from, cl_mem to, 
 std::unique_ptr<Work> copyImageToBuffer(const Context& context, cl_mem image, cl_mem buffer, const size_t* origin,
                                         const size_t* region, size_t offset) {
   Memory& destination = unwrapBuffer(buffer, context);
-  const auto [pixels, box] = boxIn(unwrapImage(image, context), origin, region);
-  return copyApart(pixels, packedIn(destination, offset, box), box);
+  Image& source = unwrapImage(image, context);
+  const auto [pixels, box] = boxIn(source, origin, region);
+  return copyApart(pixels, packedIn(destination, offset, source, box), box);
 }
 
 std::unique_ptr<Work> copyBufferToImage(const Context& context, cl_mem buffer, cl_mem image, size_t offset,
                                         const size_t* origin, const size_t* region) {
   Memory& source = unwrapBuffer(buffer, context);
-  const auto [pixels, box] = boxIn(unwrapImage(image, context), origin, region);
-  return copyApart(packedIn(source, offset, box), pixels, box);
+  Image& destination = unwrapImage(image, context);
+  const auto [pixels, box] = boxIn(destination, origin, region);
+  return copyApart(packedIn(source, offset, destination, box), pixels, box);
 }
 
 std::unique_ptr<Work> fillImage(const Context& context, cl_mem handle, const void* colour, const size_t* origin,

@@ -77,6 +77,16 @@ Object* Handle::find(const void* address) {
   return table.contains(address) ? static_cast<const Handle*>(address)->object.load() : nullptr;
 }
 
+Object* Handle::retainObject(uint32_t oldSerial) const {
+  // A dying object takes this lock after it has changed the serial, and before its memory is freed.
+  const std::lock_guard lock(table.mutex);
+  Object* found = serial == oldSerial ? object.load() : nullptr;
+  uint32_t count = found != nullptr ? found->references_.load() : 0;
+  while (count > 0 && !found->references_.compare_exchange_weak(count, count + 1)) {
+  }
+  return count > 0 ? found : nullptr;
+}
+
 Handle& Object::handle() {
   if (handle_.load(std::memory_order_acquire) == nullptr) {
     const std::lock_guard lock(table.mutex);

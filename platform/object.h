@@ -23,6 +23,8 @@ struct Handle {
   static void useDispatchTable(const void* table);
   /// The object behind `address`, or null if that is not the handle of a living one. It reads no foreign memory.
   static Object* find(const void* address);
+  /// Retains and returns the object that had `oldSerial`, or null if that has died or is dying.
+  Object* retainObject(uint32_t oldSerial) const;
 };
 
 /// The base of everything that an application can hold.
@@ -63,6 +65,8 @@ class Object {
   virtual ~Object();
 
  private:
+  friend Handle;
+
   std::atomic<Handle*> handle_ = nullptr;
   std::atomic<uint32_t> references_ = 0;
   const Kind kind_;
@@ -91,6 +95,13 @@ class Ref {
     }
   }
 
+  /// Takes over a reference that has been counted already.
+  static Ref adopt(T* object) {
+    Ref ref;
+    ref.object_ = object;
+    return ref;
+  }
+
   T* get() const { return object_; }
   T& operator*() const { return *object_; }
   T* operator->() const { return object_; }
@@ -115,7 +126,7 @@ class WeakRef {
 
   bool isSet() const { return handle_ != nullptr; }
   /// Null if the object has died.
-  T* get() const { return handle_->serial == serial_ ? static_cast<T*>(handle_->object.load()) : nullptr; }
+  Ref<T> lock() const { return Ref<T>::adopt(static_cast<T*>(handle_->retainObject(serial_))); }
 
  private:
   Handle* handle_ = nullptr;

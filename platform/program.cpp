@@ -32,7 +32,12 @@ bool Program::isFor(const Device& device) const { return indexOf(device) < devic
 
 Program::Build Program::buildFor(const Device& device) const {
   const std::lock_guard lock(mutex_);
-  return isFor(device) ? builds_[indexOf(device)] : Build{};
+  for (const Device* each = &device; each != nullptr && isFor(*each); each = each->parent()) {
+    if (const Build& build = builds_[indexOf(*each)]; build.status != CL_BUILD_NONE || build.binary) {
+      return build;
+    }
+  }
+  return {};
 }
 
 Program::Binary Program::anyExecutable() const {

@@ -60,6 +60,7 @@ class Program final : public ContextObject {
   const std::optional<Spirv>& spirv() const { return spirv_; }
   const Devices& devices() const { return devices_; }
   bool isFor(const Device& device) const;
+  /// A sub-device that has none of its own uses its parent's.
   Build buildFor(const Device& device) const;
   /// The executable of some device. Throws if none has one.
   Binary anyExecutable() const;

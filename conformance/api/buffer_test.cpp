@@ -124,6 +124,9 @@ TEST(SharedMemory, ChecksItsArguments) {
   EXPECT_EQ(clSVMAlloc(context(), CL_MEM_SVM_ATOMICS, 4, 0), nullptr);
   EXPECT_EQ(clSVMAlloc(context(), 0, 4, 3), nullptr);
   EXPECT_EQ(clSVMAlloc(context(), 0, 0, 0), nullptr);
+  void* small = clSVMAlloc(context(), 0, 4, 0);
+  EXPECT_EQ(creationCode(clCreateBuffer, context(), CL_MEM_COPY_HOST_PTR, 8, small), CL_INVALID_BUFFER_SIZE);
+  clSVMFree(context(), small);
   std::array<cl_uint, 4> host{};
   EXPECT_EQ(enqueueCode(clEnqueueSVMMemcpy, queue(), CL_TRUE, &host[1], host.data(), 8), CL_MEM_COPY_OVERLAP);
   EXPECT_EQ(enqueueCode(clEnqueueSVMMemFill, queue(), host.data(), host.data(), 3, 12), CL_INVALID_VALUE);

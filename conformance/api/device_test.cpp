@@ -73,5 +73,17 @@ TEST(SubDevice, RunsAProgramBuiltForItsParentWhileItsSiblingIsBusy) {
   EXPECT_EQ(turn, 2);
 }
 
+TEST(SubDevice, KeepsItsOwnBuildWhenItsParentGetsOne) {
+  const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const Owned shared = newContext({parts[0], device()});
+  const Owned program = programFrom("kernel void k(global int* out) { *out = VALUE; }", shared);
+  check(clBuildProgram(program, 1, std::array{parts[0].get()}.data(), "-DVALUE=1", nullptr, nullptr));
+  check(clBuildProgram(program, 1, std::array{device()}.data(), "-DVALUE=2", nullptr, nullptr));
+  int value = 0;
+  const Owned buffer = create(clCreateBuffer, shared, CL_MEM_USE_HOST_PTR, sizeof value, &value);
+  Kernel::wait(Kernel(Program(program)).bind(buffer).enqueue({1}, create(clCreateCommandQueue, shared, parts[0], 0)));
+  EXPECT_EQ(value, 1);
+}
+
 }  // namespace
 }  // namespace weft::test

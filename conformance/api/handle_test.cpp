@@ -41,6 +41,17 @@ TEST(Handle, OfAnotherContextIsRefused) {
   EXPECT_EQ(enqueueCode(clEnqueueReadBuffer, queue(), buffer, CL_TRUE, 0, 4, &value), CL_INVALID_CONTEXT);
   const Owned event = create(clCreateUserEvent, foreign);
   EXPECT_EQ(codeOf([&] { enqueueAfter({event}, clEnqueueMarkerWithWaitList, queue()); }), CL_INVALID_CONTEXT);
+  const Kernel kernel("kernel void k(global int* buffer, sampler_t sampler) {}");
+  EXPECT_EQ(codeOf([&] { kernel.set(0, buffer); }), CL_INVALID_CONTEXT);
+  const Owned sampler = create(clCreateSampler, foreign, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST);
+  EXPECT_EQ(codeOf([&] { kernel.set(1, sampler); }), CL_INVALID_CONTEXT);
+  const Owned source = programFrom(kStep, foreign);
+  const std::array programs{source.get()};
+  const char* name = "header.h";
+  EXPECT_EQ(clCompileProgram(programFrom(kStep), 0, nullptr, "", 1, programs.data(), &name, nullptr, nullptr),
+            CL_INVALID_CONTEXT);
+  EXPECT_EQ(creationCode(clLinkProgram, context(), 0, nullptr, "", 1, programs.data(), nullptr, nullptr),
+            CL_INVALID_CONTEXT);
 }
 
 TEST(Lifetime, AQueueKeepsItsContext) {
@@ -76,11 +87,59 @@ TEST(Lifetime, ACommandKeepsABufferButAKernelDoesNot) {
   EXPECT_EQ(codeOf([&] { kernel.enqueue({4}); }), CL_INVALID_KERNEL_ARGS);
 }
 
+TEST(Lifetime, MappingUnmappingAndMigratingKeepABuffer) {
+  const auto map = [](cl_mem buffer, cl_uint waitCount, const cl_event* waitList) {
+    return clEnqueueMapBuffer(queue(), buffer, CL_FALSE, CL_MAP_READ, 0, 4, waitCount, waitList, nullptr, nullptr);
+  };
+  const std::vector<std::function<void(cl_mem, cl_event)>> commands{
+      [&](cl_mem buffer, cl_event gate) { map(buffer, 1, &gate); },
+      [&](cl_mem buffer, cl_event gate) {
+        enqueueAfter({gate}, clEnqueueUnmapMemObject, queue(), buffer, map(buffer, 0, nullptr));
+      },
+      [](cl_mem buffer, cl_event gate) { enqueueAfter({gate}, clEnqueueMigrateMemObjects, queue(), 1, &buffer, 0); }};
+  for (const auto& enqueue : commands) {
+    const Owned gate = newUserEvent();
+    bool isDead = false;
+    {
+      const Buffer<int> buffer(1);
+      check(clSetMemObjectDestructorCallback(
+          buffer, [](cl_mem, void* flag) { *static_cast<bool*>(flag) = true; }, &isDead));
+      enqueue(buffer, gate);
+    }
+    EXPECT_FALSE(isDead);
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    check(clFinish(queue()));
+    EXPECT_TRUE(isDead);
+  }
+}
+
+TEST(Lifetime, ALaunchDoesNotReviveADyingBuffer) {
+  struct Attempt {
+    Kernel kernel{kStep};
+    cl_int code = CL_SUCCESS;
+  } attempt;
+  const auto launch = [](cl_mem, void* address) {
+    auto& [kernel, code] = *static_cast<Attempt*>(address);
+    code = codeOf([&] { kernel.enqueue({1}); });
+  };
+  {
+    const Buffer<cl_uint> values(1);
+    check(clSetMemObjectDestructorCallback(values, launch, &attempt));
+    attempt.kernel.bind(values, 1);
+  }
+  EXPECT_EQ(attempt.code, CL_INVALID_KERNEL_ARGS);
+}
+
 TEST(Query, ChecksItsNameAndItsRoom) {
   cl_uint answer = 0;
   EXPECT_EQ(clGetDeviceInfo(device(), CL_DEVICE_ADDRESS_BITS, sizeof answer - 1, &answer, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(clGetDeviceInfo(device(), CL_CONTEXT_DEVICES, sizeof answer, &answer, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(answer, 0);
+}
+
+TEST(Query, ThePlatformHasTheExtensionsThatAllItsDevicesHave) {
+  EXPECT_EQ(info<std::string>(clGetPlatformInfo, platform(), CL_PLATFORM_EXTENSIONS),
+            info<std::string>(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS));
 }
 
 TEST(Query, TheExtensionsFitWhatOldClientsAllow) {

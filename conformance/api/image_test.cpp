@@ -97,10 +97,36 @@ TEST(Image, AKernelSeesEachSamplersMode) {
 TEST(Image, AsAnArgumentMustSuitTheKernel) {
   const Kernel kernel("kernel void k(read_only image2d_t image, global int* buffer, sampler_t sampler) {}");
   EXPECT_EQ(clSetKernelArg(kernel, 2, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
+  EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_mem), nullptr), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(codeOf([&] { kernel.set(0, Buffer<int>(1)); }), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(codeOf([&] { kernel.set(1, newImage({CL_MEM_OBJECT_IMAGE2D, 1, 1})); }), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(codeOf([&] { kernel.set(0, newImage({CL_MEM_OBJECT_IMAGE2D, 1, 1}, CL_MEM_WRITE_ONLY)); }),
             CL_INVALID_ARG_VALUE);
+}
+
+TEST(Image, AsAnArgumentHasTheTypeBehindItsName) {
+  const Kernel kernel(R"(typedef image2d_array_t image2d_stack;
+                         typedef image3d_t volume;
+                         kernel void k(image2d_stack layers, volume cube, image2d_depth_t depths) {})",
+                      "-cl-std=CL3.0");
+  const cl_image_desc flat{CL_MEM_OBJECT_IMAGE2D, 2, 2};
+  EXPECT_EQ(codeOf([&] { kernel.set(0, newImage({CL_MEM_OBJECT_IMAGE2D_ARRAY, 2, 2, 0, 2})); }), CL_SUCCESS);
+  EXPECT_EQ(codeOf([&] { kernel.set(1, newImage(flat)); }), CL_INVALID_MEM_OBJECT);
+  EXPECT_EQ(codeOf([&] { kernel.set(2, newImage(flat)); }), CL_INVALID_MEM_OBJECT);
+  EXPECT_EQ(codeOf([&] { kernel.set(2, newImage(flat, 0, nullptr, {CL_DEPTH, CL_FLOAT})); }), CL_SUCCESS);
+}
+
+TEST(Image, AViewKeepsItsPitchAndIsNotCopiedToItsOwnBuffer) {
+  const Owned original = newImage({CL_MEM_OBJECT_IMAGE2D, 2, 2});
+  const auto codeWithPitch = [&](size_t pitch) {
+    return codeOf([&] { newImage({CL_MEM_OBJECT_IMAGE2D, 2, 2, 0, 0, pitch, 0, 0, 0, {original}}); });
+  };
+  EXPECT_EQ(codeWithPitch(8), CL_SUCCESS);
+  EXPECT_EQ(codeWithPitch(16), CL_INVALID_IMAGE_DESCRIPTOR);
+  const Buffer<cl_uint> buffer(4);
+  const Owned row = newImage({CL_MEM_OBJECT_IMAGE1D_BUFFER, 2, 0, 0, 0, 0, 0, 0, 0, {buffer}});
+  EXPECT_EQ(enqueueCode(clEnqueueCopyImageToBuffer, queue(), row, buffer, Size3{}.data(), Size3{2, 1, 1}.data(), 8),
+            CL_INVALID_MEM_OBJECT);
 }
 
 }  // namespace

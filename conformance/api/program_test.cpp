@@ -45,6 +45,8 @@ Owned<cl_program> linked(const std::vector<cl_program>& inputs, const char* opti
 
 TEST(Program, AFailedBuildCallsBackAndLeavesALog) {
   const Owned program = programFrom("kernel void k() {\n  int x = mistake;\n}");
+  EXPECT_EQ(clGetProgramInfo(program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, 0, nullptr, nullptr),
+            CL_INVALID_PROGRAM_EXECUTABLE);
   int calls = 0;
   const auto count = [](cl_program, void* total) { ++*static_cast<int*>(total); };
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, nullptr, count, &calls), CL_BUILD_PROGRAM_FAILURE);
@@ -147,6 +149,21 @@ TEST(Launch, UsesTheLocalSizeThatTheKernelRequires) {
   EXPECT_EQ(codeOf([&] { kernel.run({24, 4}, groups); }), CL_INVALID_WORK_GROUP_SIZE);
   kernel.run({24}, groups);
   EXPECT_EQ(groups.read()[0], 4);
+}
+
+TEST(Launch, CountsARequiredSizeAlongAnAxisThatItLacks) {
+  const std::string source =
+      "__attribute__((reqd_work_group_size(8, 4, 1))) kernel void k(global int* n) { atomic_inc(n); }";
+  const Buffer<int> items(1);
+  const Kernel uniform(source);
+  EXPECT_EQ(codeOf([&] { uniform.run({16}, items); }), CL_INVALID_WORK_GROUP_SIZE);
+  Kernel(source, "-cl-std=CL3.0").run({16}, items);
+  EXPECT_EQ(items.read()[0], 16);
+  const size_t subGroups = 4;
+  size_t size = 1;
+  check(clGetKernelSubGroupInfo(uniform, device(), CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, sizeof subGroups,
+                                &subGroups, sizeof size, &size, nullptr));
+  EXPECT_EQ(size, 0);
 }
 
 }  // namespace

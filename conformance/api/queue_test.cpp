@@ -79,6 +79,16 @@ TEST(NativeKernel, GetsACopyOfItsArgumentsWithBuffersAsPointers) {
   EXPECT_EQ(values.read()[0], 15);
 }
 
+TEST(NativeKernel, GetsANullPointerForANullBuffer) {
+  static const void* received = &received;
+  cl_mem argument = nullptr;
+  const void* place = static_cast<const void*>(&argument);
+  const auto receive = [](void* block) { received = *static_cast<void**>(block); };
+  Kernel::wait(enqueueAfter({}, clEnqueueNativeKernel, queue(), receive, static_cast<void*>(&argument), sizeof(cl_mem),
+                            1, &argument, &place));
+  EXPECT_EQ(received, nullptr);
+}
+
 TEST(Event, AFailureReachesEveryDependantAndTheQueueGoesOn) {
   const Owned gate = newUserEvent();
   const Buffer<cl_uint> values{1};

@@ -351,13 +351,13 @@ void Checker::describeArguments(const Kernel& kernel) {
   names_.reserve(declared.size());  // The objects point into them.
   for (size_t index = 0; index < declared.size(); ++index) {
     const Kernel::Binding& binding = kernel.arguments().bindings[index];
-    const Memory* memory = binding.memory.isSet() ? binding.memory.get() : nullptr;
+    const Ref<Memory> memory = binding.memory.isSet() ? binding.memory.lock() : nullptr;
     Extent extent{};
     uint64_t flags = 0;
     if (declared[index].kind == Kind::LocalPointer) {
       extent.end = binding.localBytes;
       flags = CheckedObject::kLocal | CheckedObject::kShared;
-    } else if (memory != nullptr) {
+    } else if (memory) {
       extent = memory->extent();
       flags = (memory->flags() & CL_MEM_READ_ONLY) != 0 ? uint64_t{CheckedObject::kReadOnly} : 0;
     } else if (binding.sharedPointer != nullptr) {

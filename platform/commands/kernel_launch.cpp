@@ -89,11 +89,10 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
       failArgument(signature, index, "has not been set");
     }
     if (binding.memory.isSet()) {
-      Memory* memory = binding.memory.get();
+      Memory* memory = memories_.emplace_back(binding.memory.lock()).get();
       if (memory == nullptr) {
         failArgument(signature, index, "has been released");
       }
-      memories_.emplace_back(memory);
       reaches.push_back({index, memory->extent()});
       if (argument.kind == Kind::Image) {
         const ImageDescriptor& image = static_cast<Image*>(memory)->descriptor();
