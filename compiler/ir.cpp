@@ -1,6 +1,7 @@
 #include "compiler/ir.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace weft::compiler {
 
@@ -52,6 +53,16 @@ void emitLoop(Builder& builder, Value* begin, Value* end, uint64_t step, functio
   BasicBlock* after = newBlock(builder, "endloop");
   builder.CreateCondBr(builder.CreateICmpULT(next, end), header, after);
   builder.SetInsertPoint(after);
+}
+
+Constant* zeroWhereUndefined(Constant* constant) {
+  Type* type = constant->getType();
+  if (PatternMatch::match(constant, PatternMatch::m_Undef())) {
+    return Constant::getNullValue(type);
+  }
+  return constant->containsUndefOrPoisonElement()
+             ? Constant::replaceUndefsWith(constant, Constant::getNullValue(type->getScalarType()))
+             : constant;
 }
 
 bool isPure(const Instruction& instruction) {

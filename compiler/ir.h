@@ -74,6 +74,9 @@ void emitIf(Builder& builder, Value* condition, llvm::function_ref<void()> then,
 /// Emits `i = begin; do body(i); while ((i += step) < end);` at the end of the builder's block.
 void emitLoop(Builder& builder, Value* begin, Value* end, uint64_t step, llvm::function_ref<void(Value*)> body);
 
+/// With zeros in place of the components that are poison or undefined.
+llvm::Constant* zeroWhereUndefined(llvm::Constant* constant);
+
 /// Whether `instruction` only computes: running it again, or for a work-item that would not, changes nothing.
 bool isPure(const Instruction& instruction);
 

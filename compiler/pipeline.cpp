@@ -48,6 +48,7 @@
 #include "compiler/simplifier.h"
 #include "compiler/vectorize/expand_saturation.h"
 #include "compiler/vectorize/fold_negations.h"
+#include "compiler/vectorize/shield.h"
 #include "compiler/vectorize/split_loads.h"
 #include "compiler/vectorize/widen_masks.h"
 
@@ -185,6 +186,7 @@ class Pipeline {
     if (!kernel_.isFor(Variant::Purpose::Debug)) {
       simplifier_.tidy(function, kernel_.hasFullEffort());
     }
+    removeShields(function);
     splitLoads(function);
     allowUnalignedVectors(function);
     acquireWithTickets(function);

@@ -50,7 +50,10 @@ Value* anchorOf(const Value* pointer) {
   if (const auto* argument = dyn_cast<llvm::Argument>(object)) {
     return argument->hasAttribute(kBounded) ? object : nullptr;
   }
-  return isa<GlobalVariable>(object) ? object : nullptr;
+  constexpr uint64_t kBoundedBytes = uint64_t{1} << 30;
+  const auto* variable = dyn_cast<GlobalVariable>(object);
+  return variable && variable->getDataLayout().getTypeAllocSize(variable->getValueType()) < kBoundedBytes ? object
+                                                                                                          : nullptr;
 }
 
 bool keepsStride(const Value* pointer, const Step& step) {

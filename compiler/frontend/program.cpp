@@ -36,6 +36,10 @@ void settleLinkage(llvm::Module& module) {
     if (function.hasAvailableExternallyLinkage()) {
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
+    // Only the library's functions may stay calls.
+    if (function.hasFnAttribute(llvm::Attribute::NoInline)) {
+      function.removeFnAttr(llvm::Attribute::Cold);
+    }
   }
   mendConstructorList(module);
   for (const char* name : {"llvm.global_dtors", "llvm.used", "llvm.global.annotations"}) {
@@ -45,11 +49,19 @@ void settleLinkage(llvm::Module& module) {
   }
 }
 
+void resolveAliases(llvm::Module& module) {
+  for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+}
+
 Program makeProgram(llvm::Module& module, Program::Kind kind) {
   if (!module.getModuleInlineAsm().empty()) {
     throw Error(Error::Cause::Program, "error: the program uses inline assembly, which Weft does not support\n");
   }
   if (kind == Program::Kind::Executable) {
+    resolveAliases(module);
     gatherConstructors(module);
     shareConstants(module);
   }
@@ -92,7 +104,7 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& result) {
     std::unique_ptr<llvm::Module> module = runClang(source, options, headers, context, result);
     settleLinkage(*module);
-    replacePoison(*module);
+    llvm::for_each(*module, replacePoison);
     lowerOpaqueTypes(*module);
     return module;
   });

@@ -1,13 +1,10 @@
 #include "compiler/frontend/replace_poison.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PatternMatch.h>
-
 namespace weft::compiler {
-namespace {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
+
+namespace {
 
 /// Vectors are put together on top of poison, of which nothing remains.
 bool isScaffolding(const Use& operand) {
@@ -15,23 +12,29 @@ bool isScaffolding(const Use& operand) {
          operand->getType()->isVectorTy();
 }
 
-void replaceIn(Use& operand) {
-  auto* constant = dyn_cast<Constant>(operand);
-  if (!constant || !(isa<PoisonValue>(constant) || constant->containsPoisonElement()) || isScaffolding(operand)) {
-    return;
-  }
-  Type* type = constant->getType();
-  operand.set(match(constant, m_Undef())
-                  ? Constant::getNullValue(type)
-                  : Constant::replaceUndefsWith(constant, Constant::getNullValue(type->getScalarType())));
+void takeOnlyRealComponents(ShuffleVectorInst& shuffle) {
+  const int real = componentsOf(shuffle.getOperand(0)->getType()) * (isa<UndefValue>(shuffle.getOperand(1)) ? 1 : 2);
+  shuffle.setShuffleMask(
+      map_to_vector(shuffle.getShuffleMask(), [&](int source) { return source >= 0 && source < real ? source : 0; }));
 }
 
 }  // namespace
 
-void replacePoison(Module& module) {
-  for (Function& function : module) {
-    for (Instruction& instruction : instructions(function)) {
-      for_each(instruction.operands(), replaceIn);
+void replacePoison(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    for (Use& operand : instruction.operands()) {
+      if (auto* constant = dyn_cast<Constant>(operand); constant && !isScaffolding(operand)) {
+        operand.set(zeroWhereUndefined(constant));
+      }
+    }
+  }
+  for (ShuffleVectorInst* shuffle : collect<ShuffleVectorInst>(function)) {
+    takeOnlyRealComponents(*shuffle);
+  }
+  for (AllocaInst* variable : collect<AllocaInst>(function)) {
+    if (Type* type = variable->getAllocatedType(); type->isVectorTy()) {
+      Builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
+          .CreateAlignedStore(Constant::getNullValue(type), variable, variable->getAlign());
     }
   }
 }

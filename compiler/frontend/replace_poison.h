@@ -1,11 +1,11 @@
 #pragma once
 
-#include <llvm/IR/Module.h>
+#include "compiler/ir.h"
 
 namespace weft::compiler {
 
-/// Clang folds `1 / 0` to poison, which would take along all that uses it. OpenCL leaves only the value open, so this
-/// makes it zero.
-void replacePoison(llvm::Module& module);
+/// Where OpenCL leaves only a value open, Clang emits poison, which would take along all that uses it. This picks a
+/// value for `1 / 0`, for the fourth component of a 3-vector, and for those of a vector that have not been assigned.
+void replacePoison(Function& function);
 
 }  // namespace weft::compiler

@@ -39,6 +39,7 @@ constexpr const char* kFixedArguments[] = {
     "-ferror-limit",
     "50",
     "-fno-builtin",
+    "-fno-rtti",
     // No pass is run, but without this Clang leaves out inline functions and marks the rest as not to be optimised.
     "-O2",
     // Clang cannot say which object a destructor at program scope is for.

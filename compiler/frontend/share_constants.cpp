@@ -17,20 +17,23 @@ bool holdsConstantAddress(const Type* type) {
                              : any_of(type->subtypes(), holdsConstantAddress);
 }
 
+bool isPointerVariable(const Value* place) {
+  const auto* variable = dyn_cast<AllocaInst>(place);
+  return variable && variable->getAllocatedType()->isPointerTy();
+}
+
 /// A variable of its own keeps an address no longer than a launch, but a structure may be copied anywhere.
 bool mayKeepConstantAddress(const Instruction& instruction) {
   const auto* store = dyn_cast<StoreInst>(&instruction);
-  return (store || isa<PtrToIntInst>(instruction)) && holdsConstantAddress(instruction.getOperand(0)->getType()) &&
-         !(store && store->getOperand(0)->getType()->isPointerTy() && isa<AllocaInst>(store->getPointerOperand()));
+  return (store ? !isPointerVariable(store->getPointerOperand()) : isa<PtrToIntInst>(instruction)) &&
+         holdsConstantAddress(instruction.getOperand(0)->getType());
 }
 
-/// Whether `constant` becomes a number, or part of the initial value of a variable.
+/// Whether `constant` becomes a number, or part of another's initial value.
 bool isKeptByConstants(const Constant& constant) {
   return any_of(constant.users(), [](const User* user) {
-    if (const auto* variable = dyn_cast<GlobalVariable>(user)) {
-      return variable->getAddressSpace() == kGlobalSpace;
-    }
-    return isa<Constant>(user) && (isa<PtrToIntOperator>(user) || isKeptByConstants(*cast<Constant>(user)));
+    return isa<GlobalVariable, PtrToIntOperator>(user) ||
+           (isa<Constant>(user) && isKeptByConstants(*cast<Constant>(user)));
   });
 }
 

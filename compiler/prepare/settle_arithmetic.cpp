@@ -43,8 +43,10 @@ void settleArithmetic(Kernel& kernel) {
       } else if (instruction->isIntDivRem() && !isPure(*instruction)) {
         Builder builder(instruction);
         auto* division = cast<BinaryOperator>(instruction);
-        replaceAndErase(division,
-                        divideSafely(builder, division->getOpcode(), division->getOperand(0), division->getOperand(1)));
+        // A component that is not in use may be undefined.
+        Value* divisor = division->getOperand(1);
+        divisor = divisor->getType()->isVectorTy() ? builder.CreateFreeze(divisor) : divisor;
+        replaceAndErase(division, divideSafely(builder, division->getOpcode(), division->getOperand(0), divisor));
       }
     }
   }

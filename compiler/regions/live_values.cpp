@@ -29,20 +29,23 @@ LiveValues::LiveValues(const Shapes& shapes, const DenseSet<BasicBlock*>& resump
   if (resumptions.empty()) {
     return;
   }
+  for (const Input input : {Input::Slot, Input::SlotCount}) {
+    ofSlots_.insert(inputOf(*flow.root().block->getParent(), input));
+  }
   for (BasicBlock* block : flow.blocks()) {
     for (Instruction& value : *block) {
       classify(value, shapes);
       findBarriersCrossedBy(value, resumptions);
     }
   }
-  for (SetVector<Instruction*>& values : make_second_range(live_)) {
+  for (auto& [resumption, values] : live_) {
     for (size_t next = 0; next < values.size(); ++next) {
       if (meansOf(values[next]) != Means::Recomputed) {
         continue;
       }
       for (Value* operand : values[next]->operands()) {
-        if (auto* instruction = dyn_cast<Instruction>(operand)) {
-          values.insert(instruction);
+        if (auto* instruction = dyn_cast<Instruction>(operand); instruction && values.insert(instruction)) {
+          crossed_[instruction].push_back(resumption);
         }
       }
     }
@@ -53,6 +56,12 @@ LiveValues::LiveValues(const Shapes& shapes, const DenseSet<BasicBlock*>& resump
 const SetVector<Instruction*>& LiveValues::at(BasicBlock* resumption) const { return live_.at(resumption); }
 
 void LiveValues::classify(const Instruction& value, const Shapes& shapes) {
+  if (canRecompute(value) &&
+      any_of(value.operand_values(), [&](const Value* each) { return ofSlots_.contains(each); })) {
+    ofSlots_.insert(&value);
+    means_[&value] = Means::Recomputed;
+    return;
+  }
   unsigned cost = canRecompute(value) ? 1 : kMostToRecompute + 1;
   for (const Value* operand : value.operands()) {
     if (const auto* instruction = dyn_cast<Instruction>(operand); instruction && cost <= kMostToRecompute) {

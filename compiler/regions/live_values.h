@@ -10,7 +10,7 @@ namespace weft::compiler {
 class LiveValues {
  public:
   enum class Means {
-    Recomputed,  ///< From inputs and uniform values.
+    Recomputed,  ///< From inputs and other values.
     Cell,        ///< Kept once, being uniform.
     Array,       ///< Kept for each work-item.
   };
@@ -18,7 +18,7 @@ class LiveValues {
   /// `shapes` are of the whole block. Adds the arrays to `layout`.
   LiveValues(const Shapes& shapes, const DenseSet<BasicBlock*>& resumptions, ArrayLayout& layout);
 
-  /// What the code after a barrier uses from before it, with the cells that recomputing those needs.
+  /// What the code after a barrier uses from before it, with the values that recomputing those needs.
   const llvm::SetVector<Instruction*>& at(BasicBlock* resumption) const;
 
   Means meansOf(const Instruction* value) const { return means_.at(value); }
@@ -35,6 +35,8 @@ class LiveValues {
   DenseMap<const Instruction*, SmallVector<BasicBlock*, 2>> crossed_;
   DenseMap<const Instruction*, Means> means_;
   DenseMap<const Instruction*, unsigned> recomputeCost_;
+  /// These depend on the size of a bundle, which differs between regions, so they must be recomputed.
+  DenseSet<const Value*> ofSlots_;
   DenseMap<const Instruction*, uint64_t> arrays_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/shield.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -35,7 +36,7 @@ Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, 
   if (mask.isFull() && isa<OverflowingBinaryOperator>(instruction) && instruction.hasNoSignedWrap()) {
     cast<Instruction>(lead)->setHasNoSignedWrap();
   }
-  return lead;
+  return shield(builder.ir, lead);
 }
 
 /// No CPU divides vectors of integers, but a `double` holds the quotient of 32-bit ones exactly enough, and no
@@ -141,7 +142,7 @@ class VectorEmitter {
   }
 
   Value* emitSelect() {
-    // `a && b` and `a || b`. No lane of a bundle is poison, so nothing needs shielding from one.
+    // `a && b` and `a || b`. No lane of a bundle is poison, so `b` can do no harm.
     if (match(&instruction_, m_LogicalAnd())) {
       return ir_.CreateAnd(operand(0), operand(1));
     }
@@ -243,7 +244,8 @@ bool hasVectorForm(const Instruction& instruction, const BundleBuilder& builder)
 }  // namespace
 
 Value* computeVector(BundleBuilder& builder, Instruction& instruction, Part part, const Mask& mask) {
-  return VectorEmitter(builder, instruction, part).emit(mask);
+  Value* result = VectorEmitter(builder, instruction, part).emit(mask);
+  return isa<InsertElementInst, ShuffleVectorInst>(instruction) ? result : shield(builder.ir, result);
 }
 
 Value* cloneOnto(Builder& builder, const Instruction& instruction, function_ref<Value*(Value*)> operandFor) {

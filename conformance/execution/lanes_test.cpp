@@ -209,5 +209,41 @@ TEST(Lanes, DivideExactlyByADivisorThatTheyShare) {
   }
 }
 
+TEST(Lanes, WhatOnlyAnInactiveOneWouldComputeDoesNoHarm) {
+  for (const size_t group : {8, 16, 32, 64}) {
+    const Buffer<cl_int> marks(2 * group);
+    Kernel(R"(kernel void k(global int* marks, uint word) {
+      int l = get_local_id(0);
+      if (l < 4 && (word >> l * 8 & 255)) marks[get_global_id(0)] = 1;
+    })")
+        .run({2 * group, group}, marks, 0x01000101);
+    EXPECT_EQ(marks.read(),
+              tabulate(2 * group, [&](size_t item) -> cl_int { return item % group < 4 && item % group != 2; }))
+        << group;
+  }
+}
+
+TEST(Lanes, RegionsOfDifferentWidthsMayIndexTheirArraysAlike) {
+  for (const char* between : {"double d = i; for (int t = 0; t < n; t++) d = d * d + 0.25; spare[i] = d;",
+                              "while (!atomic_cmpxchg(spare + 512, 0, 0)) {}"}) {
+    const Buffer<cl_int> values(tabulate(512, [](size_t item) -> cl_int { return item * 7 % 150; }));
+    Kernel(R"(kernel void k(global int* values, global int* spare, global int* length) {
+      int i = get_global_id(0), j = values[i], n = *length, before[150], after[150];
+      for (int t = 0; t < n; t++) before[t] = t + i;
+      int x = before[j];
+      for (int t = 0; t < n; t++) x = x * 3 + t;
+      spare[i] = x;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      BETWEEN
+      for (int t = 0; t < n; t++) after[t] = t * 1000 + i;
+      values[i] = after[j];
+    })",
+           std::string("-DBETWEEN='") + between + "'")
+        .run({512, 256}, values, Buffer<cl_int>(513, 1), Buffer<cl_int>{150});
+    EXPECT_EQ(values.read(), tabulate(512, [](size_t item) -> cl_int { return item * 7 % 150 * 1000 + item; }))
+        << between;
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -48,8 +48,10 @@ TEST(Dialects, AConstantHasOneAddress) {
                                 kernel void k(global int* out) { *out = end - table; })",
                      "-cl-std=CL3.0", 1),
             std::vector{3});
-  for (const char* keep : {"kept->place = table + 2", "Kept own; own.place = table + 2; *kept = own",
-                           "*(global size_t*)kept = (size_t)table + 8"}) {
+  for (const char* keep :
+       {"kept->place = table + 2", "Kept own; own.place = table + 2; *kept = own",
+        "Kept own = {table + 2}; *kept = own", "*(global size_t*)kept = (size_t)table + 8",
+        "union { constant int* place; ulong bits; } both; both.place = table + 2; *(global ulong*)kept = both.bits"}) {
     const Program program(table + R"(typedef struct { constant int* place; } Kept;
       kernel void keep(global Kept* kept) { KEEP; }
       kernel void k(global Kept* kept, global int* out) { out[0] = kept->place == table + 2; out[1] = *kept->place; })",
@@ -79,6 +81,29 @@ TEST(Dialects, CxxCopiesSamplersInAnyScopeAndKnowsEveryChannelOrder) {
                         kernel void k(global int* out) { out[0] = inner::f() + Class().f(); out[1] = CLK_sRGBA; })",
                      "-cl-std=CLC++2021", 2),
             (std::vector{2, CL_sRGBA}));
+}
+
+TEST(Dialects, ClangsAttributesChangeNoResult) {
+  EXPECT_EQ(resultOf(R"(int size(void) { return get_global_size(0); }
+                        int sameSize(void) __attribute__((alias("size")));
+                        global int three = 3;
+                        extern global int sameThree __attribute__((alias("three")));
+                        __attribute__((cold, noinline)) kernel void rare(global int* out, int at) {
+                          local int cells[4];
+                          cells[at] = 7;
+                          *out = cells[at];
+                        }
+                        kernel void k(global int* out) { out[0] = sameSize(); out[1] = sameThree; rare(out + 2, out[2]); })",
+                     "-cl-std=CL3.0", 3),
+            (std::vector{1, 3, 7}));
+}
+
+TEST(Dialects, CxxHasVirtualBases) {
+  EXPECT_EQ(resultOf(R"(struct Base { int x; };
+                        struct Derived : virtual Base { int y; };
+                        kernel void k(global int* out) { Derived whole; whole.x = 5; Base& base = whole; *out = base.x; })",
+                     "-cl-std=CLC++2021", 1),
+            std::vector{5});
 }
 
 TEST(Dialects, CxxHasTemplatesClassesAndLambdas) {

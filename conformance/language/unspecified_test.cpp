@@ -33,6 +33,26 @@ TEST(Unspecified, AQuotientTakesNothingElseWithIt) {
   }
 }
 
+TEST(Unspecified, AComponentTakesNoOtherWithIt) {
+  for (const char* one :
+       {"any(((int3)(1, 2, -1 - i)).hi)", "sin(as_float4((float3)(i, 1, 2))).x < 2",
+        "fmod(((float3)(0, 3 * i + 1, 2)).odd, 3.0f).x", "((int2)(i + 1) / ((int3)(1, 2, i + 1)).hi).x",
+        "((int2)(-1, 0) ? ((int3)(1, 2, i)).hi : (int2)(i, 1)).y", "((int4)(i + 3) / partly).x",
+        "((int4)(i + 3) / held.partly).x"}) {
+    const Buffer<int> out(kItems);
+    Kernel(R"(kernel void k(global int* out) {
+                int i = get_global_id(0);
+                int4 partly;
+                struct { int4 partly; } held;
+                partly.xyz = held.partly.xyz = (int3)(i + 3, 4, 5);
+                out[i] = ONE;
+              })",
+           std::string("-DONE='") + one + "'")
+        .run({kItems}, out);
+    EXPECT_EQ(out.read(), std::vector<int>(kItems, 1)) << one;
+  }
+}
+
 TEST(Unspecified, AConversionSaturatesWhetherOrNotItsValueIsKnown) {
   struct Case {
     const char* literal;

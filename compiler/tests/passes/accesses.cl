@@ -94,3 +94,14 @@ kernel void fields(global float* a) {
 kernel void transpose(global float* a, global const float* b) {
   a[get_local_id(0) * 100 + get_local_id(1)] = b[get_local_id(1) * 100 + get_local_id(0)];
 }
+
+// The places in a variable of more than 1 GiB are not told apart by 32 bits.
+// RUN(HUGE): --kernel huge --level x86-64-v4 --local 16 --bundle 16,1,1 --options=-cl-std=CL3.0
+// HUGE-NOT: trunc {{.*}} to <16 x i32>
+// HUGE: llvm.masked.gather
+#if __OPENCL_C_VERSION__ >= 300
+global int vast[1 << 30];
+kernel void huge(global int* values, global const ulong* places) {
+  values[get_global_id(0)] = vast[places[get_global_id(0)]];
+}
+#endif
