@@ -70,34 +70,41 @@ bool tellsOfArguments(const Program& program) {
   });
 }
 
+struct KernelOnDevice {
+  const compiler::KernelSignature& signature;
+  uint64_t maxGroupSize;
+  uint64_t localBytes;
+};
+
 /// The device may be left out if there is only one.
-const Kernel& unwrapKernelOn(cl_kernel handle, cl_device_id device) {
+KernelOnDevice unwrapKernelOn(cl_kernel handle, cl_device_id deviceHandle) {
   const Kernel& kernel = unwrap<Kernel>(handle);
   const Program& program = kernel.program();
-  require(device == nullptr ? program.devices().size() == 1 : program.isFor(unwrap<Device>(device)), CL_INVALID_DEVICE,
+  const Device& device = deviceHandle != nullptr ? unwrap<Device>(deviceHandle) : *program.devices().front();
+  require(deviceHandle != nullptr ? program.isFor(device) : program.devices().size() == 1, CL_INVALID_DEVICE,
           "the device is not one of the kernel's");
-  return kernel;
+  return {kernel.signatureOn(device), kernel.maxGroupSize(device), kernel.localBytes(device)};
 }
 
-uint64_t largestGroup(const Kernel& kernel) {
-  const std::optional<Size3>& required = kernel.signature().requiredLocalSize;
-  return required ? std::min(volume(*required), kMaxGroupSize) : kernel.maxGroupSize();
+uint64_t largestGroup(const KernelOnDevice& kernel) {
+  const std::optional<Size3>& required = kernel.signature.requiredLocalSize;
+  return required ? std::min(volume(*required), kMaxGroupSize) : kernel.maxGroupSize;
 }
 
-void describeGroups(const Kernel& kernel, cl_kernel_work_group_info query, const Reply& reply) {
+void describeGroups(const KernelOnDevice& kernel, cl_kernel_work_group_info query, const Reply& reply) {
   switch (query) {
     case CL_KERNEL_WORK_GROUP_SIZE:
       return reply.as<size_t>(largestGroup(kernel));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-      return reply.as<Size3>(kernel.signature().requiredLocalSize.value_or(Size3{}));
+      return reply.as<Size3>(kernel.signature.requiredLocalSize.value_or(Size3{}));
     case CL_KERNEL_LOCAL_MEM_SIZE:
-      return reply.as<cl_ulong>(kernel.localBytes());
+      return reply.as<cl_ulong>(kernel.localBytes);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return reply.as<size_t>(
-          std::min(std::max<size_t>(kPreferredGroupMultiple, kernel.signature().subGroupSize), largestGroup(kernel)));
+          std::min(std::max<size_t>(kPreferredGroupMultiple, kernel.signature.subGroupSize), largestGroup(kernel)));
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:  // Registers are not allotted until a launch, so this is the nearest figure.
     case CL_KERNEL_PRIVATE_MEM_SIZE:
-      return reply.as<cl_ulong>(kernel.signature().privateBytes);
+      return reply.as<cl_ulong>(kernel.signature.privateBytes);
     default:
       Reply::unknown();
   }
@@ -111,8 +118,8 @@ size_t countSizes(size_t bytes) {
 }
 
 /// All zeros if there is none.
-Size3 localSizeWith(const Kernel& kernel, size_t subGroups, size_t dimensions) {
-  const compiler::KernelSignature& signature = kernel.signature();
+Size3 localSizeWith(const KernelOnDevice& kernel, size_t subGroups, size_t dimensions) {
+  const compiler::KernelSignature& signature = kernel.signature;
   if (subGroups == 0 || subGroups > divideUp(largestGroup(kernel), signature.subGroupSize)) {
     return {};
   }
@@ -122,9 +129,9 @@ Size3 localSizeWith(const Kernel& kernel, size_t subGroups, size_t dimensions) {
   return fits && divideUp(volume(size), signature.subGroupSize) == subGroups ? size : Size3{};
 }
 
-void describeSubGroups(const Kernel& kernel, cl_kernel_sub_group_info query, size_t inputBytes, const size_t* input,
-                       size_t capacity, const Reply& reply) {
-  const size_t subGroupSize = kernel.signature().subGroupSize;
+void describeSubGroups(const KernelOnDevice& kernel, cl_kernel_sub_group_info query, size_t inputBytes,
+                       const size_t* input, size_t capacity, const Reply& reply) {
+  const size_t subGroupSize = kernel.signature.subGroupSize;
   const auto inputVolume = [&] {
     require(input != nullptr, CL_INVALID_VALUE, "the query needs an input");
     Size3 size{1, 1, 1};
@@ -146,10 +153,10 @@ void describeSubGroups(const Kernel& kernel, cl_kernel_sub_group_info query, siz
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
       return reply.as<size_t>(divideUp(largestGroup(kernel), subGroupSize));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-      return reply.as<size_t>(compiler::requiredSubGroupCount(kernel.signature()).value_or(0));
+      return reply.as<size_t>(compiler::requiredSubGroupCount(kernel.signature).value_or(0));
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
       return reply.as<size_t>(
-          kernel.signature().attributes.find("intel_reqd_sub_group_size") != std::string::npos ? subGroupSize : 0);
+          kernel.signature.attributes.find("intel_reqd_sub_group_size") != std::string::npos ? subGroupSize : 0);
     default:
       Reply::unknown();
   }

@@ -80,7 +80,7 @@ std::unique_ptr<Work> prepareLaunch(const Queue& queue, cl_kernel handle, cl_uin
   if (localSize != nullptr) {
     std::copy_n(localSize, dimensions, range.localSize.emplace(Size3{1, 1, 1}).begin());
   } else {
-    range.localSize = chooseLocalSize(kernel, range.globalSize, queue.device().computeUnits());
+    range.localSize = chooseLocalSize(kernel, queue.device(), range.globalSize);
   }
   checkLocalSize(signature, range);
   constructVariables(kernel, queue.device());
@@ -145,8 +145,7 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queueHandle, cl_ker
     const Range range = readRange(dimensions, offset, globalSize);
     require(volume(range.globalSize) > 0, CL_INVALID_GLOBAL_WORK_SIZE, "there are no work-items");
     require(suggestion != nullptr, CL_INVALID_VALUE, "there is nowhere to put the sizes");
-    std::copy_n(chooseLocalSize(kernel, range.globalSize, queue.device().computeUnits()).begin(), dimensions,
-                suggestion);
+    std::copy_n(chooseLocalSize(kernel, queue.device(), range.globalSize).begin(), dimensions, suggestion);
   });
 }
 

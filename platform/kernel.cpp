@@ -42,22 +42,29 @@ Kernel::Kernel(const Kernel* original)
       codes_(original->codes_),
       arguments_(original->arguments_) {}
 
-const std::shared_ptr<KernelCode>& Kernel::codeFor(const Device& device) const {
+const Kernel::DeviceCode* Kernel::find(const Device& device) const {
   const auto found = std::ranges::find(codes_, &device, &DeviceCode::device);
-  if (found != codes_.end()) {
-    return found->code;
-  }
-  require(device.parent() != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for this device");
-  return codeFor(*device.parent());
+  return found != codes_.end() ? &*found : device.parent() != nullptr ? find(*device.parent()) : nullptr;
 }
 
-uint64_t Kernel::maxGroupSize() const {
-  const uint64_t fitting = kPrivateBytesPerGroup / std::max<uint64_t>(signature().privateBytes, 1);
+const compiler::KernelSignature& Kernel::signatureOn(const Device& device) const {
+  const DeviceCode* found = find(device);
+  return found != nullptr ? found->code->signature() : signature();
+}
+
+const std::shared_ptr<KernelCode>& Kernel::codeFor(const Device& device) const {
+  const DeviceCode* found = find(device);
+  require(found != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for this device");
+  return found->code;
+}
+
+uint64_t Kernel::maxGroupSize(const Device& device) const {
+  const uint64_t fitting = kPrivateBytesPerGroup / std::max<uint64_t>(signatureOn(device).privateBytes, 1);
   return std::bit_floor(std::clamp<uint64_t>(fitting, 1, kMaxGroupSize));
 }
 
-uint64_t Kernel::localBytes() const {
-  uint64_t bytes = signature().localBytes;
+uint64_t Kernel::localBytes(const Device& device) const {
+  uint64_t bytes = signatureOn(device).localBytes;
   for (const Binding& binding : arguments_.bindings) {
     bytes += std::min(binding.localBytes, UINT64_MAX - bytes);
   }

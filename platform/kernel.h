@@ -30,14 +30,17 @@ class Kernel final : public ContextObject {
   explicit Kernel(const Kernel* original);
 
   Program& program() const { return attachment_.program(); }
+  /// Its name and arguments are the same on every device.
   const compiler::KernelSignature& signature() const { return codes_.front().code->signature(); }
+  /// The rest follows each device's build options.
+  const compiler::KernelSignature& signatureOn(const Device& device) const;
   /// Throws unless the program was built for the device.
   const std::shared_ptr<KernelCode>& codeFor(const Device& device) const;
 
   /// The largest group whose private memory is within the limit.
-  uint64_t maxGroupSize() const;
+  uint64_t maxGroupSize(const Device& device) const;
   /// Its own local variables and the local arguments set so far.
-  uint64_t localBytes() const;
+  uint64_t localBytes(const Device& device) const;
 
   const Arguments& arguments() const { return arguments_; }
   void setValue(size_t index, const void* value);
@@ -52,6 +55,8 @@ class Kernel final : public ContextObject {
     const Device* device;
     std::shared_ptr<KernelCode> code;
   };
+
+  const DeviceCode* find(const Device& device) const;
 
   const Program::Attachment attachment_;
   std::vector<DeviceCode> codes_;

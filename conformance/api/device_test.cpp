@@ -85,5 +85,21 @@ TEST(SubDevice, KeepsItsOwnBuildWhenItsParentGetsOne) {
   EXPECT_EQ(value, 1);
 }
 
+TEST(SubDevice, RunsAndDescribesAKernelByItsOwnOptions) {
+  const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const Owned shared = newContext({parts[0], parts[1]});
+  const Owned program = programFrom(
+      "__attribute__((reqd_work_group_size(WIDTH, 1, 1))) kernel void k(global int* out) { *out = get_local_size(0); }",
+      shared);
+  check(clBuildProgram(program, 1, std::array{parts[0].get()}.data(), "-DWIDTH=16", nullptr, nullptr));
+  check(clBuildProgram(program, 1, std::array{parts[1].get()}.data(), "-DWIDTH=64 -g", nullptr, nullptr));
+  const Kernel kernel{Program(program)};
+  EXPECT_EQ(info<size_t>(clGetKernelWorkGroupInfo, kernel, parts[1], CL_KERNEL_WORK_GROUP_SIZE), 64);
+  int width = 0;
+  const Owned buffer = create(clCreateBuffer, shared, CL_MEM_USE_HOST_PTR, sizeof width, &width);
+  Kernel::wait(kernel.bind(buffer).enqueue({64}, create(clCreateCommandQueue, shared, parts[1], 0)));
+  EXPECT_EQ(width, 64);
+}
+
 }  // namespace
 }  // namespace weft::test

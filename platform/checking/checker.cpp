@@ -301,7 +301,7 @@ void Checker::unlessStarved(Checks* self, const auto& check) {
   Group::abandon();
 }
 
-Checker::Checker(const Kernel& kernel, const Launch& launch)
+Checker::Checker(const Kernel& kernel, const Device& device, const Launch& launch)
     : Checks{.enter =
                  [](Checks* self, const uint64_t* id, const uint64_t* size) {
                    unlessStarved(self, [&](Group& group) { group.enter(*static_cast<Checker*>(self), id, size); });
@@ -325,7 +325,7 @@ Checker::Checker(const Kernel& kernel, const Launch& launch)
                    return isAllowed;
                  }},
       kernelName_(kernel.signature().name),
-      subGroupSize_(kernel.signature().subGroupSize),
+      subGroupSize_(kernel.signatureOn(device).subGroupSize),
       localSize_(launch.localSize),
       globalOffset_(launch.globalOffset),
       groupCount_(launch.groupCount) {

@@ -14,7 +14,7 @@ namespace weft::platform {
 /// Judges the accesses and barriers of one launch of a kernel that was compiled for checking.
 class Checker : public Checks {
  public:
-  Checker(const Kernel& kernel, const Launch& launch);
+  Checker(const Kernel& kernel, const Device& device, const Launch& launch);
 
   /// A recorded launch may run again, so these bracket each run.
   void start();

@@ -42,20 +42,20 @@ struct Reach {
 
 KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Range& range)
     : code_(kernel.codeFor(device)),
-      executor_(executorFor(kernel.signature())),
+      executor_(executorFor(code_->signature())),
       launch_{.globalSize = range.globalSize,
               .globalOffset = range.globalOffset,
               .localSize = *range.localSize,
               .dimensions = range.dimensions},
-      facts_(kernel.signature().arguments.size()),
+      facts_(code_->signature().arguments.size()),
       arguments_(kernel.arguments().block) {
   noteRange();
   facts_.set(Facts::kFewItems, volume(range.globalSize) < kFewItemsPerWorker * device.computeUnits());
   captureArguments(kernel);
   checkPrivateMemory();
-  const uint64_t argumentsEnd = layOutLocalArguments(kernel);
-  if (purposeOf(kernel.signature()) == compiler::Variant::Purpose::Check) {
-    checker_ = std::make_shared<Checker>(kernel, launch_);
+  const uint64_t argumentsEnd = layOutLocalArguments(kernel, device);
+  if (purposeOf(code_->signature()) == compiler::Variant::Purpose::Check) {
+    checker_ = std::make_shared<Checker>(kernel, device, launch_);
     launch_.checks = checker_.get();
   }
   firstVariant_ = &code_->select(facts_, volume(range.globalSize) / device.computeUnits());
@@ -80,7 +80,7 @@ void KernelLaunch::noteRange() {
 }
 
 void KernelLaunch::captureArguments(const Kernel& kernel) {
-  const compiler::KernelSignature& signature = kernel.signature();
+  const compiler::KernelSignature& signature = code_->signature();
   boost::container::small_vector<Reach, 16> reaches;
   for (size_t index = 0; index < signature.arguments.size(); ++index) {
     const compiler::Argument& argument = signature.arguments[index];
@@ -119,16 +119,16 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
 }
 
 /// Returns the offset at which they end, or 0 if there are none.
-uint64_t KernelLaunch::layOutLocalArguments(const Kernel& kernel) {
-  if (kernel.localBytes() > kLocalMemoryBytes) {
-    throw Error(CL_OUT_OF_RESOURCES, kernel.signature().name + " needs " + std::to_string(kernel.localBytes()) +
+uint64_t KernelLaunch::layOutLocalArguments(const Kernel& kernel, const Device& device) {
+  if (const uint64_t bytes = kernel.localBytes(device); bytes > kLocalMemoryBytes) {
+    throw Error(CL_OUT_OF_RESOURCES, code_->signature().name + " needs " + std::to_string(bytes) +
                                          " bytes of local memory; the limit is " + std::to_string(kLocalMemoryBytes));
   }
   uint64_t end = 0;
-  for (size_t index = 0; index < kernel.signature().arguments.size(); ++index) {
+  for (size_t index = 0; index < code_->signature().arguments.size(); ++index) {
     if (const uint64_t bytes = kernel.arguments().bindings[index].localBytes) {
       const uint64_t offset = end > 0 ? end : code_->ownLocalBytes(facts_);
-      std::memcpy(arguments_.data() + kernel.signature().arguments[index].offset, &offset, sizeof offset);
+      std::memcpy(arguments_.data() + code_->signature().arguments[index].offset, &offset, sizeof offset);
       facts_.argument(index) = offset;
       end = offset + roundUp(bytes, kMaxAlignment);
     }

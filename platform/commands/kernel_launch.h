@@ -55,7 +55,7 @@ class KernelLaunch final : public Work {
 
   void noteRange();
   void captureArguments(const Kernel& kernel);
-  uint64_t layOutLocalArguments(const Kernel& kernel);
+  uint64_t layOutLocalArguments(const Kernel& kernel, const Device& device);
   void checkPrivateMemory() const;
   const KernelCode::Variant& currentVariant();
 

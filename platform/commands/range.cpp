@@ -23,8 +23,8 @@ uint64_t divisorOf(uint64_t size, uint64_t most, uint64_t step) {
 
 }  // namespace
 
-Size3 chooseLocalSize(const Kernel& kernel, const Size3& globalSize, unsigned computeUnits) {
-  const compiler::KernelSignature& signature = kernel.signature();
+Size3 chooseLocalSize(const Kernel& kernel, const Device& device, const Size3& globalSize) {
+  const compiler::KernelSignature& signature = kernel.signatureOn(device);
   if (signature.requiredLocalSize) {
     return *signature.requiredLocalSize;
   }
@@ -35,15 +35,16 @@ Size3 chooseLocalSize(const Kernel& kernel, const Size3& globalSize, unsigned co
     return {1, 1, 1};
   }
   // A small launch is spread over the workers, unless local memory suggests that it expects to be one group.
-  const uint64_t share = kernel.localBytes() > 0 ? kPreferredGroupSize : volume(globalSize) / computeUnits;
+  const uint64_t share =
+      kernel.localBytes(device) > 0 ? kPreferredGroupSize : volume(globalSize) / device.computeUnits();
   const uint64_t step = std::max<uint64_t>(kLanes, signature.subGroupSize);
-  uint64_t room = std::min(std::clamp(share, step, kPreferredGroupSize), kernel.maxGroupSize());
+  uint64_t room = std::min(std::clamp(share, step, kPreferredGroupSize), kernel.maxGroupSize(device));
   Size3 localSize;
   for (size_t axis = 0; axis < 3; ++axis) {
     localSize[axis] = divisorOf(globalSize[axis], room, axis == 0 ? step : 1);
     if (axis == 0 && localSize[0] < std::min(kLanes, globalSize[0])) {
       // The size is prime, or nearly. A short last group serves, or else one that is larger than preferred.
-      localSize[0] = signature.needsUniformGroups ? divisorOf(globalSize[0], kernel.maxGroupSize(), step)
+      localSize[0] = signature.needsUniformGroups ? divisorOf(globalSize[0], kernel.maxGroupSize(device), step)
                                                   : std::bit_floor(std::min(room, globalSize[0]));
     }
     room = std::max<uint64_t>(1, room / localSize[axis]);

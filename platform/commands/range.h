@@ -15,6 +15,6 @@ struct Range {
 };
 
 /// The local size for a launch that gives none. It is the same under every executor, since a kernel can see it.
-Size3 chooseLocalSize(const Kernel& kernel, const Size3& globalSize, unsigned computeUnits);
+Size3 chooseLocalSize(const Kernel& kernel, const Device& device, const Size3& globalSize);
 
 }  // namespace weft::platform
