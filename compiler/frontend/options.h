@@ -6,6 +6,9 @@
 
 namespace weft::compiler {
 
+/// Among the flags of a unit whose debug information is not meant for stepping through it.
+inline constexpr const char* kNamesOnly = "names-only";
+
 struct CompileOptions {
   /// 120 for OpenCL C 1.2. C++ for OpenCL has the version of OpenCL C that it extends.
   unsigned version = 120;

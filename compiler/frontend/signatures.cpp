@@ -9,6 +9,7 @@
 #include "compiler/error.h"
 #include "compiler/frontend/call_graph.h"
 #include "compiler/frontend/limits.h"
+#include "compiler/frontend/options.h"
 #include "compiler/language.h"
 #include "compiler/spirv.h"
 
@@ -144,8 +145,9 @@ KernelSignature describeKernel(const llvm::Function& kernel, const Reach& reach)
   signature.privateBytes = reach.privateBytes;
   signature.needsUniformGroups = kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
   const llvm::DISubprogram* description = kernel.getSubprogram();
-  signature.hasDebugInformation =
-      description && description->getUnit()->getEmissionKind() == llvm::DICompileUnit::FullDebug;
+  signature.hasDebugInformation = description &&
+                                  description->getUnit()->getEmissionKind() == llvm::DICompileUnit::FullDebug &&
+                                  description->getUnit()->getFlags() != kNamesOnly;
   signature.prints = reach.prints;
   return signature;
 }

@@ -83,8 +83,7 @@ compiler::BuildResult throughCache(const Step& step, const std::string& key, Fro
 /// Reports name variables and lines, which the application may not have asked the compiler to keep.
 std::string withDebugOptions(std::string_view options) {
   const bool checks = settings().check != Settings::Check::Off;
-  const bool needsLines = settings().log.explain && options.find("-g") == std::string_view::npos;
-  return (checks ? "-g " : needsLines ? "-gline-tables-only " : "") + std::string(options);
+  return (checks ? "-gnames-only " : settings().log.explain ? "-gline-tables-only " : "") + std::string(options);
 }
 
 std::string keyOf(std::string_view programDigest, const compiler::KernelSignature& kernel,

@@ -34,6 +34,14 @@ TEST(Binary, OfFormatVersion2StillOpens) {
   EXPECT_EQ(kernel.arguments.at(1).name, "width");
 }
 
+TEST(Binary, AsksForSteppingOnlyIfTheApplicationDid) {
+  const auto asks = [](const char* options) {
+    return loadBinary(saveBinary(build("kernel void k() {}", options).program)).kernels.at(0).hasDebugInformation;
+  };
+  EXPECT_FALSE(asks("-gnames-only"));
+  EXPECT_TRUE(asks("-gnames-only -g"));
+}
+
 TEST(Binary, KeepsAllOfAProgram) {
   const std::string binary = saveBinary(build(fixture("format_1.cl"), "").program);
   EXPECT_TRUE(saveBinary(loadBinary(binary)) == binary);
