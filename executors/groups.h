@@ -45,9 +45,11 @@ inline bool needsAllGroupsAtOnce(const Launch& launch, const compiler::KernelNee
 
 /// A part for each group.
 inline Plan planByGroup(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) {
+  const bool needsWholeTeam = needsAllGroupsAtOnce(launch, needs, workers);
   return {.division = {.parts = volume(launch.groupCount),
                        .width = workers,
-                       .isBrief = isBrief && !needsAllGroupsAtOnce(launch, needs, workers),
+                       .isBrief = isBrief && !needsWholeTeam,
+                       .needsWholeTeam = needsWholeTeam,
                        .suitsHostThread = needs.stackBytes <= kHostStackBytes}};
 }
 

@@ -21,6 +21,8 @@ struct Division {
   unsigned width = 1;
   /// It will probably be over before another thread could join, so one is asked for only if it turns out longer.
   bool isBrief = false;
+  /// Its parts may wait for each other, so once it has one thread it needs the rest.
+  bool needsWholeTeam = false;
   /// It stays on the calling thread's stack, and needs at most `kHostStackBytes` of it.
   bool suitsHostThread = true;
 };

@@ -184,7 +184,8 @@ void WorkerPool::serve(Worker& worker) {
   }
 }
 
-/// Of the oldest few jobs, chooses the one with the fewest threads, so that independent jobs overlap.
+/// Of the oldest few jobs, chooses the one with the fewest threads, so that independent jobs overlap. But one that
+/// has begun and needs its whole team comes first: two such could each keep the threads that the other waits for.
 std::optional<WorkerPool::Seat> WorkerPool::takeSeat(unsigned favourite, const JobSpan* wanted) {
   if (working_ == size_) {
     return std::nullopt;
@@ -194,6 +195,10 @@ std::optional<WorkerPool::Seat> WorkerPool::takeSeat(unsigned favourite, const J
   for (size_t index = 0; index < std::min<size_t>(openJobs_.size(), size_ + 1); ++index) {
     Job* job = openJobs_[index];
     const bool isAllowed = wanted == nullptr || (job->division_.suitsHostThread && wanted->contains(job->place_));
+    if (job->division_.needsWholeTeam && present(job) > 0) {
+      chosen = isAllowed ? job : nullptr;
+      break;
+    }
     if (isAllowed && (chosen == nullptr || present(job) < present(chosen))) {
       chosen = job;
     }

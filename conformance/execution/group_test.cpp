@@ -80,10 +80,17 @@ TEST(Group, AsManyAsThereAreComputeUnitsRunAtOnce) {
       while (atomic_or(arrived, 0) < get_global_size(0) / 4) {}
     }
   })");
+  const Owned otherQueue = create(clCreateCommandQueue, context(), device(), 0);
   for (int launch = 0; launch < 5; ++launch) {
     const Buffer<cl_uint> arrived(1);
-    kernel.run({4 * groups, 4}, arrived);
+    const Buffer<cl_uint> arrivedElsewhere(1);
+    const Owned gate = create(clCreateUserEvent, context());
+    kernel.bind(arrived).enqueue({4 * groups, 4}, queue(), {gate});
+    const Owned rival = kernel.bind(arrivedElsewhere).enqueue({4 * groups, 4}, otherQueue, {gate});
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    Kernel::wait(rival);
     EXPECT_EQ(arrived.read()[0], groups);
+    EXPECT_EQ(arrivedElsewhere.read()[0], groups);
   }
 }
 

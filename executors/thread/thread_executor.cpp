@@ -158,11 +158,14 @@ class ThreadExecutor final : public Executor {
 
   Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool /*isBrief*/) const override {
     const uint64_t groups = volume(launch.groupCount);
-    const unsigned width = needsAllGroupsAtOnce(launch, needs, workers)
-                               ? workers
-                               : std::min<uint64_t>(workers, kThreadBudget / volume(launch.localSize));
+    const bool needsWholeTeam = needsAllGroupsAtOnce(launch, needs, workers);
+    const unsigned width =
+        needsWholeTeam ? workers : std::min<uint64_t>(workers, kThreadBudget / volume(launch.localSize));
     const uint64_t groupsPerPart = divideUp(groups, width * kPartsPerWorker);
-    return {.division = {.parts = divideUp(groups, groupsPerPart), .width = width, .suitsHostThread = false},
+    return {.division = {.parts = divideUp(groups, groupsPerPart),
+                         .width = width,
+                         .needsWholeTeam = needsWholeTeam,
+                         .suitsHostThread = false},
             .groupsPerPart = groupsPerPart};
   }
 
