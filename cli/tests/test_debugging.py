@@ -116,6 +116,12 @@ def test_strict_adds_races_that_write_one_value():
     assert reports(weft("check", "--strict", "--", *program("a[i / 2] = 1;"))) == ["data race on global memory"]
 
 
+def test_a_kernel_prints_although_the_host_has_used_wide_characters():
+    command = program('if (i == 5) printf("item %d\\n", i);')
+    command[command.index(CLIENT)] = "import ctypes; ctypes.CDLL(None).putwchar(ord('>'))" + CLIENT
+    assert weft("run", "--", *command).stdout == ">item 5\nitem 5\n0 0 0\n"
+
+
 def test_check_passes_on_the_status_of_the_program():
     assert weft("check", "--", "sh", "-c", "exit 42").returncode == 42
 

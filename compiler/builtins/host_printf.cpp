@@ -1,10 +1,12 @@
 #include "compiler/builtins/host_printf.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <unistd.h>
 
 #include <bit>
 #include <clocale>
 #include <cstdio>
+#include <cwchar>
 
 #include "compiler/builtins/link_builtins.h"
 
@@ -119,11 +121,19 @@ std::optional<std::string> formatPrintf(std::string_view format, std::span<const
   return output;
 }
 
+bool print(const std::string& text) {
+  // A stream that the host has used for wide characters takes no bytes.
+  if (std::fwide(stdout, 0) > 0) {
+    return std::fflush(stdout) == 0 && write(fileno(stdout), text.data(), text.size()) == ssize_t(text.size());
+  }
+  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size();
+}
+
 int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount) {
   try {
     // One write, so that the output of two work-items never mixes.
     const std::optional<std::string> text = formatPrintf(format, {words, wordCount});
-    return text && std::fwrite(text->data(), 1, text->size(), stdout) == text->size() ? 0 : -1;
+    return text && print(*text) ? 0 : -1;
   } catch (const std::bad_alloc&) {
     return -1;
   }
