@@ -31,6 +31,11 @@ class Recording {
     return point;
   }
 
+  void barrier(const std::vector<cl_uint>& after = {}) const {
+    check(call<cl_int>("clCommandBarrierWithWaitListKHR", handle_, nullptr, nullptr, static_cast<cl_uint>(after.size()),
+                       after.empty() ? nullptr : after.data(), nullptr, nullptr));
+  }
+
   void finalize() const { check(call<cl_int>("clFinalizeCommandBufferKHR", handle_)); }
 
   Owned<cl_event> replay(cl_event after = nullptr) const {
@@ -64,6 +69,41 @@ TEST(CommandBuffer, ReplaysInOrderWithTheArgumentsThatWereRecorded) {
     EXPECT_EQ(values.read()[0], 50);
     EXPECT_EQ(info<cl_command_type>(clGetEventInfo, twice, CL_EVENT_COMMAND_TYPE), CL_COMMAND_COMMAND_BUFFER_KHR);
   }
+}
+
+TEST(CommandBuffer, ABarrierWaitsForWhatAnEarlierOneLeftOut) {
+  const Recording recording(newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+  const Buffer<cl_uint> count{0};
+  const cl_uint quick = recording.launch(Kernel("kernel void k() {}"));
+  recording.launch(Kernel("kernel void k(global uint* n) { for (int i = 0; i < 1 << 22; ++i) atomic_add(n, *(volatile "
+                          "global uint*)n < 1 << 22); }")
+                       .bind(count));
+  recording.barrier({quick});
+  recording.barrier();
+  recording.launch(Kernel(kStep).bind(count, 1));
+  recording.finalize();
+  Kernel::wait(recording.replay());
+  EXPECT_EQ(count.read()[0], (3 << 22) + 1);
+}
+
+TEST(CommandBuffer, NoOtherThreadsCommandComesWithinItInOrder) {
+  const Owned shared = newQueue();
+  const Buffer<cl_uint> cells{0, 0};
+  const Program program(R"(kernel void put(global uint* cells, uint own) { cells[0] = own; }
+                           kernel void k(global uint* cells, uint own) { cells[1] += cells[0] != own; })");
+  const auto replayOften = [&](cl_uint own) {
+    const Recording recording(shared);
+    recording.launch(Kernel(program, "put").bind(cells, own));
+    recording.launch(Kernel(program).bind(cells, own));
+    recording.finalize();
+    for (int replay = 0; replay < 3000; ++replay) {
+      Kernel::wait(recording.replay());
+    }
+  };
+  std::thread other(replayOften, 1);
+  replayOften(2);
+  other.join();
+  EXPECT_EQ(cells.read()[1], 0);
 }
 
 TEST(CommandBuffer, ChecksItsStateAndSyncPoints) {

@@ -119,6 +119,18 @@ TEST(Event, EachCallbackIsGivenTheStatusThatItAskedFor) {
   EXPECT_TRUE(eventually([] { return seen == 0x111; }));
 }
 
+TEST(Event, ALongChainOfCallbacksTakesNoStack) {
+  const auto chain = tabulate(100'000, [](size_t) { return newUserEvent(); });
+  const auto complete = [](cl_event, cl_int, void* next) {
+    clSetUserEventStatus(static_cast<cl_event>(next), CL_COMPLETE);
+  };
+  for (size_t link = 1; link < chain.size(); ++link) {
+    check(clSetEventCallback(chain[link - 1], CL_COMPLETE, complete, chain[link].get()));
+  }
+  check(clSetUserEventStatus(chain.front(), CL_COMPLETE));
+  EXPECT_TRUE(eventually([&] { return statusOf(chain.back()) == CL_COMPLETE; }));
+}
+
 TEST(Event, ItsTimesAreInOrderOnTheDevicesClock) {
   const auto now = [] {
     cl_ulong onDevice = 0;

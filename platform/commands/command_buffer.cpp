@@ -15,7 +15,7 @@ CommandBuffer::SyncPoint CommandBuffer::record(std::unique_ptr<Work> work, std::
   if (barrier_ != 0) {
     entry.after.push_back(barrier_);
   }
-  for (SyncPoint point = barrier_ + 1; fence.followsEarlier && point <= entries_.size(); ++point) {
+  for (SyncPoint point = followsAll_; fence.followsEarlier && point <= entries_.size(); ++point) {
     entry.after.push_back(point);
   }
   for (const SyncPoint point : entries_.emplace_back(std::move(entry)).after) {
@@ -23,6 +23,9 @@ CommandBuffer::SyncPoint CommandBuffer::record(std::unique_ptr<Work> work, std::
   }
   if (fence.precedesLater || queue_->isInOrder()) {
     barrier_ = entries_.size();
+  }
+  if (fence.followsEarlier || queue_->isInOrder()) {
+    followsAll_ = entries_.size();
   }
   return entries_.size();
 }
@@ -35,28 +38,27 @@ void CommandBuffer::finalize() {
 Ref<Command> CommandBuffer::replay(Queue& queue, cl_command_type type, const Events& after) const {
   require(isFinal_, CL_INVALID_OPERATION, "the command buffer has not been finalized");
   // By sync point, after one that stands for the start.
-  std::vector<Ref<Command>> commands;
-  commands.reserve(1 + entries_.size());
-  const auto enqueue = [&](std::unique_ptr<Work> work, const Events& events) -> Command& {
-    queue.enqueue(*commands.emplace_back(make<Command>(queue, type, std::move(work))), events, {});
-    return *commands.back();
+  std::vector<Queue::Step> steps;
+  steps.reserve(entries_.size() + 2);
+  const auto add = [&](std::unique_ptr<Work> work, Events events) -> Command& {
+    return *steps.emplace_back(Queue::Step{make<Command>(queue, type, std::move(work)), std::move(events)}).command;
   };
 
-  Command& start = enqueue(nullptr, after);
+  Command& start = add(nullptr, after);
   Events ends{&start};
   for (const Entry& entry : entries_) {
     Events events;
     for (const SyncPoint point : entry.after) {
-      events.push_back(commands[point].get());
+      events.push_back(steps[point].command.get());
     }
-    Command& command = enqueue(entry.work ? entry.work->clone() : nullptr, events.empty() ? Events{&start} : events);
+    Command& command = add(entry.work ? entry.work->clone() : nullptr, events.empty() ? Events{&start} : events);
     if (!entry.hasFollower) {
       ends.push_back(&command);
     }
   }
-  Ref<Command> whole = make<Command>(queue, type, nullptr);
-  whole->measureFrom(start);
-  queue.enqueue(*whole, ends, {});
+  Command& whole = add(nullptr, ends);
+  whole.measureFrom(start);
+  queue.enqueueTogether(steps);
   return whole;
 }
 

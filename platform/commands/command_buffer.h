@@ -40,7 +40,8 @@ class CommandBuffer final : public ContextObject {
   const std::vector<cl_properties> properties_;
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
-  SyncPoint barrier_ = 0;
+  SyncPoint barrier_ = 0;     ///< The latest that precedes all later ones, if any does.
+  SyncPoint followsAll_ = 1;  ///< The latest that follows all earlier ones.
   std::atomic<bool> isFinal_ = false;
 };
 

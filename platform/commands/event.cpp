@@ -93,9 +93,16 @@ void UserEvent::finish(cl_int status) {
   require(status_ > CL_COMPLETE, CL_INVALID_OPERATION, "the event's status has already been set");
   const Calls due = settle(status, lock, ready);
   Command::startAll(ready);
+  // In a chain of events that complete each other, the stack would grow with each.
+  static thread_local bool isCallingBack = false;
+  if (std::exchange(isCallingBack, true)) {
+    post(due);
+    return;
+  }
   for (const Callback& call : due) {
     call.function(call.status);
   }
+  isCallingBack = false;
 }
 
 }  // namespace weft::platform

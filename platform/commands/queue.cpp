@@ -27,9 +27,27 @@ Queue::~Queue() {
 
 void Queue::enqueue(Command& command, const Events& after, Fence fence) {
   recoverFromFork();
+  ReadyCommands ready;
+  GraphLock lock;
+  admit(command, after, fence, ready);
+  lock.unlock();
+  Command::startAll(ready);
+}
+
+void Queue::enqueueTogether(std::span<const Step> steps) {
+  recoverFromFork();
+  ReadyCommands ready;
+  GraphLock lock;
+  for (const Step& step : steps) {
+    admit(*step.command, step.after, {}, ready);
+  }
+  lock.unlock();
+  Command::startAll(ready);
+}
+
+void Queue::admit(Command& command, const Events& after, Fence fence, ReadyCommands& ready) {
   command.followsAll_ = isInOrder() || fence.followsEarlier;
   command.retain();
-  GraphLock lock;
   link(command, after);
   command.position_ = ++enqueued_;
   unfinished_.push_back(command);
@@ -37,10 +55,7 @@ void Queue::enqueue(Command& command, const Events& after, Fence fence) {
     barrier_ = &command;
   }
   if (command.blockers_ == 0) {
-    lock.unlock();
-    ReadyCommands ready;
     ready.push(command);
-    Command::startAll(ready);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/intrusive/list.hpp>
+#include <span>
 #include <vector>
 
 #include "platform/commands/command.h"
@@ -17,6 +18,11 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
     bool precedesLater = false;
   };
 
+  struct Step {
+    Ref<Command> command;
+    Events after;
+  };
+
   Queue(Context& context, Device& device, cl_command_queue_properties flags,
         std::vector<cl_queue_properties> properties);
   ~Queue() override;
@@ -30,6 +36,8 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
 
   /// Commands start as soon as they are ready, so there is nothing to flush.
   void enqueue(Command& command, const Events& after, Fence fence);
+  /// No other thread's command comes between them.
+  void enqueueTogether(std::span<const Step> steps);
   /// Waits for every command enqueued so far.
   void finish();
   /// The same, on each queue of a context.
@@ -45,6 +53,7 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   static std::vector<Command*> startedCommands();
 
  private:
+  void admit(Command& command, const Events& after, Fence fence, ReadyCommands& ready);
   void link(Command& command, const Events& after);
 
   const Ref<Device> device_;
