@@ -9,6 +9,7 @@
 
 #include "compiler/error.h"
 #include "compiler/frontend/gather_constructors.h"
+#include "compiler/frontend/keep_exits_in_loops.h"
 #include "compiler/frontend/lower_opaque_types.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/replace_poison.h"
@@ -36,16 +37,19 @@ void settleLinkage(llvm::Module& module) {
     if (function.hasAvailableExternallyLinkage()) {
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
-    // Only the library's functions may stay calls.
-    if (function.hasFnAttribute(llvm::Attribute::NoInline)) {
-      function.removeFnAttr(llvm::Attribute::Cold);
-    }
   }
   mendConstructorList(module);
   for (const char* name : {"llvm.global_dtors", "llvm.used", "llvm.global.annotations"}) {
     if (llvm::GlobalVariable* list = module.getNamedGlobal(name)) {
       list->eraseFromParent();
     }
+  }
+}
+
+/// A function that is both cold and not to be inlined stays a call, which only the library's may.
+void allowInlining(llvm::Function& function) {
+  if (function.hasFnAttribute(llvm::Attribute::NoInline)) {
+    function.removeFnAttr(llvm::Attribute::Cold);
   }
 }
 
@@ -104,8 +108,10 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& result) {
     std::unique_ptr<llvm::Module> module = runClang(source, options, headers, context, result);
     settleLinkage(*module);
+    llvm::for_each(*module, allowInlining);
     llvm::for_each(*module, replacePoison);
     lowerOpaqueTypes(*module);
+    keepExitsInLoops(*module);
     return module;
   });
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/error.h"
 #include "compiler/prepare/extract_kernel.h"
+#include "compiler/prepare/pin_loop_exits.h"
 #include "compiler/prepare/relax_memory.h"
 #include "compiler/primitives.h"
 #include "compiler/simplifier.h"
@@ -56,6 +57,7 @@ class Inliner {
         inlineCall(*call);
       }
     }
+    pinLoopExits(function);
     if (kernel_.isFor(Variant::Purpose::Check)) {
       kernel_.simplifier.promoteScalars(function);
     } else if (kernel_.isFor(Variant::Purpose::Run) && !collect<AllocaInst>(function).empty()) {

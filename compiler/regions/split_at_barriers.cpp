@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/guesses.h"
+#include "compiler/prepare/pin_loop_exits.h"
 #include "compiler/primitives.h"
 #include "compiler/regions/live_values.h"
 #include "compiler/regions/normalise_flow.h"
@@ -70,6 +71,7 @@ class RegionBuilder {
     builder_.SetInsertPoint(prologue);
     builder_.CreateBr(cast<BasicBlock>(clones_[start()]));
     connectValues(prologue);
+    pinLoopExits(*region_.function);
     plan_.kernel.simplifier.promoteVariables(*region_.function);
     dropNeedlessSaves();
     normaliseFlow(plan_.kernel, *region_.function);

@@ -158,6 +158,40 @@ TEST(Collectives, InTwoBranchesDoNotSeeEachOther) {
   EXPECT_EQ(out.read(), (std::vector{7, 7, 7, 0xf8, 0xf8, 0xf8, 0xf8, 0xf8}));
 }
 
+TEST(Collectives, InTwoIterationsDoNotSeeEachOther) {
+  for (const char* loop :
+       {"while (!done) if (IS_TURN) { COUNT; done = true; }", "do { done = IS_TURN; if (done) COUNT; } while (!done);",
+        "for (;;) if (IS_TURN) { COUNT; break; }",
+        "for (int turn = 0; turn < 9; turn++) { int own = key; if (own == turn) { COUNT; break; } }",
+        "while (true) { if (IS_TURN) { countIn(out + i); goto end; } } end:",
+        "for (int round = 0; round < 2; round++) while (true) if (IS_TURN) { COUNT; break; }",
+        "for (;;) if (IS_TURN) { for (int turn = 0; turn <= key; turn++) COUNT; break; }",
+        "while (!countsNow(key, out + i)) {}"}) {
+    const Buffer<int> out(32);
+    Kernel(R"(#define IS_TURN (sub_group_broadcast_first(key) == key)
+              #define COUNT out[i] = sub_group_non_uniform_reduce_add(1)
+              void countIn(global int* out) { int i = 0; COUNT; }
+              bool countsNow(int key, global int* out) { if (!IS_TURN) return false; countIn(out); return true; }
+              kernel void k(global int* out) {
+                int i = get_global_id(0), key = i & 3;
+                bool done = false;)" +
+               std::string(loop) + " out[i] += 10 * sub_group_non_uniform_reduce_add(1); }",
+           "-cl-std=CL3.0")
+        .run({32, 16}, out);
+    EXPECT_EQ(out.read(), std::vector<int>(32, 82)) << loop;
+  }
+}
+
+TEST(Collectives, AnInclusiveScanStartsWithTheFirstValue) {
+  const Buffer<cl_uint> values{0x8000'0000, 0x7fc0'0000};
+  Kernel(R"(kernel void k(global float* v) {
+    v[0] = work_group_scan_inclusive_add(v[0]), v[1] = work_group_scan_inclusive_min(v[1]);
+  })",
+         "-cl-std=CL3.0")
+      .run({1}, values);
+  EXPECT_EQ(values.read(), (std::vector<cl_uint>{0x8000'0000, 0x7fc0'0000}));
+}
+
 TEST(AsyncCopies, MoveWholeElementsWithAndWithoutAStride) {
   const Buffer<int> in(tabulate(64, [](size_t index) { return int(index); }));
   const Buffer<int> out(40, -1);
