@@ -47,6 +47,9 @@ Cost ofCall(const CallInst& call, unsigned lanes, double registers) {
                                 : Cost{call.hasFnAttr(Attribute::Cold) ? 0.0 : 20.0 * lanes, 0};
     case Intrinsic::sqrt:
       return {12 * registers, 15};
+    case Intrinsic::fptosi_sat:
+    case Intrinsic::fptoui_sat:
+      return {5 * registers, 8};
     case Intrinsic::fabs:
     case Intrinsic::copysign:
       return {registers, 1};

@@ -52,6 +52,6 @@ Rounding consumeRounding(llvm::StringRef& name);
 llvm::Value* convertFloat(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type, Rounding rounding);
 
 /// Makes each cast from a floating-point number to an integer mean what `convert_` does.
-void saturateCasts(llvm::Function& function);
+void defineCasts(llvm::Function& function);
 
 }  // namespace weft::compiler

@@ -64,13 +64,20 @@ Value* integerToInteger(IRBuilder<>& builder, Value* value, Type* type, const Co
 }
 
 /// Narrow results are clamped while they are still floating-point numbers, which is what vector units are good at.
-Value* saturateToNarrowInteger(IRBuilder<>& builder, Value* value, Type* type, bool isSigned) {
-  const double range = std::ldexp(1, int(type->getScalarSizeInBits() - unsigned(isSigned)));
-  Value* lowest = ConstantFP::get(value->getType(), isSigned ? -range : 0);
-  Value* highest = ConstantFP::get(value->getType(), range - 1);
-  if (isSigned) {
+Value* floatToNarrowInteger(IRBuilder<>& builder, Value* value, Type* type, const Conversion& conversion) {
+  // Without `_sat` the result wraps, and these bounds wrap to zero.
+  double low = -0x1p31;
+  double high = 0x1p31 - 0x1p16;
+  if (conversion.saturates) {
+    const double range = std::ldexp(1, int(type->getScalarSizeInBits() - unsigned(conversion.isToSigned)));
+    low = conversion.isToSigned ? -range : 0;
+    high = range - 1;
+  }
+  if (conversion.saturates && conversion.isToSigned) {
     value = builder.CreateSelect(builder.CreateFCmpORD(value, value), value, ConstantFP::getZero(value->getType()));
   }
+  Value* lowest = ConstantFP::get(value->getType(), low);
+  Value* highest = ConstantFP::get(value->getType(), high);
   value = builder.CreateSelect(builder.CreateFCmpOGT(value, lowest), value, lowest);
   value = builder.CreateSelect(builder.CreateFCmpOLT(value, highest), value, highest);
   return builder.CreateTrunc(builder.CreateFPToSI(value, type->getWithNewBitWidth(32)), type);
@@ -87,7 +94,7 @@ Value* floatToInteger(IRBuilder<>& builder, Value* value, Type* type, const Conv
         builder.CreateUnaryIntrinsic(conversion.rounding == Rounding::Up ? Intrinsic::ceil : Intrinsic::floor, value);
   }
   // Without `_sat` any result is allowed out of range, but it must not change once a variant knows the value.
-  return type->getScalarSizeInBits() < 32 ? saturateToNarrowInteger(builder, value, type, conversion.isToSigned)
+  return type->getScalarSizeInBits() < 32 ? floatToNarrowInteger(builder, value, type, conversion)
                                           : saturateToInteger(builder, value, type, conversion.isToSigned);
 }
 
@@ -157,7 +164,7 @@ Value* convertFloat(IRBuilder<>& builder, Value* value, Type* type, Rounding rou
   return redirect(builder, nearest, builder.CreateFCmpOGT(back, value), builder.CreateFCmpOLT(back, value), rounding);
 }
 
-void saturateCasts(Function& function) {
+void defineCasts(Function& function) {
   for (Instruction& cast : make_early_inc_range(instructions(function))) {
     const bool isSigned = isa<FPToSIInst>(cast) || match(&cast, m_Intrinsic<Intrinsic::fptosi_sat>());
     if (isSigned || isa<FPToUIInst>(cast) || match(&cast, m_Intrinsic<Intrinsic::fptoui_sat>())) {

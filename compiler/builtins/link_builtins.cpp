@@ -63,7 +63,7 @@ void linkBuiltins(Module& module) {
   std::vector<std::pair<Function*, Prototype>> declarations;
   StringSet<> usedNames;
   for (Function& function : module) {
-    saturateCasts(function);
+    defineCasts(function);
     if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
       declarations.emplace_back(&function, Prototype::of(function.getName()));
       usedNames.insert(declarations.back().second.name);

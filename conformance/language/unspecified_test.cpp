@@ -53,17 +53,18 @@ TEST(Unspecified, AComponentTakesNoOtherWithIt) {
   }
 }
 
-TEST(Unspecified, AConversionSaturatesWhetherOrNotItsValueIsKnown) {
+TEST(Unspecified, AConversionIsTheSameWhetherOrNotItsValueIsKnown) {
   struct Case {
     const char* literal;
     float value;
     std::vector<cl_long> want;
   };
   for (const auto& [literal, value, want] :
-       {Case{"INFINITY", INFINITY, {INT_MAX, UINT_MAX, 255, SHRT_MAX, LONG_MAX, INT_MAX}},
-        Case{"-1e20f", -1e20F, {INT_MIN, 0, 0, SHRT_MIN, LONG_MIN, INT_MIN}}, Case{"NAN", NAN, {0, 0, 0, 0, 0, 0}},
-        Case{"-2.5f", -2.5F, {-2, 0, 0, -2, -2, -3}},
-        Case{"0x1p31f", 0x1p31F, {INT_MAX, 1L << 31, 255, SHRT_MAX, 1L << 31, INT_MAX}}}) {
+       {Case{"INFINITY", INFINITY, {INT_MAX, UINT_MAX, 0, 0, LONG_MAX, INT_MAX}},
+        Case{"-1e20f", -1e20F, {INT_MIN, 0, 0, 0, LONG_MIN, INT_MIN}}, Case{"NAN", NAN, {0, 0, 0, 0, 0, 0}},
+        Case{"-2.5f", -2.5F, {-2, 0, 254, -2, -2, -3}},
+        Case{"40004.f", 40004.F, {40004, 40004, 68, -25532, 40004, 40004}},
+        Case{"0x1p31f", 0x1p31F, {INT_MAX, 1L << 31, 0, 0, 1L << 31, INT_MAX}}}) {
     for (const char* source : {literal, "argument", "loaded[i]"}) {
       const Buffer<cl_long> out(kItems * want.size());
       Kernel(R"(kernel void k(global long* out, float argument, global float* loaded) {
