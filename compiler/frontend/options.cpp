@@ -87,15 +87,13 @@ const Standard& findStandard(StringRef name) {
          llvm::join(llvm::map_range(kStandards, [](const Standard& known) { return known.name; }), ", "));
 }
 
-/// Each includes those before it.
-enum class Debugging { Lines, Names, Stepping };
 constexpr StringRef kDebugOptions[] = {"-gline-tables-only", "-gnames-only", "-g"};
 
-std::vector<std::string> argumentsFor(Debugging debugging) {
+std::vector<std::string> debugArguments(StringRef option) {
   std::vector<std::string> arguments{
-      debugging == Debugging::Lines ? "-debug-info-kind=line-tables-only" : "-debug-info-kind=limited",
+      option == "-gline-tables-only" ? "-debug-info-kind=line-tables-only" : "-debug-info-kind=limited",
       "-dwarf-version=5", "-gembed-source"};
-  if (debugging == Debugging::Names) {
+  if (option == "-gnames-only") {
     arguments.insert(arguments.end(), {"-dwarf-debug-flags", kNamesOnly});
   }
   return arguments;
@@ -107,7 +105,7 @@ CompileOptions parseCompileOptions(std::string_view text) {
   CompileOptions options;
   std::vector<std::string>& arguments = options.clangArguments;
   const Standard* standard = &findStandard("CL1.2");
-  std::optional<Debugging> debugging;
+  StringRef debugOption;
   const std::vector<std::string> words = splitWords(text);
   for (size_t index = 0; index < words.size(); ++index) {
     StringRef word = words[index];
@@ -120,8 +118,8 @@ CompileOptions parseCompileOptions(std::string_view text) {
       arguments.push_back(word == flag ? words[index] : word.drop_front(2).str());
     } else if (word.consume_front("-cl-std=")) {
       standard = &findStandard(word);
-    } else if (const auto* option = llvm::find(kDebugOptions, word); option != std::end(kDebugOptions)) {
-      debugging = std::max(debugging, std::optional(Debugging(option - kDebugOptions)));
+    } else if (llvm::is_contained(kDebugOptions, word)) {
+      debugOption = word;
     } else if (llvm::is_contained(kMathsOptions, word) || llvm::is_contained(kOtherClangOptions, word) ||
                (flag == "-W" && word != flag && !word.contains(','))) {
       arguments.push_back(word.str());
@@ -129,8 +127,8 @@ CompileOptions parseCompileOptions(std::string_view text) {
       refuse("unknown build option '" + word + "'");
     }
   }
-  if (debugging) {
-    llvm::append_range(arguments, argumentsFor(*debugging));
+  if (!debugOption.empty()) {
+    llvm::append_range(arguments, debugArguments(debugOption));
   }
   options.version = standard->version;
   options.isCxx = standard->isCxx;

@@ -260,6 +260,25 @@ class DeclarationMender : public clang::ASTConsumer {
   }
 };
 
+/// Clang warns of a pragma for an extension that needs none, and programs write them with `-Werror`.
+class PragmaAcceptor : public clang::PPCallbacks {
+ public:
+  explicit PragmaAcceptor(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
+
+  void PragmaOpenCLExtension(clang::SourceLocation begin, const clang::IdentifierInfo* name, clang::SourceLocation end,
+                             unsigned /*state*/) override {
+    if (llvm::is_contained(languageExtensions(), std::string_view(name->getName()))) {
+      diagnostics_.pushMappings(begin);
+      diagnostics_.setSeverityForGroup(clang::diag::Flavor::WarningOrError, "ignored-pragmas",
+                                       clang::diag::Severity::Ignored, begin);
+      diagnostics_.popMappings(end);
+    }
+  }
+
+ private:
+  clang::DiagnosticsEngine& diagnostics_;
+};
+
 /// Unlike Clang's own action for this, it leaves the back end and LLVM's process-wide options alone.
 class GenerateIr : public clang::ASTFrontendAction {
  public:
@@ -275,6 +294,7 @@ class GenerateIr : public clang::ASTFrontendAction {
     preprocessor.setTokenWatcher([seer = watcher.get()](const clang::Token& token) { seer->see(token); });
     preprocessor.setPreprocessToken(true);
     preprocessor.addPPCallbacks(std::move(watcher));
+    preprocessor.addPPCallbacks(std::make_unique<PragmaAcceptor>(compiler.getDiagnostics()));
 
     std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(compiler, name, context_);
     generator_ = generator.get();

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 
 #include "compiler/frontend/limits.h"
 
@@ -82,7 +83,10 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(std::span<const Header
   // Of two headers with one name the first is kept, as the specification asks.
   for (const Header& header : headers) {
     const std::string path = header.name.starts_with('/') ? header.name : kHeaderFolder + ("/" + header.name);
-    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(header.text));
+    // A file in the place of a folder would hide the others.
+    if (llvm::sys::path::filename(path) != ".") {
+      memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(header.text));
+    }
   }
   return files;
 }

@@ -40,6 +40,7 @@ TEST(Binary, AsksForSteppingOnlyIfTheApplicationDid) {
   };
   EXPECT_FALSE(asks("-gnames-only"));
   EXPECT_TRUE(asks("-gnames-only -g"));
+  EXPECT_FALSE(asks("-g -gline-tables-only"));
 }
 
 TEST(Binary, KeepsAllOfAProgram) {

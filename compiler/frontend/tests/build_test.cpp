@@ -149,6 +149,20 @@ TEST(Features, EachHasItsMacro) {
   }
 }
 
+TEST(Features, EachExtensionMayBeEnabledByAPragma) {
+  std::string source;
+  for (const std::string_view name : languageExtensions()) {
+    source += "#pragma OPENCL EXTENSION " + std::string(name) + " : enable\n";
+  }
+  for (const char* options : {"", "-cl-std=CL3.0", "-cl-std=CLC++2021"}) {
+    EXPECT_EQ(build(source, options).log, "");
+  }
+  const std::string inMacro = R"x(#define ON(x) _Pragma(#x)
+      ON(OPENCL EXTENSION cl_khr_subgroup_ballot : enable) _Pragma("OPENCL EXTENSION cl_khr_subgroup_rotate : enable"))x";
+  EXPECT_EQ(build(inMacro, "").log, "");
+  EXPECT_NE(build(source + "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n", "").log, "");
+}
+
 TEST(Includes, AreRecordedWhetherFoundOrNot) {
   const Folder folder;
   std::filesystem::create_directory(folder.path + "/first");
@@ -177,8 +191,8 @@ TEST(Includes, OfTheClockAreReported) {
 }
 
 TEST(Link, JoinsObjectsAndLibraries) {
-  const Header headers[] = {{"lib/twice.h", "int twice(int); inline int own() { return 1; }"},
-                            {"lib/twice.h", "#error"}};
+  const Header headers[] = {
+      {"", "#error"}, {"lib/twice.h", "int twice(int); inline int own() { return 1; }"}, {"lib/twice.h", "#error"}};
   const Program user =
       compile("#include \"lib/twice.h\"\nkernel void k(global int* v) { *v = twice(own()); }", "", headers).program;
   const Program twice =
