@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/builtins/address_space.h"
 
@@ -19,14 +20,21 @@ bool holdsConstantAddress(const Type* type) {
 
 bool isPointerVariable(const Value* place) {
   const auto* variable = dyn_cast<AllocaInst>(place);
-  return variable && variable->getAllocatedType()->isPointerTy();
+  return variable && variable->getAllocatedType()->isPointerTy() && isAllocaPromotable(variable);
+}
+
+/// Events and samplers have the type of such an address, and come from built-ins.
+bool mayBeConstantAddress(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  const bool isFromBuiltin = call && call->getCalledFunction() && call->getCalledFunction()->isDeclaration();
+  return holdsConstantAddress(value->getType()) && !isFromBuiltin && !isa<ConstantPointerNull>(value);
 }
 
 /// A variable of its own keeps an address no longer than a launch, but a structure may be copied anywhere.
 bool mayKeepConstantAddress(const Instruction& instruction) {
   const auto* store = dyn_cast<StoreInst>(&instruction);
   return (store ? !isPointerVariable(store->getPointerOperand()) : isa<PtrToIntInst>(instruction)) &&
-         holdsConstantAddress(instruction.getOperand(0)->getType());
+         mayBeConstantAddress(instruction.getOperand(0));
 }
 
 /// Whether `constant` becomes a number, or part of another's initial value.

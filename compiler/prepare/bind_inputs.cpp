@@ -170,8 +170,9 @@ class QueryAnswerer {
 
   Value* wideLocalSize() { return builder_.CreateZExt(along(Input::LocalSize), along(Input::GlobalId)->getType()); }
 
+  /// A pointer may be one past the end of the last object.
   Value* isWithin(Value* begin, Value* bytes) {
-    return builder_.CreateICmpULT(builder_.CreateSub(query_->getArgOperand(0), begin), bytes);
+    return builder_.CreateICmpULE(builder_.CreateSub(query_->getArgOperand(0), begin), bytes);
   }
 
   const Kernel& kernel_;

@@ -25,6 +25,16 @@ TEST(Dialects, GenericPointersKnowWhereTheyPoint) {
             (std::vector{100, 10, 1, 100, 1}));
 }
 
+TEST(Dialects, APointerPastTheEndKeepsItsSpace) {
+  EXPECT_EQ(resultOf(R"(kernel void k(global int* out) {
+                          local int shared[32];
+                          int* volatile end = shared + 32;
+                          out[0] = to_local(end) == shared + 32, out[1] = !to_global(end);
+                        })",
+                     "-cl-std=CL2.0", 2),
+            (std::vector{1, 1}));
+}
+
 TEST(Dialects, APointerFoundInSharedMemoryMayLeadBackToAnArgument) {
   auto* cells = static_cast<uintptr_t*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 4 * sizeof(uintptr_t), 0));
   cells[0] = cells[1] = reinterpret_cast<uintptr_t>(cells + 2);
@@ -51,6 +61,7 @@ TEST(Dialects, AConstantHasOneAddress) {
   for (const char* keep :
        {"kept->place = table + 2", "Kept own; own.place = table + 2; *kept = own",
         "Kept own = {table + 2}; *kept = own", "*(global size_t*)kept = (size_t)table + 8",
+        "constant int* place = table + 2; *(global ulong*)kept = *(ulong*)&place",
         "union { constant int* place; ulong bits; } both; both.place = table + 2; *(global ulong*)kept = both.bits"}) {
     const Program program(table + R"(typedef struct { constant int* place; } Kept;
       kernel void keep(global Kept* kept) { KEEP; }

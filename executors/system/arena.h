@@ -17,10 +17,11 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena() { release(); }
 
-  /// At least `bytes`, whose contents are unspecified. Throws `std::system_error` if the system refuses.
+  /// At least `bytes`, whose contents are unspecified, and the address past them, which is then no buffer's. Throws
+  /// `std::system_error` if the system refuses.
   std::byte* reserve(size_t bytes) {
-    if (bytes > size_) {
-      grow(bytes);
+    if (bytes > 0 && bytes >= size_) {
+      grow(bytes + 1);
     }
     return start_;
   }
