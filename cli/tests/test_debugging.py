@@ -221,7 +221,11 @@ def test_sources_kept_for_gdb_stay_in_the_cache_and_go_with_it(tmp_path, monkeyp
     body = '  int twice(int); a[i] = twice(i);\n}\n#include "twice.h"\nvoid unused(void) {'
     assert weft("run", "--", *program(body, "-g", "-I../../.."), env=cache).stdout == f"0 {63 * 64} 0\n"
     assert [path.parents[1] for path in home.rglob("twice.h")] == [home / "weft/sources"]
-    weft("cache", "--clear", env=cache)
+    nested = next(home.rglob("twice.h")).parent / "include"
+    nested.mkdir()
+    (nested / "twice.h").touch()
+    assert re.search(r"size +0[. ]", weft("cache", env=cache).stdout)
+    assert weft("cache", "--clear", env=cache).returncode == 0
     assert [path for path in home.rglob("*") if path.is_file()] == []
 
 

@@ -70,8 +70,8 @@ std::vector<Entry> filesIn(const fs::path& folder) {
   std::vector<Entry> entries;
   for (const fs::directory_entry& file : list(folder)) {
     std::error_code error;
-    if (const Entry entry{file.path(), file.file_size(error), file.last_write_time(error)}; !error) {
-      entries.push_back(entry);
+    if (const uint64_t bytes = file.file_size(error); !error) {
+      entries.push_back({file.path(), bytes, file.last_write_time(error)});
     }
   }
   return entries;
@@ -84,6 +84,12 @@ std::vector<Entry> entriesOn(const fs::path& shelf) {
   return entries;
 }
 
+std::vector<fs::directory_entry> sourceFolders() {
+  std::vector<fs::directory_entry> folders = list(settings().code.sourceFolder);
+  std::erase_if(folders, [](const fs::directory_entry& folder) { return !isDigest(folder.path().filename()); });
+  return folders;
+}
+
 /// With the sources that were written out for debuggers.
 std::vector<Entry> allEntries() {
   std::vector<Entry> entries;
@@ -92,10 +98,8 @@ std::vector<Entry> allEntries() {
       std::ranges::move(entriesOn(shelf), std::back_inserter(entries));
     }
   }
-  for (const fs::directory_entry& folder : list(settings().code.sourceFolder)) {
-    if (isDigest(folder.path().filename())) {
-      std::ranges::move(filesIn(folder), std::back_inserter(entries));
-    }
+  for (const fs::directory_entry& folder : sourceFolders()) {
+    std::ranges::move(filesIn(folder), std::back_inserter(entries));
   }
   return entries;
 }
@@ -173,6 +177,11 @@ CacheUsage cacheUsage() {
 
 bool clearCache() {
   bool isClear = true;
+  for (const fs::directory_entry& folder : sourceFolders()) {
+    std::error_code error;
+    fs::remove_all(folder, error);
+    isClear &= !error;
+  }
   for (const Entry& entry : allEntries()) {
     isClear &= unlink(entry.path.c_str()) == 0 || errno == ENOENT;
     rmdir(entry.path.parent_path().c_str());
