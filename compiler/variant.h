@@ -9,6 +9,9 @@
 
 namespace weft::compiler {
 
+/// An index that has wrapped in 32 bits would leave an object smaller than this.
+inline constexpr uint64_t kSmallBufferLimit = uint64_t{1} << 30;
+
 /// What a variant may assume of one argument.
 struct ArgumentFacts {
   /// A value or sampler of at most 8 bytes, zero-extended; a local pointer's offset; or, of an image, its channel
@@ -27,7 +30,7 @@ struct LaunchFacts {
   bool hasUniformGroups = false;  ///< The local size divides the global size.
   bool hasZeroOffset = false;
   bool hasSmallIds = false;              ///< Offset plus size is below 2^31 along each axis.
-  bool hasSmallBuffers = false;          ///< Each pointer argument is null or in an allocation below 1 GiB.
+  bool hasSmallBuffers = false;          ///< Each pointer argument is null or in an allocation below the limit above.
   bool hasFewItems = false;              ///< Too few to fill a vector for each worker.
   std::vector<ArgumentFacts> arguments;  ///< Empty, or one for each.
 

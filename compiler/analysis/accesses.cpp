@@ -50,10 +50,9 @@ Value* anchorOf(const Value* pointer) {
   if (const auto* argument = dyn_cast<llvm::Argument>(object)) {
     return argument->hasAttribute(kBounded) ? object : nullptr;
   }
-  constexpr uint64_t kBoundedBytes = uint64_t{1} << 30;
   const auto* variable = dyn_cast<GlobalVariable>(object);
-  return variable && variable->getDataLayout().getTypeAllocSize(variable->getValueType()) < kBoundedBytes ? object
-                                                                                                          : nullptr;
+  return variable && variable->getDataLayout().getTypeAllocSize(variable->getValueType()) < kSmallBufferLimit ? object
+                                                                                                              : nullptr;
 }
 
 bool keepsStride(const Value* pointer, const Step& step) {

@@ -19,7 +19,6 @@ using executors::roundUp;
 using Kind = compiler::Argument::Kind;
 
 constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
-constexpr uint64_t kSmallBufferLimit = uint64_t{1} << 30;
 constexpr uint64_t kFewItemsPerWorker = 8;
 
 /// Less than it costs to hand a launch to a worker, and less than it costs to share one among workers.
@@ -108,7 +107,7 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
 
   bool hasSmallBuffers = true;
   for (const Reach& reach : reaches) {
-    hasSmallBuffers &= reach.extent.size() < kSmallBufferLimit;
+    hasSmallBuffers &= reach.extent.size() < compiler::kSmallBufferLimit;
     const auto overlaps = [&](const Reach& other) { return &other != &reach && other.extent.overlaps(reach.extent); };
     // A pointer into no known allocation may lead even to a variable of the program.
     if (reach.extent.end != kAnywhere.end && std::ranges::none_of(reaches, overlaps)) {
