@@ -58,6 +58,8 @@ void setImage(Kernel& kernel, cl_uint index, cl_mem handle) {
   const cl_mem_flags forbidden = (argument.access == Argument::Access::ReadOnly ? CL_MEM_WRITE_ONLY : 0) |
                                  (argument.access == Argument::Access::WriteOnly ? CL_MEM_READ_ONLY : 0);
   require((image.flags() & forbidden) == 0, CL_INVALID_ARG_VALUE, "the image's flags forbid the argument's access");
+  require(argument.access == Argument::Access::ReadOnly || image.format().image_channel_order != CL_sRGBA,
+          CL_INVALID_ARG_VALUE, "kernels cannot write to an sRGB image");
   kernel.setMemory(index, image);
 }
 

@@ -149,7 +149,7 @@ void describeProgram(Program& program, cl_program_info query, const Reply& reply
     }
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-      program.anyExecutable();
+      program.anyExecutable();  // Fails unless it is built.
       return reply.flag(false);
     default:
       Reply::unknown();
@@ -298,20 +298,16 @@ cl_program clLinkProgram(cl_context handle, cl_uint count, const cl_device_id* d
     Context& context = unwrap<Context>(handle);
     const Devices devices = chooseDevices(context, count, deviceHandles);
     require(inputCount > 0 && inputHandles != nullptr, CL_INVALID_VALUE, "no programs are given");
-    std::vector<std::pair<Ref<Device>, std::vector<Program::Binary>>> links;
+    std::vector<Program::Link> links;
     for (const Ref<Device>& device : devices) {
       if (auto inputs = linkInputsFor(context, *device, {inputHandles, inputCount}); !inputs.empty()) {
-        links.emplace_back(device, std::move(inputs));
+        links.push_back({device, std::move(inputs)});
       }
     }
     require(!links.empty(), CL_INVALID_OPERATION, "no input is a compiled object or a library");
     const Ref<Program> program = make<Program>(context, devices, std::span<const Program::Binary>());
     linked = give(*program);
-    runAndNotify(*program, notify, userData, [&] {
-      for (const auto& [device, inputs] : links) {
-        program->link({device}, textOf(options), inputs);
-      }
-    });
+    runAndNotify(*program, notify, userData, [&] { program->link(links, textOf(options)); });
   });
   store(code, outcome);
   // A link that fails still gives a program, from which to read the log.

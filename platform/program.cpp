@@ -5,6 +5,24 @@
 #include "platform/error.h"
 
 namespace weft::platform {
+namespace {
+
+/// A failure on one device leaves the others with a status and a log too.
+void tryEach(const auto& items, const auto& step) {
+  std::exception_ptr firstFailure;
+  for (const auto& item : items) {
+    try {
+      step(item);
+    } catch (const Error&) {
+      firstFailure = firstFailure ? firstFailure : std::current_exception();
+    }
+  }
+  if (firstFailure) {
+    std::rethrow_exception(firstFailure);
+  }
+}
+
+}  // namespace
 
 Program::Program(Context& context, std::string source)
     : ContextObject(kKind, context),
@@ -33,11 +51,11 @@ bool Program::isFor(const Device& device) const { return indexOf(device) < devic
 Program::Build Program::buildFor(const Device& device) const {
   const std::lock_guard lock(mutex_);
   for (const Device* each = &device; each != nullptr && isFor(*each); each = each->parent()) {
-    if (const Build& build = builds_[indexOf(*each)]; build.status != CL_BUILD_NONE || build.binary) {
+    if (const Build& build = builds_[indexOf(*each)]; build.status != CL_BUILD_NONE) {
       return build;
     }
   }
-  return {};
+  return isFor(device) ? builds_[indexOf(device)] : Build();
 }
 
 Program::Binary Program::anyExecutable() const {
@@ -69,7 +87,7 @@ void Program::build(const Devices& devices, const std::string& options) {
     });
     return;
   }
-  for (const Ref<Device>& device : devices) {
+  tryEach(devices, [&](const Ref<Device>& device) {
     const Binary binary = buildFor(*device).binary;
     require(binary != nullptr, CL_INVALID_BINARY, "the program has neither source nor a binary");
     runStep({device}, options, kCodes, [&] {
@@ -77,7 +95,7 @@ void Program::build(const Devices& devices, const std::string& options) {
       const bool isLinked = binary->kind == compiler::Program::Kind::Executable;
       return isLinked ? compiler::BuildResult{*binary} : linkPrograms(std::array{binary.get()}, "");
     });
-  }
+  });
 }
 
 void Program::compile(const Devices& devices, const std::string& options, std::span<const compiler::Header> headers) {
@@ -87,11 +105,13 @@ void Program::compile(const Devices& devices, const std::string& options, std::s
   });
 }
 
-void Program::link(const Devices& devices, const std::string& options, std::span<const Binary> inputs) {
-  std::vector<const compiler::Program*> programs;
-  std::ranges::transform(inputs, std::back_inserter(programs), [](const Binary& input) { return input.get(); });
-  runStep(devices, options, {CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE},
-          [&] { return linkPrograms(programs, options); });
+void Program::link(std::span<const Link> links, const std::string& options) {
+  tryEach(links, [&](const Link& link) {
+    std::vector<const compiler::Program*> programs;
+    std::ranges::transform(link.inputs, std::back_inserter(programs), [](const Binary& input) { return input.get(); });
+    runStep({link.device}, options, {CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE},
+            [&] { return linkPrograms(programs, options); });
+  });
 }
 
 void Program::runStep(const Devices& devices, const std::string& options, const Codes& codes,

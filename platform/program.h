@@ -30,6 +30,11 @@ class Program final : public ContextObject {
     std::shared_ptr<Executable> executable;
   };
 
+  struct Link {
+    Ref<Device> device;
+    std::vector<Binary> inputs;
+  };
+
   /// A SPIR-V module, and the size of each of its specialization constants.
   struct Spirv {
     std::string module;
@@ -71,7 +76,7 @@ class Program final : public ContextObject {
   // These throw the specification's error if the step fails, after storing the log.
   void build(const Devices& devices, const std::string& options);
   void compile(const Devices& devices, const std::string& options, std::span<const compiler::Header> headers);
-  void link(const Devices& devices, const std::string& options, std::span<const Binary> inputs);
+  void link(std::span<const Link> links, const std::string& options);
 
  private:
   struct Codes {

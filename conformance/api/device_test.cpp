@@ -85,6 +85,28 @@ TEST(SubDevice, KeepsItsOwnBuildWhenItsParentGetsOne) {
   EXPECT_EQ(value, 1);
 }
 
+TEST(SubDevice, WithABinaryOfItsOwnShowsItsParentsBuild) {
+  const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const std::vector<unsigned char> binary = binaryOf(Program("kernel void k() {}"));
+  const Owned program = create(
+      clCreateProgramWithBinary, newContext({device(), parts[0]}), 2, std::array{device(), parts[0].get()}.data(),
+      std::array{binary.size(), binary.size()}.data(), std::array{binary.data(), binary.data()}.data(), nullptr);
+  check(clBuildProgram(program, 1, std::array{device()}.data(), "", nullptr, nullptr));
+  EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, program, parts[0], CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
+}
+
+TEST(SubDevice, EachHasTheLogOfALinkThatFails) {
+  const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const Owned shared = newContext({parts[0], parts[1]});
+  const Owned object = programFrom("void absent(); kernel void k() { absent(); }", shared);
+  check(clCompileProgram(object, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
+  cl_int code = 0;
+  const Owned linked(
+      clLinkProgram(shared, 0, nullptr, "", 1, std::array{object.get()}.data(), nullptr, nullptr, &code));
+  EXPECT_EQ(code, CL_LINK_PROGRAM_FAILURE);
+  EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, linked, parts[1], CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
+}
+
 TEST(SubDevice, RunsAndDescribesAKernelByItsOwnOptions) {
   const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
   const Owned shared = newContext({parts[0], parts[1]});

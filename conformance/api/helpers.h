@@ -52,6 +52,13 @@ inline Owned<cl_event> enqueueOnHost(cl_command_queue on, const std::function<vo
                       nullptr);
 }
 
+inline std::vector<unsigned char> binaryOf(cl_program program) {
+  std::vector<unsigned char> binary(info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
+  unsigned char* place = binary.data();
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof place, static_cast<void*>(&place), nullptr));
+  return binary;
+}
+
 /// False only after so long that something must have hung.
 template <typename Condition>
 bool eventually(Condition condition) {

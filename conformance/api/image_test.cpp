@@ -64,6 +64,12 @@ TEST(Image, AFillIsConvertedToTheFormat) {
   EXPECT_EQ(filled({CL_sRGBA, CL_UNORM_INT8}, std::array{0.5F, 0.0F, 1.0F, 0.5F}), 0x80FF00BC);
   EXPECT_EQ(filled({CL_RG, CL_HALF_FLOAT}, std::array{1.0F, -2.0F, 0.0F, 0.0F}), 0xC0003C00);
   EXPECT_EQ(filled({CL_RG, CL_SIGNED_INT16}, std::array{70000, -70000, 0, 0}), 0x80007FFF);
+  EXPECT_EQ(filled({CL_RG, CL_SNORM_INT16}, std::array{2.0F, -2.0F, 0.0F, 0.0F}), 0x80017FFF);
+}
+
+TEST(Image, InSrgbIsNotForKernelsToWrite) {
+  const Owned image = newImage({CL_MEM_OBJECT_IMAGE1D, 1}, 0, nullptr, {CL_sRGBA, CL_UNORM_INT8});
+  EXPECT_EQ(codeOf([&] { Kernel("kernel void k(write_only image1d_t image) {}").bind(image); }), CL_INVALID_ARG_VALUE);
 }
 
 TEST(Image, FromABufferSharesItsMemory) {

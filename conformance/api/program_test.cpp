@@ -13,13 +13,6 @@ cl_uint stepOf(const Kernel& kernel) {
   return values.read()[0];
 }
 
-std::vector<unsigned char> binaryOf(cl_program program) {
-  std::vector<unsigned char> binary(info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
-  unsigned char* place = binary.data();
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof place, static_cast<void*>(&place), nullptr));
-  return binary;
-}
-
 Owned<cl_program> fromBinary(const std::vector<unsigned char>& binary) {
   const unsigned char* bytes = binary.data();
   return create(clCreateProgramWithBinary, context(), 1, std::array{device()}.data(), std::array{binary.size()}.data(),

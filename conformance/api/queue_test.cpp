@@ -128,6 +128,7 @@ TEST(Event, ALongChainOfCallbacksTakesNoStack) {
     check(clSetEventCallback(chain[link - 1], CL_COMPLETE, complete, chain[link].get()));
   }
   check(clSetUserEventStatus(chain.front(), CL_COMPLETE));
+  EXPECT_EQ(statusOf(chain[64]), CL_COMPLETE);
   EXPECT_TRUE(eventually([&] { return statusOf(chain.back()) == CL_COMPLETE; }));
 }
 

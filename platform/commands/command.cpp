@@ -124,7 +124,9 @@ cl_int Command::conclude() {
   try {
     if (work_) {
       work_->conclude(times_.ended - times_.started);
-      traceSpan("command", work_->name(), times_.started, times_.ended);
+      if (const std::string_view name = work_->name(); !name.empty()) {
+        traceSpan("command", name, times_.started, times_.ended);
+      }
     }
     return CL_COMPLETE;
   } catch (...) {

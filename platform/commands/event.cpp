@@ -4,6 +4,23 @@
 #include "platform/service_threads.h"
 
 namespace weft::platform {
+namespace {
+
+/// Counts the callbacks of user events that are running on this thread, one within another.
+class CallbackLevel {
+ public:
+  CallbackLevel() { ++depth_; }
+  CallbackLevel(const CallbackLevel&) = delete;
+  CallbackLevel& operator=(const CallbackLevel&) = delete;
+  ~CallbackLevel() { --depth_; }
+
+  static bool isDeepest() { return depth_ == 64; }
+
+ private:
+  static inline thread_local unsigned depth_ = 0;
+};
+
+}  // namespace
 
 void ReadyCommands::push(Command& command) {
   (oldest_ == nullptr ? oldest_ : newest_->nextReady_) = &command;
@@ -94,15 +111,14 @@ void UserEvent::finish(cl_int status) {
   const Calls due = settle(status, lock, ready);
   Command::startAll(ready);
   // In a chain of events that complete each other, the stack would grow with each.
-  static thread_local bool isCallingBack = false;
-  if (std::exchange(isCallingBack, true)) {
+  if (CallbackLevel::isDeepest()) {
     post(due);
     return;
   }
+  const CallbackLevel level;
   for (const Callback& call : due) {
     call.function(call.status);
   }
-  isCallingBack = false;
 }
 
 }  // namespace weft::platform

@@ -16,7 +16,7 @@ class Hold final : public Work {
   explicit Hold(Memories memories) : memories_(std::move(memories)) {}
   static std::unique_ptr<Work> of(Memories memories) { return std::make_unique<Hold>(std::move(memories)); }
 
-  std::string_view name() const override { return "map, unmap or migrate"; }
+  std::string_view name() const override { return {}; }
   Placement place(unsigned /*workers*/) override { return AtOnce{}; }
   void run(executors::Parts /*parts*/, executors::Workspace& /*workspace*/) override {}
   std::unique_ptr<Work> clone() const override { return of(memories_); }

@@ -22,7 +22,7 @@ using Placement = std::variant<AtOnce, OnOwnThread, executors::Division>;
 /// What a command does. It holds everything that it needs, and is destroyed just before the command completes.
 class Work : public executors::Task {
  public:
-  /// For the timeline.
+  /// For the timeline, which leaves out work that has none.
   virtual std::string_view name() const = 0;
   /// Called once, when the command is ready to run.
   virtual Placement place(unsigned workers) = 0;

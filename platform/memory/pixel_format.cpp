@@ -117,7 +117,7 @@ int64_t encodeChannel(const ChannelType& type, uint32_t bits) {
     case Encoding::Unorm:
       return scaled(largest, 0);
     case Encoding::Snorm:
-      return scaled(largestSigned, -largestSigned - 1);
+      return scaled(largestSigned, -largestSigned);
     case Encoding::Unsigned:
       return std::min<int64_t>(bits, largest);
     case Encoding::Signed:
