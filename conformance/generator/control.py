@@ -106,12 +106,14 @@ def irreducible_loop(label: str, condition: Expression, trips: Expression, halve
                      meaning, (condition, trips), halves)
 
 
-def leave(keyword: str, condition: Expression) -> Statement:
+def leave(keyword: str, condition: Expression, before: Body = ()) -> Statement:
     def meaning(machine: Machine, self: Statement) -> None:
-        leaving = machine.active & (self.value(machine) != 0)
-        machine.active = machine.active & ~leaving
+        entered = machine.active
+        machine.active = leaving = entered & (self.value(machine) != 0)
+        run(self.bodies[0], machine)
+        machine.active = entered & ~leaving
         if keyword == "break":
             machine.broken = machine.broken | leaving
         elif keyword == "continue":
             machine.continued = machine.continued | leaving
-    return Statement(f"if ({{0}}) {keyword};", meaning, (condition,))
+    return Statement(f"if ({{0}}) {{{{ {{1}} {keyword}; }}}}", meaning, (condition,), (before,))

@@ -31,7 +31,7 @@ FEATURES = (
     ("rows", "data", 0.25), ("sums", "data", 0.15),
     ("groups", "", 0.45), ("barriers", "groups", 0.75), ("collectives", "groups", 0.15),
     ("private", "", 0.15), ("structs", "", 0.12), ("atomics", "", 0.15), ("locks", "atomics", 0.15),
-    ("returns", "", 0.35),
+    ("returns", "", 0.35), ("votes", "groups", 0.12),
 )
 IS_OUTSIDE = Expression(f"(uint)!({IS_INSIDE.code})", lambda machine: ~IS_INSIDE.meaning(machine))
 
@@ -126,10 +126,11 @@ class Generator(Values):
         is_uniform = self.chance(0.3)
         inner = replace(scope, is_together=scope.is_together and is_uniform)
         if self.chance(0.12):
-            cases = tuple(self.body(replace(inner, may_break=False), int(index < 2)) for index in range(3))
+            within = replace(inner, may_break=False, may_vote=False)
+            cases = tuple(self.body(within, int(index < 2)) for index in range(3))
             return control.switch(self.uniform(scope) if is_uniform else self.value(scope, 1), cases, self.chance(0.4))
         if self.chance(0.06):
-            apart = replace(inner, is_together=False, may_break=False)
+            apart = replace(inner, is_together=False, may_break=False, may_vote=False)
             return control.irreducible_loop(f"middle{self.random.getrandbits(24)}", self.condition(scope, is_uniform),
                                             self.small_index(scope), (self.body(apart), self.body(apart)))
         return control.branch(self.condition(scope, is_uniform), self.body(inner), self.body(inner, 0))
@@ -150,6 +151,12 @@ class Generator(Values):
         if self.shared_name != "board" and self.chance(0.25):
             return st.publish_atomically(self.shared_name).of(self.index(scope, 1), self.value(scope, 1))
         return st.publish(self.shared_name, self.value(scope))
+
+    def vote(self, scope: Scope, probability: float) -> Body:
+        """One or none."""
+        if scope.may_vote and self.chance(probability, "votes"):
+            return (st.vote(self.random.choice(self.varying)).of(self.value(scope, 1)),)
+        return ()
 
     def step_uniform(self, scope: Scope) -> Statement:
         name = self.random.choice(("u0", "u0", "u1"))
@@ -269,11 +276,13 @@ class Generator(Values):
         if self.fuel >= 0 and scope.may_break and (scope.may_part_from_loop or scope.is_together) and self.chance(0.2):
             self.fuel += 1
             return control.leave(self.random.choice(("break", "break", "continue")),
-                                 self.condition(scope, not scope.may_part_from_loop))
+                                 self.condition(scope, not scope.may_part_from_loop), self.vote(scope, 0.7))
+        if vote := self.vote(scope, 0.3):
+            return vote[0]
         if scope.is_together and self.chance(0.45 if self.features & {"barriers", "collectives"} else 0.05):
             return self.together(scope)
         if self.chance(0.1, "returns"):
-            return control.leave("return", self.condition(scope, False))
+            return control.leave("return", self.condition(scope, False), self.vote(scope, 0.3))
         if self.chance(0.4, "atomics"):
             return self.atomic(scope)
         if self.chance(0.4, "structs"):

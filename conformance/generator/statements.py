@@ -153,6 +153,17 @@ COLLECTIVES: dict[str, Callable[[Array], Any]] = {
 }
 
 
+def vote(name: str) -> Statement:
+    """Adds up the values of just those work-items of a sub-group that get here."""
+    def meaning(machine: Machine, self: Statement) -> None:
+        part = machine.values["place"] // SUB_GROUP
+        team = machine.values["group"] * (part.max() + 1) + part
+        totals = np.zeros(team.max() + 1, np.uint32)
+        np.add.at(totals, team, np.where(machine.active, self.value(machine), 0).astype(np.uint32))
+        machine.assign(name, machine.variable(name) + totals[team])
+    return Statement(f"{name} += sub_group_non_uniform_reduce_add((uint)({{0}}));", meaning)
+
+
 def collective(name: str, team: str, operation: str) -> Statement:
     """`team` is "sub_group" or "work_group"."""
     def meaning(machine: Machine, self: Statement) -> None:

@@ -23,6 +23,7 @@ class Scope:
     is_together: bool = True  # all work-items that have not returned are here
     may_break: bool = False
     may_part_from_loop: bool = False  # no barrier follows in the loop, so any work-item may leave it
+    may_vote: bool = True  # it is plain which work-items are here at the same time
     trips: int = 1
 
 
