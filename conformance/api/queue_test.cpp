@@ -80,7 +80,7 @@ TEST(NativeKernel, GetsACopyOfItsArgumentsWithBuffersAsPointers) {
 }
 
 TEST(NativeKernel, GetsANullPointerForANullBuffer) {
-  static const void* received = &received;
+  static const void* received = "nothing yet";
   cl_mem argument = nullptr;
   const void* place = static_cast<const void*>(&argument);
   const auto receive = [](void* block) { received = *static_cast<void**>(block); };
