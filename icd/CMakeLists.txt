@@ -8,11 +8,11 @@ target_precompile_headers(weft_driver PRIVATE
   <functional> <map> <memory> <mutex> <optional> <set> <span> <string> <thread> <variant> <vector>)
 
 # The library is never unloaded and its statics are never destroyed (see immortal.cpp), because its threads may outlive
-# both `dlclose` and `exit`. The build id is part of the driver's version.
+# both `dlclose` and `exit`. It leaves signals alone (host_signals.cpp). The build id is part of the driver's version.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(weft_driver PRIVATE
   LINKER:--gc-sections,--exclude-libs,ALL,--version-script=${exports},-Bsymbolic,-z,nodelete
-  LINKER:--wrap=__cxa_atexit,--build-id)
+  LINKER:--wrap=__cxa_atexit,--wrap=sigaction,--wrap=sigaltstack,--build-id)
 if(NOT WEFT_SANITIZE)
   target_link_options(weft_driver PRIVATE LINKER:-z,defs)
 endif()

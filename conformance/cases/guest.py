@@ -104,6 +104,7 @@ def signal_handlers_left_alone() -> None:
         return action[0] or None
     before = {number: handler(number) for number in signal.Signals}
     check_step()
+    check_step(build(STEP, "-g"))
     changed = [number.name for number, old in before.items() if handler(number) != old]
     require(not changed, f"handlers replaced: {' '.join(changed)}")
 
