@@ -20,6 +20,7 @@
 #include "compiler/pack/unroll_row_walks.h"
 #include "compiler/prepare/apply_facts.h"
 #include "compiler/prepare/bind_inputs.h"
+#include "compiler/prepare/drop_idle_clamps.h"
 #include "compiler/prepare/exchange_through_memory.h"
 #include "compiler/prepare/extract_kernel.h"
 #include "compiler/prepare/inline_calls.h"
@@ -118,6 +119,7 @@ class Pipeline {
     }
     markDistinctObjects(kernel_);
     if (kernel_.hasFullEffort()) {
+      dropIdleClamps(body());
       simplifier_.optimise(body());
       recoverSums(body());
     }

@@ -81,5 +81,18 @@ TEST(Unspecified, AConversionIsTheSameWhetherOrNotItsValueIsKnown) {
   }
 }
 
+TEST(Unspecified, AConversionOfAScaledByteSaturatesToo) {
+  const Buffer<int> out(5 * kItems);
+  Kernel(R"(kernel void k(global int* out, global char* in) {
+              float x = in[get_global_id(0)];
+              out += 5 * get_global_id(0);
+              out[0] = x * -0x1p24f, out[1] = x * 1e38f * 0.0f, out[2] = (x + 128) / 0.0f, out[3] = x / -0x1p-25f;
+              out[4] = x * -0x1p23f - x * 0x1p23f;
+            })")
+      .run({kItems}, out, Buffer<cl_char>(kItems, -128));
+  EXPECT_EQ(out.read(),
+            tabulate(out.size(), [](size_t index) { return index % 5 == 1 || index % 5 == 2 ? 0 : INT_MAX; }));
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -155,3 +155,17 @@ kernel void components(global float* sums, global const float4* points, global c
 kernel void truncates(global int* whole, global const float* values) {
   whole[get_global_id(0)] = values[get_global_id(0)];
 }
+
+// A sum of bytes needs no clamp, but what may be large keeps its own.
+// RUN(CLAMP): --kernel weighs --level x86-64-v3 --local 64 --distinct --after simplified
+// CLAMP-NOT: fcmp
+// CLAMP: fptosi float
+// CLAMP-NOT: fcmp
+// CLAMP: fptosi float
+// CLAMP: call {{.*}}fptosi.sat
+kernel void weighs(global uchar* gray, global int* levels, global const uchar* red, global const uchar* green) {
+  const int id = get_global_id(0);
+  gray[id] = 0.3f * red[id] + 0.7f * green[id];
+  levels[2 * id] = floor(red[id] / 3.0f);
+  levels[2 * id + 1] = red[id] * 1e7f;
+}
