@@ -30,17 +30,17 @@ SUITES = [
         api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions device_partition
         device_timer events generic_address_space geometrics half integer_ops mem_host_flags
         printf profiling relationals select spirv_new subgroups thread_dimensions vectors workgroups""".split()),
-    Suite("allocations", "test_allocations", ("single", "5%")),
+    Suite("allocations", "test_allocations"),
     Suite("command_buffer", "test_cl_khr_command_buffer"),
     # It takes the name of its one test for that of a conversion, finds none such, and passes.
     Suite("conversions", "test_conversions", takes_test_name=False),
-    Suite("images/copy", "test_cl_copy_images", ("small_images",)),
-    Suite("images/fill", "test_cl_fill_images", ("small_images",)),
-    Suite("images/info", "test_cl_get_info", ("small_images",)),
-    Suite("images/kernel_methods", "test_kernel_image_methods", ("small_images",)),
-    Suite("images/kernel_read_write", "test_image_streams", ("small_images",)),
-    Suite("images/read_write", "test_cl_read_write_images", ("small_images",)),
-    Suite("images/samplerless", "test_samplerless_reads", ("small_images",)),
+    Suite("images/copy", "test_cl_copy_images"),
+    Suite("images/fill", "test_cl_fill_images"),
+    Suite("images/info", "test_cl_get_info"),
+    Suite("images/kernel_methods", "test_kernel_image_methods"),
+    Suite("images/kernel_read_write", "test_image_streams"),
+    Suite("images/read_write", "test_cl_read_write_images"),
+    Suite("images/samplerless", "test_samplerless_reads"),
     Suite("math_brute_force", "test_bruteforce"),
     Suite("multiple_device_context", "test_multiples"),
     # It drops its first argument, and without another runs every test.
