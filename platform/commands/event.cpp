@@ -9,15 +9,15 @@ namespace {
 /// Counts the callbacks of user events that are running on this thread, one within another.
 class CallbackLevel {
  public:
-  CallbackLevel() { ++depth_; }
+  CallbackLevel() { ++depth; }
   CallbackLevel(const CallbackLevel&) = delete;
   CallbackLevel& operator=(const CallbackLevel&) = delete;
-  ~CallbackLevel() { --depth_; }
+  ~CallbackLevel() { --depth; }
 
-  static bool isDeepest() { return depth_ == 64; }
+  static bool isDeepest() { return depth == 64; }
 
  private:
-  static inline thread_local unsigned depth_ = 0;
+  static inline thread_local unsigned depth = 0;
 };
 
 }  // namespace
