@@ -3,8 +3,8 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/builtins/address_space.h"
 #include "compiler/builtins/builtin_call.h"
+#include "compiler/ir.h"
 
 namespace weft::compiler {
 namespace {
@@ -81,7 +81,7 @@ Value* compareExchange(const BuiltinCall& call) {
                                                oneSided(orderingAt(call, 4), AtomicOrdering::Acquire));
   Value* succeeded = builder.CreateExtractValue(outcome, 1);
   // Success may hand the place of the expected value to another work-item, so only failure may write there.
-  if (call.pointer(1)->getType()->getPointerAddressSpace() != kPrivateSpace) {
+  if (call.pointer(1)->getType()->getPointerAddressSpace() != kPrivate) {
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateNot(succeeded), &call.instruction, false));
   }
   builder.CreateStore(builder.CreateExtractValue(outcome, 0), call.pointer(1));

@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
-#include "compiler/builtins/address_space.h"
 #include "compiler/builtins/builtin_call.h"
+#include "compiler/ir.h"
 
 namespace weft::compiler {
 namespace {
@@ -73,7 +73,7 @@ uint64_t pointeeBytes(const Prototype::Parameter& pointer) {
 
 /// The library copies bytes, and is told the size of an element.
 Value* copyForGroup(const BuiltinCall& call) {
-  const bool isToLocal = call.argument(0)->getType()->getPointerAddressSpace() == kLocalSpace;
+  const bool isToLocal = call.argument(0)->getType()->getPointerAddressSpace() == kLocal;
   const bool isStrided = call.instruction.arg_size() == 5;
   const std::string name = isToLocal ? "copy_to_local" : "copy_to_global";
   call.callLibrary(

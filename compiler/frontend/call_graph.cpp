@@ -4,9 +4,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
-#include "compiler/builtins/address_space.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/error.h"
+#include "compiler/ir.h"
 
 namespace weft::compiler {
 namespace {
@@ -23,7 +23,7 @@ std::string quoted(const GlobalValue& value) {
 
 void addVariables(const Constant& constant, Reach& reach) {
   if (const auto* variable = dyn_cast<GlobalVariable>(&constant)) {
-    if (variable->getAddressSpace() == kLocalSpace) {
+    if (variable->getAddressSpace() == kLocal) {
       reach.localVariables.insert(variable);
     }
   } else if (!isa<GlobalValue>(constant)) {

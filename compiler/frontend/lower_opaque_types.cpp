@@ -4,7 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
-#include "compiler/builtins/address_space.h"
+#include "compiler/ir.h"
 
 namespace weft::compiler {
 namespace {
@@ -15,7 +15,7 @@ class OpaqueToPointer : public ValueMapTypeRemapper {
  public:
   Type* remapType(Type* type) override {
     if (isa<TargetExtType>(type)) {
-      return PointerType::get(type->getContext(), kConstantSpace);
+      return PointerType::get(type->getContext(), kConstant);
     }
     if (!isa<ArrayType, StructType, FunctionType>(type)) {
       return type;

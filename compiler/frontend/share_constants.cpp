@@ -6,7 +6,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "compiler/builtins/address_space.h"
+#include "compiler/ir.h"
 
 namespace weft::compiler {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using namespace llvm;
 
 bool holdsConstantAddress(const Type* type) {
-  return type->isPointerTy() ? type->getPointerAddressSpace() == kConstantSpace
+  return type->isPointerTy() ? type->getPointerAddressSpace() == kConstant
                              : any_of(type->subtypes(), holdsConstantAddress);
 }
 
@@ -49,7 +49,7 @@ bool isKeptByConstants(const Constant& constant) {
 
 void shareConstants(Module& module) {
   const auto constants = make_filter_range(module.globals(), [](const GlobalVariable& variable) {
-    return variable.getAddressSpace() == kConstantSpace && variable.hasInitializer();
+    return variable.getAddressSpace() == kConstant && variable.hasInitializer();
   });
   if (any_of(constants, isKeptByConstants) ||
       any_of(module, [](Function& function) { return any_of(instructions(function), mayKeepConstantAddress); })) {

@@ -5,11 +5,11 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
-#include "compiler/builtins/address_space.h"
 #include "compiler/error.h"
 #include "compiler/frontend/call_graph.h"
 #include "compiler/frontend/limits.h"
 #include "compiler/frontend/options.h"
+#include "compiler/ir.h"
 #include "compiler/language.h"
 #include "compiler/spirv.h"
 
@@ -39,9 +39,9 @@ Argument::Kind kindOf(const llvm::Argument& parameter, Argument::Access access) 
     return Argument::Kind::Sampler;
   }
   switch (parameter.getType()->getPointerAddressSpace()) {
-    case kLocalSpace:
+    case kLocal:
       return Argument::Kind::LocalPointer;
-    case kConstantSpace:
+    case kConstant:
       return Argument::Kind::ConstantPointer;
     default:
       return Argument::Kind::GlobalPointer;
@@ -179,7 +179,7 @@ uint64_t measureGlobalVariables(const llvm::Module& module) {
     if (variable.isDeclaration() && !variable.use_empty()) {
       throw Error(Error::Cause::Program, "error: undefined variable '" + variable.getName().str() + "'\n");
     }
-    if (!variable.isDeclaration() && variable.getAddressSpace() == kGlobalSpace) {
+    if (!variable.isDeclaration() && variable.getAddressSpace() == kGlobal) {
       bytes = llvm::SaturatingAdd(bytes, sizeOf(variable));
     }
     if (variable.hasInitializer() &&
