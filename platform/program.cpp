@@ -58,6 +58,11 @@ Program::Build Program::buildFor(const Device& device) const {
   return isFor(device) ? builds_[indexOf(device)] : Build();
 }
 
+Program::Binary Program::binaryGivenFor(const Device& device) const {
+  const std::lock_guard lock(mutex_);
+  return builds_[indexOf(device)].binary;
+}
+
 Program::Binary Program::anyExecutable() const {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find_if(builds_, [](const Build& build) { return build.executable != nullptr; });
@@ -88,7 +93,7 @@ void Program::build(const Devices& devices, const std::string& options) {
     return;
   }
   tryEach(devices, [&](const Ref<Device>& device) {
-    const Binary binary = buildFor(*device).binary;
+    const Binary binary = binaryGivenFor(*device);
     require(binary != nullptr, CL_INVALID_BINARY, "the program has neither source nor a binary");
     runStep({device}, options, kCodes, [&] {
       compiler::checkBuildOptions(options);

@@ -85,6 +85,7 @@ class Program final : public ContextObject {
   };
 
   size_t indexOf(const Device& device) const;
+  Binary binaryGivenFor(const Device& device) const;
   compiler::BuildResult translate(compiler::Program::Kind kind, const std::string& options) const;
   void runStep(const Devices& devices, const std::string& options, const Codes& codes,
                const std::function<compiler::BuildResult()>& step);

@@ -95,6 +95,21 @@ TEST(SubDevice, WithABinaryOfItsOwnShowsItsParentsBuild) {
   EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, program, parts[0], CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
 }
 
+TEST(SubDevice, IsBuiltFromItsOwnBinary) {
+  const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const Owned shared = newContext({device(), parts[0]});
+  const std::vector<unsigned char> parents = binaryOf(Program("kernel void k(global int* out) { *out = 1; }"));
+  const std::vector<unsigned char> own = binaryOf(Program("kernel void k(global int* out) { *out = 2; }"));
+  const Owned program =
+      create(clCreateProgramWithBinary, shared, 2, std::array{device(), parts[0].get()}.data(),
+             std::array{parents.size(), own.size()}.data(), std::array{parents.data(), own.data()}.data(), nullptr);
+  check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  int value = 0;
+  const Owned buffer = create(clCreateBuffer, shared, CL_MEM_USE_HOST_PTR, sizeof value, &value);
+  Kernel::wait(Kernel(Program(program)).bind(buffer).enqueue({1}, create(clCreateCommandQueue, shared, parts[0], 0)));
+  EXPECT_EQ(value, 2);
+}
+
 TEST(SubDevice, EachHasTheLogOfALinkThatFails) {
   const auto parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
   const Owned shared = newContext({parts[0], parts[1]});
