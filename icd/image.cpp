@@ -42,7 +42,11 @@ ImageShape readShape(const cl_image_desc& given, size_t pixelBytes, bool hasPixe
   require(hasPixels || (given.image_row_pitch == 0 && (given.image_slice_pitch == 0 || !hasSlices)),
           CL_INVALID_IMAGE_DESCRIPTOR, "pitches are given, but no pixels");
   shape.rowPitch = given.image_row_pitch != 0 ? given.image_row_pitch : shape.size[0] * pixelBytes;
-  require(shape.rowPitch >= shape.size[0] * pixelBytes && shape.rowPitch % pixelBytes == 0, CL_INVALID_IMAGE_DESCRIPTOR,
+  // For this one kind of image, the specification blames the format.
+  const auto* parent = find<Memory>(given.mem_object);
+  const bool isPlaneOfBuffer = given.image_type == CL_MEM_OBJECT_IMAGE2D && parent != nullptr && parent->isBuffer();
+  require(shape.rowPitch >= shape.size[0] * pixelBytes && shape.rowPitch % pixelBytes == 0,
+          isPlaneOfBuffer ? CL_INVALID_IMAGE_FORMAT_DESCRIPTOR : CL_INVALID_IMAGE_DESCRIPTOR,
           "the row pitch is too small, or not a whole number of pixels");
   if (hasSlices) {
     const size_t rowsBytes = times(shape.rowPitch, shape.size[1]);

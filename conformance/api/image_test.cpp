@@ -81,6 +81,9 @@ TEST(Image, FromABufferSharesItsMemory) {
   EXPECT_EQ(buffer.read(), (std::vector<cl_uint>{0, 1, 2, 3, 9, 9, 9, 7}));
   shape.image_height = 3;
   EXPECT_EQ(codeOf([&] { newImage(shape); }), CL_INVALID_IMAGE_SIZE);
+  shape.image_height = 1;
+  shape.image_row_pitch = 13;
+  EXPECT_EQ(codeOf([&] { newImage(shape); }), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
 }
 
 TEST(Image, AKernelSeesEachSamplersMode) {
