@@ -27,7 +27,7 @@ bool isBytes(const Type& type) { return type.value && type.value->isIntegerTy(8)
 
 /// For an address within a variable, both Clang and Khronos' translator give the offset in bytes as the last index of a
 /// constant chain, and leave the variable's type as it is. That shows in a result of bytes which the types do not bear
-/// out.
+/// out, or in an index of 64 bits, which LLVM never has for a member.
 bool isByteOffsetInDisguise(const Reader& reader, const Chain& chain) {
   const Instruction& instruction = reader.instruction();
   const size_t indices = instruction.size() - 1;
@@ -39,7 +39,8 @@ bool isByteOffsetInDisguise(const Reader& reader, const Chain& chain) {
     return true;
   }
   const uint64_t last = reader.constant(2);
-  return reader.constant(1) == 0 && (last >= whole.partCount() || !isBytes(whole.part(last)));
+  const bool isWide = reader.binary.comesFromLlvm() && reader.scalarInteger(2)->getType()->isIntegerTy(64);
+  return reader.constant(1) == 0 && (isWide || last >= whole.partCount() || !isBytes(whole.part(last)));
 }
 
 void readChain(Reader& reader, const Chain& chain) {

@@ -68,6 +68,13 @@ Binary::Binary(std::string_view bytes) {
   parse();
 }
 
+bool Binary::comesFromLlvm() const {
+  constexpr uint32_t kTranslator = 6;
+  constexpr uint32_t kBackEnd = 43;
+  const uint32_t maker = words_[2] >> 16;
+  return maker == kTranslator || maker == kBackEnd;
+}
+
 void Binary::checkHeader() const {
   require(words_[0] != llvm::byteswap(spv::MagicNumber), "is not in the host's byte order");
   require(words_[0] == spv::MagicNumber, "does not start with SPIR-V's magic number");

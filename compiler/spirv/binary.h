@@ -43,6 +43,9 @@ class Binary {
   /// information.
   llvm::ArrayRef<Instruction> instructions() const { return instructions_; }
 
+  /// Whether the header names LLVM's back end or Khronos' translator as the module's maker.
+  bool comesFromLlvm() const;
+
   /// Throws an `Error` that shows `instruction` as assembly.
   [[noreturn]] void refuse(const Instruction& instruction, const llvm::Twine& reason) const;
 

@@ -101,8 +101,9 @@ void settleLinkage(Reader& reader, llvm::GlobalValue& symbol, bool isDefinition)
     symbol.setName(isReserved(name) ? "%" + llvm::Twine(id) : name);
     return;
   }
-  symbol.setLinkage((*linkage)[3] == spv::LinkageTypeLinkOnceODR ? llvm::GlobalValue::WeakODRLinkage
-                                                                 : llvm::GlobalValue::ExternalLinkage);
+  // Clang and the translator export the functions that they make of LLVM's intrinsics, from each module that has one.
+  const bool mayRecur = (*linkage)[3] == spv::LinkageTypeLinkOnceODR || linkage->text(2).starts_with("spirv.llvm_");
+  symbol.setLinkage(mayRecur && isDefinition ? llvm::GlobalValue::WeakODRLinkage : llvm::GlobalValue::ExternalLinkage);
   claimName(reader, symbol, linkage->text(2));
 }
 

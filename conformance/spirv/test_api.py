@@ -163,6 +163,13 @@ def test_modules_link_with_source(spirv):
     assert launch(program, 1, 1, np.int32([7, 1]))[0].tolist() == [607, 2]
 
 
+def test_modules_link_although_each_has_the_same_helper_of_clangs():
+    sources = ["uint turn(uint x) { return x << 3 | x >> 29; }",
+               "uint turn(uint x); kernel void k(global uint *v) { *v = turn(*v << 1 | *v >> 31); }"]
+    program = linked(*(load(compile_offline(each, "-O2")) for each in sources))
+    assert launch(program, 1, 1, np.uint32([0x80000001]))[0].tolist() == [0x18]
+
+
 def test_structures_by_value_link_with_source():
     module = assemble(None, notes='OpDecorate %flip LinkageAttributes "flip" Export', declarations="""
         %pair = OpTypeStruct %int %int; %flipper = OpTypeFunction %pair %pair

@@ -39,7 +39,7 @@ BODIES = {
         for (int row = -3; row < n[i].y % 50; ++row) sum += row < (int)i ? ((global int *)f)[4 * row + 12] : 1;
         n[i] = sum;""",
     "variables": """
-        n[i] = (int4)(table[n[i].x & 3], *third, table[1], 0);""",
+        n[i] = (int4)(table[n[i].x & 3], *third, table[1], *middle);""",
     "generic pointers": """
         local int shared[64]; int own = 3;
         shared[i] = 2;
@@ -82,6 +82,8 @@ def test_kernel(name, level):
         constant int table[] = {{3, 1, 4, 1}};
         global int numbers[] = {{5, 9, 2, 6}};
         global int *global third = numbers + 2;
+        global struct {{ short first; char middle, last; }} members = {{1, 2, 3}};
+        global char *global middle = &members.middle;
         kernel void k(global float4 *f, global int4 *n) {{ size_t i = get_global_id(0); {BODIES[name]} }}"""
     random = np.random.default_rng(1)
     given = random.uniform(-9, 9, 4 * SIZE).astype(np.float32), random.integers(-2**31, 2**31, 4 * SIZE, np.int32)
