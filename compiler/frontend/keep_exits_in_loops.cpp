@@ -34,24 +34,55 @@ SmallVector<CallInst*> findVotes(Module& module) {
   return votes;
 }
 
-/// For each block, the header of the innermost loop that the source has around it, if it cannot get back there.
-DenseMap<const BasicBlock*, BasicBlock*> findExitPaths(Function& function) {
+/// The blocks that the source has within `loop`, although they cannot get back to its header.
+SmallVector<BasicBlock*> findExitPaths(const Loop& loop, const DominatorTree& dominators) {
+  BasicBlock* header = loop.getHeader();
+  if (!header->getParent()->hasFnAttribute(kInSourceOrder)) {
+    return {};
+  }
+  SmallVector<BasicBlock*> paths;
+  unsigned unseen = loop.getNumBlocks();
+  for (auto block = header->getIterator(); unseen > 0 && block != header->getParent()->end(); ++block) {
+    if (loop.contains(&*block)) {
+      --unseen;
+    } else if (dominators.dominates(header, &*block)) {
+      paths.push_back(&*block);
+    }
+  }
+  // Only `goto` can put a part of a loop before its header, and then the order says nothing.
+  return unseen == 0 ? paths : SmallVector<BasicBlock*>();
+}
+
+/// The blocks of `loop` that would be on an exit path if some exit were known to be taken.
+SmallVector<BasicBlock*> findPossibleExitPaths(const Loop& loop, const DominatorTree& dominators) {
+  SmallVector<BasicBlock*> latches;
+  loop.getLoopLatches(latches);
+  const auto mayBeSkipped = [&](const BasicBlock* block) {
+    return loop.contains(block) &&
+           !all_of(latches, [&](const BasicBlock* latch) { return dominators.dominates(block, latch); });
+  };
+  SmallVector<BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  SetVector<BasicBlock*, SmallVector<BasicBlock*>> paths;
+  paths.insert_range(make_filter_range(exits, mayBeSkipped));
+  for (size_t index = 0; index < paths.size(); ++index) {
+    paths.insert_range(make_filter_range(predecessors(paths[index]), mayBeSkipped));
+  }
+  return paths.takeVector();
+}
+
+/// For each block, the headers of the loops that it needs a way back to.
+using Headers = DenseMap<const BasicBlock*, SmallVector<BasicBlock*, 1>>;
+
+Headers findHeaders(Function& function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
-  DenseMap<const BasicBlock*, BasicBlock*> headers;
+  Headers headers;
   for (const Loop* loop : loops.getLoopsInPreorder()) {
-    BasicBlock* header = loop->getHeader();
-    unsigned unseen = loop->getNumBlocks();
-    for (auto block = header->getIterator(); unseen > 0 && block != function.end(); ++block) {
-      if (loop->contains(&*block)) {
-        --unseen;
-      } else if (dominators.dominates(header, &*block)) {
-        headers[&*block] = header;
+    for (const auto find : {findExitPaths, findPossibleExitPaths}) {
+      for (const BasicBlock* block : find(*loop, dominators)) {
+        headers[block].push_back(loop->getHeader());
       }
-    }
-    // Only `goto` can put a part of a loop before its header, and then the order says nothing.
-    if (unseen > 0) {
-      return DenseMap<const BasicBlock*, BasicBlock*>();
     }
   }
   return headers;
@@ -67,7 +98,9 @@ void addWayBack(CallInst& vote, BasicBlock& header) {
       vote.getModule()->getOrInsertFunction("_Z13sub_group_anyi", builder.getInt32Ty(), builder.getInt32Ty()),
       builder.getInt32(1));
   any->setCallingConv(CallingConv::SPIR_FUNC);
-  any->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
+  if (Function* callee = any->getCalledFunction()) {
+    callee->setCallingConv(CallingConv::SPIR_FUNC);
+  }
   any->setConvergent();
   builder.CreateCondBr(builder.CreateIsNull(any), &header, rest);
   for (PHINode& phi : header.phis()) {
@@ -78,14 +111,14 @@ void addWayBack(CallInst& vote, BasicBlock& header) {
 }  // namespace
 
 void keepExitsInLoops(Module& module) {
-  DenseMap<Function*, DenseMap<const BasicBlock*, BasicBlock*>> exitPaths;
+  DenseMap<Function*, Headers> known;
   SmallVector<std::pair<CallInst*, BasicBlock*>> waysBack;
   for (CallInst* vote : findVotes(module)) {
-    const auto [paths, isNew] = exitPaths.try_emplace(vote->getFunction());
+    const auto [headers, isNew] = known.try_emplace(vote->getFunction());
     if (isNew) {
-      paths->second = findExitPaths(*vote->getFunction());
+      headers->second = findHeaders(*vote->getFunction());
     }
-    if (BasicBlock* header = paths->second.lookup(vote->getParent())) {
+    for (BasicBlock* header : headers->second.lookup(vote->getParent())) {
       waysBack.emplace_back(vote, header);
     }
   }

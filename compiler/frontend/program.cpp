@@ -15,6 +15,7 @@
 #include "compiler/frontend/replace_poison.h"
 #include "compiler/frontend/run_clang.h"
 #include "compiler/frontend/share_constants.h"
+#include "compiler/frontend/share_samplers.h"
 #include "compiler/frontend/signatures.h"
 #include "compiler/isolation.h"
 #include "compiler/spirv/read_module.h"
@@ -68,6 +69,7 @@ Program makeProgram(llvm::Module& module, Program::Kind kind) {
     resolveAliases(module);
     gatherConstructors(module);
     shareConstants(module);
+    keepExitsInLoops(module);
   }
   std::string faults;
   llvm::raw_string_ostream faultStream(faults);
@@ -108,10 +110,13 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& result) {
     std::unique_ptr<llvm::Module> module = runClang(source, options, headers, context, result);
     settleLinkage(*module);
-    llvm::for_each(*module, allowInlining);
-    llvm::for_each(*module, replacePoison);
+    for (llvm::Function& function : module->getFunctionDefs()) {
+      allowInlining(function);
+      replacePoison(function);
+      function.addFnAttr(kInSourceOrder);
+    }
     lowerOpaqueTypes(*module);
-    keepExitsInLoops(*module);
+    importSamplers(*module);
     return module;
   });
 }
@@ -149,7 +154,9 @@ BuildResult translateSpirv(Program::Kind kind, std::string_view module, const Sp
                            std::string_view options) {
   const spirv::Settings settings = spirvSettings(specializations, parseCompileOptions(options));
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& /*unused*/) {
-    return spirv::readModule(module, settings, context);
+    std::unique_ptr<llvm::Module> translated = spirv::readModule(module, settings, context);
+    llvm::for_each(*translated, replacePoison);
+    return translated;
   });
 }
 

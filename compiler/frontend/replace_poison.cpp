@@ -18,9 +18,29 @@ void takeOnlyRealComponents(ShuffleVectorInst& shuffle) {
       map_to_vector(shuffle.getShuffleMask(), [&](int source) { return source >= 0 && source < real ? source : 0; }));
 }
 
+/// Clang reaches the fourth component of a 3-vector, as in `v.hi.y`, by its index.
+bool isBeyond(const Value* vector, const Value* index) {
+  const auto* known = dyn_cast<ConstantInt>(index);
+  return known && known->uge(componentsOf(vector->getType()));
+}
+
+void passOverAbsentComponents(Function& function) {
+  for (ExtractElementInst* read : collect<ExtractElementInst>(function)) {
+    if (isBeyond(read->getVectorOperand(), read->getIndexOperand())) {
+      replaceAndErase(read, Constant::getNullValue(read->getType()));
+    }
+  }
+  for (InsertElementInst* write : collect<InsertElementInst>(function)) {
+    if (isBeyond(write, write->getOperand(2))) {
+      replaceAndErase(write, write->getOperand(0));
+    }
+  }
+}
+
 }  // namespace
 
 void replacePoison(Function& function) {
+  passOverAbsentComponents(function);
   for (Instruction& instruction : instructions(function)) {
     for (Use& operand : instruction.operands()) {
       if (auto* constant = dyn_cast<Constant>(operand); constant && !isScaffolding(operand)) {

@@ -4,8 +4,9 @@
 
 namespace weft::compiler {
 
-/// Where OpenCL leaves only a value open, Clang emits poison, which would take along all that uses it. This picks a
-/// value for `1 / 0`, for the fourth component of a 3-vector, and for those of a vector that have not been assigned.
+/// Where OpenCL leaves only a value open, Clang and LLVM make poison, which would take along all that uses it. This
+/// picks a value for `1 / 0`, for the fourth component of a 3-vector, and for those of a vector that have not been
+/// assigned.
 void replacePoison(Function& function);
 
 }  // namespace weft::compiler

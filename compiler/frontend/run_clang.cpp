@@ -1,11 +1,7 @@
-// The one file that includes Clang's headers, which are slow to compile.
-
 #include "compiler/frontend/run_clang.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
-#include <clang/AST/DeclGroup.h>
-#include <clang/AST/Expr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -19,6 +15,7 @@
 
 #include "compiler/error.h"
 #include "compiler/frontend/limits.h"
+#include "compiler/frontend/mend_declarations.h"
 #include "compiler/frontend/source_files.h"
 
 namespace weft::compiler {
@@ -48,6 +45,8 @@ constexpr const char* kFixedArguments[] = {
     "-fno-threadsafe-statics",
     // Or a cast of a constant that is out of range is folded to poison.
     "-fno-strict-float-cast-overflow",
+    // No library is there to multiply and divide `_Complex` numbers.
+    "-complex-range=improved",
     // GPU code reads memory through whatever type suits it.
     "-relaxed-aliasing",
     // Older compilers only warned about these.
@@ -212,54 +211,6 @@ class InstantiationCounter : public clang::ASTConsumer {
   size_t instantiations_ = 0;
 };
 
-/// C99 gives a plain `inline` function no definition of its own. GPU compilers inline everything, so programs expect
-/// one.
-void defineInlineFunction(clang::FunctionDecl& function) {
-  if (!function.doesThisDeclarationHaveABody() || !function.isInlined()) {
-    return;
-  }
-  if (function.hasAttr<clang::DeviceKernelAttr>()) {
-    for (clang::FunctionDecl* declaration : function.redecls()) {
-      declaration->setInlineSpecified(false);
-    }
-  }
-  // Clang would not emit the body, and Weft inlines regardless.
-  function.dropAttr<clang::NoInlineAttr>();
-}
-
-/// Clang gives a sampler at program scope no storage, yet `sampler_t copy = shared;` loads it. This makes the copy
-/// start from the original's literal instead.
-void copySamplerLiteral(clang::VarDecl& copy) {
-  if (!copy.getType()->isSamplerT() || !copy.hasInit()) {
-    return;
-  }
-  auto* original = llvm::dyn_cast_or_null<clang::VarDecl>(copy.getInit()->getReferencedDeclOfCallee());
-  if (original && original->hasGlobalStorage() && original->hasInit()) {
-    copy.setInit(original->getInit());
-  }
-}
-
-/// Sees every declaration before code is generated for it.
-class DeclarationMender : public clang::ASTConsumer {
- public:
-  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    llvm::for_each(group, mend);
-    return true;
-  }
-
- private:
-  static void mend(clang::Decl* declaration) {
-    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
-      defineInlineFunction(*function);
-    } else if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
-      copySamplerLiteral(*variable);
-    }
-    if (auto* scope = llvm::dyn_cast<clang::DeclContext>(declaration)) {
-      llvm::for_each(scope->decls(), mend);
-    }
-  }
-};
-
 /// Clang warns of a pragma for an extension that needs none, and programs write them with `-Werror`.
 class PragmaAcceptor : public clang::PPCallbacks {
  public:
@@ -300,7 +251,7 @@ class GenerateIr : public clang::ASTFrontendAction {
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<InstantiationCounter>());
-    consumers.push_back(std::make_unique<DeclarationMender>());
+    consumers.push_back(makeDeclarationMender(*generator));
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }

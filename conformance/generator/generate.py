@@ -158,6 +158,13 @@ class Generator(Values):
             return (st.vote(self.random.choice(self.varying)).of(self.value(scope, 1)),)
         return ()
 
+    def leave_loop(self, scope: Scope) -> Statement:
+        keyword = self.random.choice(("break", "break", "continue"))
+        condition, vote = self.condition(scope, not scope.may_part_from_loop), self.vote(scope, 0.7)
+        if vote and self.chance(0.4):  # a variant may know whether the second condition holds
+            return control.branch(condition, (*vote, control.leave(keyword, self.condition(scope, True))), ())
+        return control.leave(keyword, condition, vote)
+
     def step_uniform(self, scope: Scope) -> Statement:
         name = self.random.choice(("u0", "u0", "u1"))
         return st.assignment(name, self.random.choice(ex.INDEXING[:5]).of(ex.variable(name), self.uniform(scope)))
@@ -275,8 +282,7 @@ class Generator(Values):
             return self.control_flow(scope)
         if self.fuel >= 0 and scope.may_break and (scope.may_part_from_loop or scope.is_together) and self.chance(0.2):
             self.fuel += 1
-            return control.leave(self.random.choice(("break", "break", "continue")),
-                                 self.condition(scope, not scope.may_part_from_loop), self.vote(scope, 0.7))
+            return self.leave_loop(scope)
         if vote := self.vote(scope, 0.3):
             return vote[0]
         if scope.is_together and self.chance(0.45 if self.features & {"barriers", "collectives"} else 0.05):

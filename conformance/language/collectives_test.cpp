@@ -166,20 +166,38 @@ TEST(Collectives, InTwoIterationsDoNotSeeEachOther) {
         "while (true) { if (IS_TURN) { countIn(out + i); goto end; } } end:",
         "for (int round = 0; round < 2; round++) while (true) if (IS_TURN) { COUNT; break; }",
         "for (;;) if (IS_TURN) { for (int turn = 0; turn <= key; turn++) COUNT; break; }",
+        "for (;;) if (IS_FIRST(key / 2)) { for (;;) if (IS_FIRST(key % 2)) { COUNT; break; } break; }",
+        "for (int turn = 0; turn < 99; turn++) if (key == turn) { COUNT; if (stops) break; }",
+        "for (;;) if (IS_TURN) { COUNT; done = true; if (done) break; }",
+        "for (;;) if (IS_TURN) { for (int turn = 0; turn <= key; turn++) COUNT; if (stops) break; }",
+        "int n = 0; goto test; more: n++; test: if (n < stops) goto more; for (;;) if (IS_TURN) { COUNT; break; }",
         "while (!countsNow(key, out + i)) {}"}) {
     const Buffer<int> out(32);
-    Kernel(R"(#define IS_TURN (sub_group_broadcast_first(key) == key)
+    Kernel(R"(#define IS_FIRST(value) (sub_group_broadcast_first(value) == (value))
+              #define IS_TURN IS_FIRST(key)
               #define COUNT out[i] = sub_group_non_uniform_reduce_add(1)
               void countIn(global int* out) { int i = 0; COUNT; }
               bool countsNow(int key, global int* out) { if (!IS_TURN) return false; countIn(out); return true; }
-              kernel void k(global int* out) {
+              kernel void k(global int* out, int stops) {
                 int i = get_global_id(0), key = i & 3;
                 bool done = false;)" +
                std::string(loop) + " out[i] += 10 * sub_group_non_uniform_reduce_add(1); }",
            "-cl-std=CL3.0")
-        .run({32, 16}, out);
+        .run({32, 16}, out, 1);
     EXPECT_EQ(out.read(), std::vector<int>(32, 82)) << loop;
   }
+}
+
+TEST(Collectives, InAnotherUnitKeepToTheCallersIteration) {
+  const Buffer<int> out(32);
+  Kernel(linkSources({"int count() { return sub_group_non_uniform_reduce_add(1); }", R"(int count();
+    kernel void k(global int* out) {
+      int i = get_global_id(0);
+      for (;;) if (sub_group_broadcast_first(i & 3) == (i & 3)) { out[i] = count(); break; }
+    })"},
+                     "-cl-std=CL3.0"))
+      .run({32, 16}, out);
+  EXPECT_EQ(out.read(), std::vector<int>(32, 2));
 }
 
 TEST(Collectives, AnInclusiveScanStartsWithTheFirstValue) {

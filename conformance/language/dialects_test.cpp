@@ -25,6 +25,16 @@ TEST(Dialects, GenericPointersKnowWhereTheyPoint) {
             (std::vector{100, 10, 1, 100, 1}));
 }
 
+TEST(Dialects, ComplexNumbersMultiplyAndDivide) {
+  EXPECT_EQ(resultOf(R"(kernel void k(global int* out) {
+                          float _Complex a = {3 + out[0], 4}, b = {1, 2}, product = a * b, quotient = product / b;
+                          out[0] = __real__ product, out[1] = __imag__ product;
+                          out[2] = rint(__real__ quotient), out[3] = rint(__imag__ quotient);
+                        })",
+                     "", 4),
+            (std::vector{-5, 10, 3, 4}));
+}
+
 TEST(Dialects, APointerPastTheEndKeepsItsSpace) {
   EXPECT_EQ(resultOf(R"(kernel void k(global int* out) {
                           local int shared[32];

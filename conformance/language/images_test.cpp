@@ -143,5 +143,23 @@ TEST(Images, TakeASamplerFromProgramScope) {
   EXPECT_EQ(out.read(), (std::vector<float>{3, 3}));
 }
 
+TEST(Images, TakeASamplerThatIsDefinedElsewhere) {
+  const std::string user = R"(extern constant sampler_t kBlend;
+    kernel void k(global float* out, image2d_t image) {
+      sampler_t copy = kBlend;
+      out[0] = read_imagef(image, kBlend, (float2)(1, 0.5f)).x;
+      out[1] = read_imagef(image, copy, (float2)(0.75f, 0.5f)).x;
+    })";
+  const std::string definition = "constant sampler_t kBlend = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;";
+  for (const Program& program :
+       {Program(user + definition), Program(user + definition, "-cl-std=CLC++2021 -g"), Program(definition + user),
+        linkSources({user, definition}), linkSources({definition, definition, user})}) {
+    const Buffer<float> out(2);
+    Kernel(program).run({1}, out, makeImage<float>({CL_R, CL_FLOAT}, plane(2, 1), {2, 4}));
+    EXPECT_EQ(out.read(), (std::vector<float>{3, 2.5}));
+  }
+  EXPECT_EQ(codeOf([&] { linkSources({user}); }), CL_LINK_PROGRAM_FAILURE);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -38,7 +38,8 @@ TEST(Unspecified, AComponentTakesNoOtherWithIt) {
        {"any(((int3)(1, 2, -1 - i)).hi)", "sin(as_float4((float3)(i, 1, 2))).x < 2",
         "fmod(((float3)(0, 3 * i + 1, 2)).odd, 3.0f).x", "((int2)(i + 1) / ((int3)(1, 2, i + 1)).hi).x",
         "((int2)(-1, 0) ? ((int3)(1, 2, i)).hi : (int2)(i, 1)).y", "((int4)(i + 3) / partly).x",
-        "((int4)(i + 3) / held.partly).x"}) {
+        "((int4)(i + 3) / held.partly).x", "(((int3)(i, 2, 3)).hi.y | 1) != 0", "(partly + 1).xyz.odd.x == 5",
+        "({ int3 three = (int3)(i, 2, i + 1); three.hi.y = 7; three.z - three.x; })"}) {
     const Buffer<int> out(kItems);
     Kernel(R"(kernel void k(global int* out) {
                 int i = get_global_id(0);

@@ -37,6 +37,13 @@ OPERATIONS = {
     "%y = OpSMod %int %x %n4294967292": lambda x: x % -4,
     "%y = OpSMod %int %x %n5": lambda x: x % 5,
     "%any = OpSDiv %int %n5 %n0; %none = OpIMul %int %any %n0; %y = OpIAdd %int %x %none": lambda x: x,
+    "%open = OpUndef %int; %any = OpUDiv %int %x %open; %none = OpIMul %int %any %n0; %y = OpIAdd %int %none %n9":
+        lambda x: 9,
+    """%open = OpUndef %bool; OpBranchConditional %open %one %both; %one = OpLabel
+       %old = OpAtomicIAdd %int %place %n1 %n0 %n0; OpBranch %both; %both = OpLabel; %y = OpCopyObject %int %n9""":
+        lambda x: 9,
+    """%two = OpCompositeConstruct %int2 %x %x; %any = OpVectorExtractDynamic %int %two %n5
+       %none = OpIMul %int %any %n0; %y = OpIAdd %int %none %n9""": lambda x: 9,
     "%f = OpConvertUToF %float %n4294967292; %y = OpConvertFToS %int %f": lambda x: 2**31 - 1,
     through_floats("OpFMod"): lambda x: bytes_of(x, True)[0] % -4,
     through_floats("OpFRem"): lambda x: np.fmod(bytes_of(x, True)[0], -4),

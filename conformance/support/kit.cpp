@@ -47,6 +47,18 @@ Owned<cl_program> programFrom(const std::string& source, cl_context in) {
   return create(clCreateProgramWithSource, in, 1, &text, nullptr);
 }
 
+Program linkSources(const std::vector<std::string>& sources, const std::string& options) {
+  std::vector<Owned<cl_program>> objects;
+  for (const std::string& source : sources) {
+    objects.push_back(programFrom(source));
+    const cl_int code =
+        clCompileProgram(objects.back(), 0, nullptr, options.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
+    check(code, buildLog(objects.back()));
+  }
+  const std::vector<cl_program> handles(objects.begin(), objects.end());
+  return Program(create(clLinkProgram, context(), 0, nullptr, "", handles.size(), handles.data(), nullptr, nullptr));
+}
+
 std::string buildLog(cl_program program) {
   return info<std::string>(clGetProgramBuildInfo, program, device(), CL_PROGRAM_BUILD_LOG);
 }

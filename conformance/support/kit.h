@@ -130,6 +130,8 @@ class Program : public Owned<cl_program> {
 /// A program that is not built yet.
 Owned<cl_program> programFrom(const std::string& source, cl_context in = context());
 std::string buildLog(cl_program program);
+/// Compiles each of `sources` by itself, and links them.
+Program linkSources(const std::vector<std::string>& sources, const std::string& options = "");
 
 /// An argument that points to this many bytes of local memory.
 struct Local {

@@ -86,6 +86,13 @@ TEST(Build, RefusesWhatCouldNotRun) {
   EXPECT_TRUE(failsToBuild(R"(kernel void k() { __asm__("nop"); })", "inline assembly"));
 }
 
+TEST(Build, RefusesTheSwizzleThatWouldCrashClang) {
+  for (const std::string use : {"v->lo = v->xyz.hi;", "(v[1].zyx).odd = 1;", "int own = v->xyzw.xyz.hi.y;"}) {
+    EXPECT_TRUE(failsToBuild("kernel void k(global int4* v) { " + use + " }", "selection of three components")) << use;
+  }
+  EXPECT_THROW(build("kernel void k(global int4* v) { v->lo = (++v->xyz).hi; }", "-cl-std=CLC++2021"), Error);
+}
+
 TEST(Build, IgnoresWhatNoKernelReaches) {
   EXPECT_EQ(build("int absent(); int unused() { return absent() + unused(); }" + kKernel, "").program.kernels.size(),
             1U);
