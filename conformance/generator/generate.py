@@ -33,6 +33,7 @@ FEATURES = (
     ("private", "", 0.15), ("structs", "", 0.12), ("atomics", "", 0.15), ("locks", "atomics", 0.15),
     ("returns", "", 0.35), ("votes", "groups", 0.12),
 )
+IS_TURN = ex.pure("(uint)((({0} ^ {1}) & 3) == 0)", lambda a, b: (a ^ b) & 3 == 0)
 IS_OUTSIDE = Expression(f"(uint)!({IS_INSIDE.code})", lambda machine: ~IS_INSIDE.meaning(machine))
 
 
@@ -161,8 +162,10 @@ class Generator(Values):
     def leave_loop(self, scope: Scope) -> Statement:
         keyword = self.random.choice(("break", "break", "continue"))
         condition, vote = self.condition(scope, not scope.may_part_from_loop), self.vote(scope, 0.7)
-        if vote and self.chance(0.4):  # a variant may know whether the second condition holds
-            return control.branch(condition, (*vote, control.leave(keyword, self.condition(scope, True))), ())
+        if vote and scope.may_part_from_loop and self.chance(0.6):
+            condition = IS_TURN.of(ex.named("me"), ex.named(scope.counters[-1]))
+        if vote and self.chance(0.5):  # only a variant knows that `depth` is not zero
+            return control.branch(condition, (*vote, control.leave(keyword, ex.named("depth"))), ())
         return control.leave(keyword, condition, vote)
 
     def step_uniform(self, scope: Scope) -> Statement:
