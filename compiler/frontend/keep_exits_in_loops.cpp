@@ -1,5 +1,6 @@
 #include "compiler/frontend/keep_exits_in_loops.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Dominators.h>
 
@@ -18,15 +19,16 @@ bool seesWhoTakesPart(const Function& function) {
                 isNamed);
 }
 
-/// The calls of such built-ins, and of all that calls them.
-SmallVector<CallInst*> findVotes(Module& module) {
+/// Each block's last call of such a built-in, or of anything that calls one.
+MapVector<BasicBlock*, CallInst*> findLastVotes(Module& module) {
   SetVector<Function*> voters;
   voters.insert_range(make_pointer_range(make_filter_range(module, seesWhoTakesPart)));
-  SmallVector<CallInst*> votes;
+  MapVector<BasicBlock*, CallInst*> votes;
   for (size_t index = 0; index < voters.size(); ++index) {
     for (User* user : voters[index]->users()) {
       if (auto* call = dyn_cast<CallInst>(user)) {
-        votes.push_back(call);
+        CallInst*& last = votes[call->getParent()];
+        last = last == nullptr || last->comesBefore(call) ? call : last;
         voters.insert(call->getFunction());
       }
     }
@@ -113,12 +115,12 @@ void addWayBack(CallInst& vote, BasicBlock& header) {
 void keepExitsInLoops(Module& module) {
   DenseMap<Function*, Headers> known;
   SmallVector<std::pair<CallInst*, BasicBlock*>> waysBack;
-  for (CallInst* vote : findVotes(module)) {
+  for (const auto& [block, vote] : findLastVotes(module)) {
     const auto [headers, isNew] = known.try_emplace(vote->getFunction());
     if (isNew) {
       headers->second = findHeaders(*vote->getFunction());
     }
-    for (BasicBlock* header : headers->second.lookup(vote->getParent())) {
+    for (BasicBlock* header : headers->second.lookup(block)) {
       waysBack.emplace_back(vote, header);
     }
   }

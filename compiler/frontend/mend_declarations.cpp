@@ -6,6 +6,7 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/GlobalDecl.h>
 
+#include "compiler/frontend/refuse_swizzles.h"
 #include "compiler/frontend/share_samplers.h"
 
 namespace weft::compiler {
@@ -38,62 +39,27 @@ void copySamplerLiteral(clang::VarDecl& copy) {
   }
 }
 
-/// Whether `statement` is like `v.xyz.hi`, on which Clang's code generator follows a null pointer.
-bool overrunsSwizzle(const clang::Stmt& statement) {
-  const auto* half = llvm::dyn_cast<clang::ExtVectorElementExpr>(&statement);
-  if (!half || !(half->getAccessor().isStr("hi") || half->getAccessor().isStr("odd"))) {
-    return false;
-  }
-  const clang::Expr& whole = *half->getBase();
-  const auto* type = whole.getType()->getAs<clang::VectorType>();
-  return whole.isGLValue() && whole.getObjectKind() == clang::OK_VectorComponent && type && type->getNumElements() == 3;
-}
-
-/// The statements and expressions that belong to `declaration`, and to no function around it.
-llvm::SmallVector<const clang::Stmt*> codeOf(const clang::Decl& declaration) {
-  llvm::SmallVector<const clang::Stmt*> code = {declaration.getBody()};
-  if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration); variable && !variable->isLocalVarDecl()) {
-    code.push_back(variable->getInit());
-  } else if (const auto* member = llvm::dyn_cast<clang::FieldDecl>(&declaration)) {
-    code.push_back(member->getInClassInitializer());
-  } else if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration)) {
-    for (const clang::CXXCtorInitializer* initializer : constructor->inits()) {
-      code.push_back(initializer->getInit());
-    }
-  }
-  return code;
-}
-
-void refuseOverrunSwizzles(const clang::Decl& declaration) {
-  clang::DiagnosticsEngine& diagnostics = declaration.getASTContext().getDiagnostics();
-  llvm::SmallVector<const clang::Stmt*> unseen = codeOf(declaration);
-  while (!unseen.empty()) {
-    const clang::Stmt* statement = unseen.pop_back_val();
-    if (statement == nullptr) {
-      continue;
-    }
-    if (overrunsSwizzle(*statement)) {
-      diagnostics.Report(statement->getEndLoc(),
-                         diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                                     "'.hi' and '.odd' of a selection of three components are not "
-                                                     "supported; copy the three to a variable first"));
-    }
-    llvm::append_range(unseen, statement->children());
-  }
-}
-
 class DeclarationMender : public clang::ASTConsumer {
  public:
   explicit DeclarationMender(clang::CodeGenerator& generator) : generator_(generator) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    llvm::for_each(group, [&](clang::Decl* declaration) { mend(declaration); });
+    for (clang::Decl* declaration : group) {
+      refuseOverrunSwizzles(*declaration);
+      mend(declaration);
+    }
     return true;
+  }
+
+  /// What C++ defines implicitly is shown to no consumer, and gets its code at the end.
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (context.getLangOpts().CPlusPlus && !context.getDiagnostics().hasErrorOccurred()) {
+      refuseOverrunSwizzles(*context.getTranslationUnitDecl());
+    }
   }
 
  private:
   void mend(clang::Decl* declaration) {
-    refuseOverrunSwizzles(*declaration);
     if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
       defineInlineFunction(*function);
     } else if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {

@@ -115,8 +115,8 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
       replacePoison(function);
       function.addFnAttr(kInSourceOrder);
     }
-    lowerOpaqueTypes(*module);
     importSamplers(*module);
+    lowerOpaqueTypes(*module);
     return module;
   });
 }

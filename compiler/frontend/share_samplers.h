@@ -4,13 +4,13 @@
 
 namespace weft::compiler {
 
-// Clang gives a sampler at program scope no symbol, and makes invalid code of a use of an `extern` one. With these, it
-// has a symbol whose address is the sampler itself, for the linker to resolve.
+// Clang gives a sampler at program scope no symbol, and makes invalid code of a use of an `extern` one. With these, a
+// constant holds its bits for the linker to find.
 
-/// Lets other units use the sampler `name`, which stands for `bits`.
-void exportSampler(llvm::Module& module, llvm::StringRef name, uint64_t bits);
+/// Lets other units use the sampler `name`.
+void exportSampler(llvm::Module& module, llvm::StringRef name, uint32_t bits);
 
-/// Mends the uses of samplers that were only declared. Comes after `lowerOpaqueTypes`.
+/// Mends the uses of samplers that were only declared. Comes before `lowerOpaqueTypes`.
 void importSamplers(llvm::Module& module);
 
 }  // namespace weft::compiler

@@ -144,21 +144,23 @@ TEST(Images, TakeASamplerFromProgramScope) {
 }
 
 TEST(Images, TakeASamplerThatIsDefinedElsewhere) {
-  const std::string user = R"(extern constant sampler_t kBlend;
+  const std::string user = R"(extern SPACE sampler_t kBlend;
     kernel void k(global float* out, image2d_t image) {
       sampler_t copy = kBlend;
       out[0] = read_imagef(image, kBlend, (float2)(1, 0.5f)).x;
       out[1] = read_imagef(image, copy, (float2)(0.75f, 0.5f)).x;
     })";
-  const std::string definition = "constant sampler_t kBlend = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;";
-  for (const Program& program :
-       {Program(user + definition), Program(user + definition, "-cl-std=CLC++2021 -g"), Program(definition + user),
-        linkSources({user, definition}), linkSources({definition, definition, user})}) {
-    const Buffer<float> out(2);
-    Kernel(program).run({1}, out, makeImage<float>({CL_R, CL_FLOAT}, plane(2, 1), {2, 4}));
-    EXPECT_EQ(out.read(), (std::vector<float>{3, 2.5}));
+  const std::string definition = "SPACE sampler_t kBlend = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE, kPlain = 0;";
+  for (const char* options : {"-DSPACE=constant", "-DSPACE=const", "-DSPACE=constant -cl-std=CL3.0 -g"}) {
+    for (const Program& program :
+         {Program(user + definition, options), Program(definition + user, options),
+          linkSources({user, definition}, options), linkSources({definition, definition, user}, options)}) {
+      const Buffer<float> out(2);
+      Kernel(program).run({1}, out, makeImage<float>({CL_R, CL_FLOAT}, plane(2, 1), {2, 4}));
+      EXPECT_EQ(out.read(), (std::vector<float>{3, 2.5})) << options;
+    }
+    EXPECT_EQ(codeOf([&] { linkSources({user}, options); }), CL_LINK_PROGRAM_FAILURE);
   }
-  EXPECT_EQ(codeOf([&] { linkSources({user}); }), CL_LINK_PROGRAM_FAILURE);
 }
 
 }  // namespace

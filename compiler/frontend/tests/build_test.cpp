@@ -90,7 +90,15 @@ TEST(Build, RefusesTheSwizzleThatWouldCrashClang) {
   for (const std::string use : {"v->lo = v->xyz.hi;", "(v[1].zyx).odd = 1;", "int own = v->xyzw.xyz.hi.y;"}) {
     EXPECT_TRUE(failsToBuild("kernel void k(global int4* v) { " + use + " }", "selection of three components")) << use;
   }
-  EXPECT_THROW(build("kernel void k(global int4* v) { v->lo = (++v->xyz).hi; }", "-cl-std=CLC++2021"), Error);
+  for (const std::string halver :
+       {"int2 half_of(int4 v) { return (++v.xyz).hi; }",
+        "struct A { int4 v; friend int2 f(A a) { return a.v.xyz.hi; } }; int2 half_of(int4 v) { return f(A{v}); }",
+        "template <class T> struct A { T v = 1; int2 h = v.xyz.hi; }; int2 half_of(int4) { A<int4> a; return a.h; }",
+        "template <class T> T& g(); template <class T> int2 f(int2 h = g<T>().xyz.hi); int2 x() { return f<int4>(); "
+        "}"}) {
+    EXPECT_TRUE(failsToBuild(halver, "selection of three components", "-cl-std=CLC++2021")) << halver;
+  }
+  EXPECT_NO_THROW(build("kernel void k(global int4* v) { v->x = sizeof(v->xyz.hi); }", ""));
 }
 
 TEST(Build, IgnoresWhatNoKernelReaches) {
