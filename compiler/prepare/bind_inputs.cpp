@@ -152,11 +152,11 @@ class QueryAnswerer {
       case Primitive::GroupScratch:
         return builder_.CreatePtrAdd(kernel_.input(Input::LocalArena), kernel_.input(Input::LocalScratchOffset));
       case Primitive::IsLocal:
-        return isWithin(builder_.CreatePtrToInt(kernel_.input(Input::LocalArena), builder_.getInt64Ty()),
-                        kernel_.input(Input::LocalArenaBytes));
+        return isInSpace(kLocal, builder_.CreatePtrToInt(kernel_.input(Input::LocalArena), builder_.getInt64Ty()),
+                         kernel_.input(Input::LocalArenaBytes));
       case Primitive::IsPrivate:
-        return isWithin(kernel_.input(Input::PrivateBegin),
-                        builder_.CreateSub(kernel_.input(Input::PrivateEnd), kernel_.input(Input::PrivateBegin)));
+        return isInSpace(kPrivate, kernel_.input(Input::PrivateBegin),
+                         builder_.CreateSub(kernel_.input(Input::PrivateEnd), kernel_.input(Input::PrivateBegin)));
       default:
         return nullptr;
     }
@@ -170,9 +170,16 @@ class QueryAnswerer {
 
   Value* wideLocalSize() { return builder_.CreateZExt(along(Input::LocalSize), along(Input::GlobalId)->getType()); }
 
-  /// A pointer may be one past the end of the last object.
-  Value* isWithin(Value* begin, Value* bytes) {
-    return builder_.CreateICmpULE(builder_.CreateSub(query_->getArgOperand(0), begin), bytes);
+  /// The range is this thread's alone, so a pointer from another thread is recognised only by the type that it had.
+  Value* isInSpace(AddressSpace space, Value* begin, Value* bytes) {
+    Value* address = query_->getArgOperand(0);
+    if (auto* integer = dyn_cast<PtrToIntOperator>(address)) {
+      if (auto* madeGeneric = dyn_cast<AddrSpaceCastOperator>(integer->getPointerOperand())) {
+        return builder_.getInt1(madeGeneric->getSrcAddressSpace() == space);
+      }
+    }
+    // A pointer may be one past the end of the last object.
+    return builder_.CreateICmpULE(builder_.CreateSub(address, begin), bytes);
   }
 
   const Kernel& kernel_;

@@ -45,6 +45,20 @@ TEST(Dialects, APointerPastTheEndKeepsItsSpace) {
             (std::vector{1, 1}));
 }
 
+TEST(Dialects, APointerOfAnotherWorkGroupKeepsTheSpaceOfItsType) {
+  const char* source = R"(int space(int* p) { return !!to_global(p) * 100 + !!to_local(p) * 10 + !!to_private(p); }
+                          kernel void k(global int* out, ulong elsewhere) {
+                            local int* theirShared = (local int*)elsewhere;
+                            private int* theirOwn = (private int*)elsewhere;
+                            out[0] = space(theirShared), out[1] = space(theirOwn);
+                            out[2] = get_fence(theirShared) == CLK_LOCAL_MEM_FENCE;
+                            out[3] = space((local int*)(size_t)out[3]);
+                          })";
+  const Buffer<int> out(4);
+  Kernel(source, "-cl-std=CL2.0").run({1}, out, cl_ulong{4096});
+  EXPECT_EQ(out.read(), (std::vector{10, 1, 1, 0}));
+}
+
 TEST(Dialects, APointerFoundInSharedMemoryMayLeadBackToAnArgument) {
   auto* cells = static_cast<uintptr_t*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 4 * sizeof(uintptr_t), 0));
   cells[0] = cells[1] = reinterpret_cast<uintptr_t>(cells + 2);
