@@ -7,6 +7,11 @@ namespace weft::compiler {
 
 using namespace llvm;
 
+unsigned addressSpaceOf(const Value* pointer) {
+  const unsigned declared = pointer->getType()->getPointerAddressSpace();
+  return declared == kGeneric ? getUnderlyingObject(pointer, 0)->getType()->getPointerAddressSpace() : declared;
+}
+
 AllocaInst* newVariable(Builder& builder, Type* type, const Twine& name) {
   BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
   return Builder(&entry, entry.begin()).CreateAlloca(type, nullptr, name);

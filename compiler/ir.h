@@ -30,6 +30,9 @@ using Builder = llvm::IRBuilder<>;
 /// OpenCL's address spaces, as portable IR numbers them. They stay in the IR to the end: a CPU treats all alike.
 enum AddressSpace : unsigned { kPrivate = 0, kGlobal = 1, kConstant = 2, kLocal = 3, kGeneric = 4 };
 
+/// Where `pointer` points, as far as its type or the object that it comes from tells.
+unsigned addressSpaceOf(const Value* pointer);
+
 /// The instructions of one class, collected first so that the caller may change the function.
 template <typename Class>
 SmallVector<Class*> collect(Function& function) {

@@ -6,6 +6,18 @@ namespace weft::compiler {
 
 using namespace llvm;
 
+bool Kernel::isDistinctObject(const Value* object) const {
+  const auto* parameter = dyn_cast<llvm::Argument>(object);
+  if (!parameter || parameter->getArgNo() < indexOf(Input::Parameters)) {
+    return isa<AllocaInst, GlobalVariable>(object);
+  }
+  const unsigned index = parameter->getArgNo() - indexOf(Input::Parameters);
+  const Argument& argument = signature.arguments[index];
+  const bool isDistinct = argument.isRestrict || (!facts().arguments.empty() && facts().arguments[index].isDistinct);
+  return argument.kind == Argument::Kind::LocalPointer ||
+         (argument.kind == Argument::Kind::GlobalPointer && isDistinct);
+}
+
 std::optional<uint64_t> Kernel::blockSize(unsigned axis) const {
   if (largestBlockSize(axis) == 1) {
     return 1;

@@ -64,6 +64,9 @@ struct Kernel {
 
   llvm::Argument* input(Input which, unsigned axis = 0) const { return inputOf(*body, which, axis); }
 
+  /// Whether `object` is a variable, or an argument whose memory is known to overlap no other's.
+  bool isDistinctObject(const Value* object) const;
+
   /// The size of every block along `axis`, if the facts settle it.
   std::optional<uint64_t> blockSize(unsigned axis) const;
 

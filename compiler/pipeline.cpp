@@ -29,16 +29,17 @@
 #include "compiler/prepare/narrow_integers.h"
 #include "compiler/prepare/place_local_memory.h"
 #include "compiler/prepare/plan_groups.h"
+#include "compiler/prepare/prove_progress.h"
 #include "compiler/prepare/recover_sums.h"
 #include "compiler/prepare/relax_memory.h"
 #include "compiler/prepare/retarget.h"
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/prepare/unroll_loops.h"
+#include "compiler/primitives.h"
 #include "compiler/regions/add_barriers.h"
 #include "compiler/regions/choose_axes.h"
 #include "compiler/regions/keep_sub_groups_in_lanes.h"
 #include "compiler/regions/keep_warps_in_step.h"
-#include "compiler/regions/mark_unsteady_loads.h"
 #include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
 #include "compiler/regions/plan_prefetches.h"
@@ -111,6 +112,7 @@ class Pipeline {
       mergeCounters(body());
     }
     simplifier_.canonicalise(body());
+    proveProgress(kernel_);
     for (unsigned round = 0; round < kUnrollingRounds && unrollLoops(kernel_); ++round) {
       simplifier_.canonicalise(body());
     }
@@ -149,7 +151,6 @@ class Pipeline {
     addBarriers(kernel_);
     placePrivateMemory(kernel_);
     separateBounds(body());
-    markUnsteadyLoads(body());
     shareCounters(kernel_);
     show("scheduled");
     const Regions regions = splitAtBarriers(kernel_);
@@ -182,6 +183,9 @@ class Pipeline {
   }
 
   void polish(Function& function) {
+    for (CallInst* mark : callsTo(function, Primitive::Converge)) {
+      mark->eraseFromParent();
+    }
     if (kernel_.variant.runsGroupOnOneThread() && kernel_.may(Optimisation::LocalAtomics)) {
       lowerLocalAtomics(function);
     }

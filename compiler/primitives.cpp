@@ -11,13 +11,23 @@ namespace {
 constexpr StringLiteral kPrefix = "__weft_";
 
 // In the order of `Primitive`.
-constexpr auto kNames = std::to_array<StringLiteral>(
-    {"global_id",           "local_id",           "group_id",    "global_size",  "global_offset", "local_size",
-     "enqueued_local_size", "group_count",        "dimensions",  "has_fma",      "is_local",      "is_private",
-     "group_scratch",       "max_sub_group_size", "lane_ballot", "lane_shuffle", "barrier",       "sub_group_barrier",
-     "sub_group_ballot",    "sub_group_shuffle"});
+constexpr auto kNames = std::to_array<StringLiteral>({
+    "global_id",           "local_id",           "group_id",         "global_size",       "global_offset", "local_size",
+    "enqueued_local_size", "group_count",        "dimensions",       "has_fma",           "is_local",      "is_private",
+    "group_scratch",       "max_sub_group_size", "lane_ballot",      "lane_shuffle",      "converge",      "barrier",
+    "scheduling_barrier",  "sub_group_barrier",  "sub_group_ballot", "sub_group_shuffle",
+});
 
 std::string symbolOf(Primitive primitive) { return (kPrefix + kNames[static_cast<size_t>(primitive)]).str(); }
+
+CallInst* insertConvergentCall(Builder& builder, Primitive primitive) {
+  CallInst* call = builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(symbolOf(primitive), builder.getVoidTy()));
+  // Folding takes the attribute from a call whose callee lacks it.
+  call->getCalledFunction()->setConvergent();
+  call->setDoesNotThrow();
+  return call;
+}
 
 }  // namespace
 
@@ -43,11 +53,16 @@ void renamePrimitive(Module& module, Primitive from, Primitive to) {
   }
 }
 
-void insertBarrier(Builder& builder, Primitive kind) {
-  CallInst* call = builder.CreateCall(
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(symbolOf(kind), builder.getVoidTy()));
-  call->setConvergent();
-  call->setDoesNotThrow();
+void insertBarrier(Builder& builder, Primitive kind) { insertConvergentCall(builder, kind); }
+
+void insertConverge(Builder& builder) {
+  CallInst* call = insertConvergentCall(builder, Primitive::Converge);
+  call->setOnlyAccessesInaccessibleMemory();
+  call->addFnAttr(Attribute::WillReturn);
+}
+
+bool needsConvergence(const Instruction& instruction) {
+  return primitiveOf(&instruction) >= Primitive::LaneBallot && primitiveOf(&instruction) <= Primitive::Converge;
 }
 
 bool isCollective(const Instruction& instruction) { return primitiveOf(&instruction) >= Primitive::Barrier; }

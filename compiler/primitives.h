@@ -24,7 +24,9 @@ enum class Primitive {
   MaxSubGroupSize,
   LaneBallot,   ///< `SubGroupBallot` where a sub-group is lanes of one vector, so that no one has to wait.
   LaneShuffle,  ///< The same of `SubGroupShuffle`.
+  Converge,     ///< Does nothing, but lanes that come this way must come together.
   Barrier,
+  SchedulingBarrier,  ///< Weft's own, which orders nothing for the kernel. Only some work-items may reach it.
   SubGroupBarrier,
   SubGroupBallot,
   SubGroupShuffle,
@@ -37,8 +39,14 @@ SmallVector<llvm::CallInst*> callsTo(Function& function, Primitive primitive);
 /// Turns every call of `from` into one of `to`.
 void renamePrimitive(llvm::Module& module, Primitive from, Primitive to);
 
-/// Inserts `Barrier` or `SubGroupBarrier`.
-void insertBarrier(Builder& builder, Primitive kind = Primitive::Barrier);
+/// Inserts `SchedulingBarrier` or `SubGroupBarrier`.
+void insertBarrier(Builder& builder, Primitive kind = Primitive::SchedulingBarrier);
+
+/// LLVM copies no block with a `Converge` in it, and so cannot lead lanes through it apart.
+void insertConverge(Builder& builder);
+
+/// Whether it matters which lanes run `instruction` together.
+bool needsConvergence(const Instruction& instruction);
 
 /// Whether work-items wait for each other at `instruction`, or anywhere in a loop or function.
 bool isCollective(const Instruction& instruction);

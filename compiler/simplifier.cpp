@@ -16,13 +16,14 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
-#include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 #include <llvm/Transforms/Vectorize/SLPVectorizer.h>
+
+#include "compiler/regions/make_reducible.h"
 
 namespace weft::compiler {
 
@@ -98,7 +99,8 @@ void Simplifier::optimise(Function& function) {
 }
 
 void Simplifier::normaliseLoops(Function& function) {
-  managers_->run(function, LowerSwitchPass(), FixIrreduciblePass(), LoopSimplifyPass(), LCSSAPass());
+  makeReducible(function);
+  managers_->run(function, LowerSwitchPass(), LoopSimplifyPass(), LCSSAPass());
 }
 
 void Simplifier::runVectorizers(Function& function) {

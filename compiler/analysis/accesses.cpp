@@ -70,7 +70,7 @@ bool mayConflict(const Instruction& first, const Instruction& second) {
   }
   const MDNode* touched = first.getMetadata(LLVMContext::MD_alias_scope);
   const MDNode* apart = second.getMetadata(LLVMContext::MD_noalias);
-  return !touched || !apart || first.isAtomic() || second.isAtomic() ||
+  return !touched || !apart || first.isAtomic() || second.isAtomic() || first.isVolatile() || second.isVolatile() ||
          any_of(touched->operands(),
                 [&](const MDOperand& scope) { return !is_contained(apart->operands(), scope.get()); });
 }

@@ -74,7 +74,8 @@ unsigned registersFor(Type* type, unsigned lanes, const Target& target) {
 }
 
 Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes, const Target& target) {
-  if (isa<PHINode, BitCastInst, FreezeInst, AddrSpaceCastInst, ExtractValueInst>(instruction)) {
+  if (isa<PHINode, BitCastInst, FreezeInst, AddrSpaceCastInst, ExtractValueInst>(instruction) ||
+      primitiveOf(&instruction) == Primitive::Converge) {
     return {};
   }
   if (staysScalar(instruction, shapes)) {

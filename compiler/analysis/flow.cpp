@@ -69,6 +69,15 @@ ArrayRef<BasicBlock*> Flow::blocksBelow(const Node& node) const {
   return blocks().slice(position(node.block), node.end - position(node.block));
 }
 
+unsigned Flow::firstPositionOnWayTo(const BasicBlock* block) const {
+  const BasicBlock* dominator = facts_.dominators.getNode(block)->getIDom()->getBlock();
+  unsigned first = position(dominator) + 1;
+  for (const Loop* left = loopOf(dominator); left && !left->contains(block); left = left->getParentLoop()) {
+    first = position(left->getHeader());
+  }
+  return first;
+}
+
 std::optional<unsigned> Flow::mostTrips(const Loop* loop) const {
   constexpr unsigned kSmall = 1 << 20;
   const unsigned trips = mostTrips_.at(loop);

@@ -29,6 +29,8 @@ class Flow {
   ArrayRef<BasicBlock*> blocks() const { return blocks_; }
   ArrayRef<BasicBlock*> blocksBelow(const Node& node) const;
   unsigned position(const BasicBlock* block) const { return positions_.at(block); }
+  /// Work-items that meet at `block` were together until they came to the block at this position, or a later one.
+  unsigned firstPositionOnWayTo(const BasicBlock* block) const;
   bool isEarlier(const Instruction& a, const Instruction& b) const {
     return a.getParent() == b.getParent() ? a.comesBefore(&b) : position(a.getParent()) < position(b.getParent());
   }

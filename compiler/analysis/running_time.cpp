@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/guesses.h"
 #include "compiler/analysis/loop_facts.h"
+#include "compiler/analysis/waiting.h"
 
 namespace weft::compiler {
 
@@ -9,8 +10,7 @@ using namespace llvm;
 
 void describeRunningTime(Kernel& kernel) {
   auto watchesOtherGroups = [](const Instruction& each) {
-    return (each.isAtomic() || each.isVolatile()) && !isa<FenceInst>(each) && each.mayReadFromMemory() &&
-           !each.use_empty() && each.getOperand(0)->getType() != PointerType::get(each.getContext(), kLocal);
+    return mayBeAwaited(each) && (isa<FenceInst>(each) || addressSpaceOf(each.getOperand(0)) != kLocal);
   };
   const LoopFacts facts(*kernel.body);
   kernel.needs.hasLoops = !facts.loops.empty();

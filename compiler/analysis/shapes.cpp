@@ -3,7 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/analysis/guesses.h"
-#include "compiler/analysis/waiting.h"
+#include "compiler/primitives.h"
 
 namespace weft::compiler {
 
@@ -20,7 +20,7 @@ bool commits(const Instruction& instruction) {
   if (store && getUnderlyingObject(store->getPointerOperand(), 0) == inputOf(*store->getFunction(), Input::SlotArena)) {
     return false;
   }
-  return instruction.mayWriteToMemory();
+  return instruction.mayWriteToMemory() && primitiveOf(&instruction) != Primitive::Converge;
 }
 
 }  // namespace
@@ -31,8 +31,7 @@ Extent Extent::withRows(const Kernel& kernel) {
   return extent;
 }
 
-Shapes::Shapes(const Flow& flow, const Extent& extent)
-    : flow_(flow), extent_(extent), divergence_(flow), takesLocks_(extent.span == 0 && waitsForOthers(flow)) {
+Shapes::Shapes(const Flow& flow, const Extent& extent) : flow_(flow), extent_(extent), divergence_(flow) {
   seed(*flow.root().block->getParent());
   // Shapes start uniform and only ever weaken, so this ends.
   while (sweep()) {
@@ -42,6 +41,7 @@ Shapes::Shapes(const Flow& flow, const Extent& extent)
 void Shapes::seed(const Function& function) {
   auto shapeOf = [&](Input input, unsigned axis = 0) -> Shape& { return shapes_[inputOf(function, input, axis)]; };
   if (extent_.span == 0) {
+    steadyLoads_.emplace(function);
     for (unsigned index = 0; index <= indexOf(Input::Slot); ++index) {
       shapes_[function.getArg(index)] = varying();
     }
@@ -137,7 +137,7 @@ Shape Shapes::ofOperation(const Instruction& instruction) const {
   // One load serves a bundle even if the memory is changing, but not a whole block.
   const auto* load = dyn_cast<LoadInst>(&instruction);
   const bool isOneLoad =
-      load && (extent_.span != 0 || (load->isSimple() && !takesLocks_ && !load->hasMetadata(kUnsteady)));
+      load && (!steadyLoads_ || (of(load->getPointerOperand()).isUniform() && steadyLoads_->contains(*load)));
   if (isa<AllocaInst>(instruction) || (instruction.mayReadOrWriteMemory() && !isOneLoad)) {
     return varying();
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/analysis/divergence.h"
+#include "compiler/analysis/steady_loads.h"
 #include "compiler/analysis/step.h"
 #include "compiler/kernel.h"
 
@@ -35,9 +36,6 @@ struct Extent {
   static Extent withRows(const Kernel& kernel);
 };
 
-/// Marks a load that may find different values for different bundles, at one address.
-inline constexpr llvm::StringLiteral kUnsteady = "weft.unsteady";
-
 /// The shape of each value of a body or region, and where its work-items diverge.
 class Shapes {
  public:
@@ -70,8 +68,7 @@ class Shapes {
   const Flow& flow_;
   Extent extent_;
   Divergence divergence_;
-  /// Under a lock, each work-item of a block finds something else at one address.
-  bool takesLocks_;
+  std::optional<SteadyLoads> steadyLoads_;  ///< For a whole block.
   bool rowsDiverge_ = false;
   DenseMap<const Value*, Shape> shapes_;
   DenseSet<const Instruction*> guesses_;

@@ -4,10 +4,20 @@
 
 namespace weft::compiler {
 
-/// Whether a work-item may loop until another has done something, as it does at a lock. Run side by side, the one
-/// that holds the lock would wait for those that want it.
-///
-/// A loop that only retries a compare-and-exchange does not count: one lane succeeds in each round.
-bool waitsForOthers(const Flow& flow);
+/// Marks a poll on which no loop waits. Any other may be waited on.
+inline constexpr llvm::StringLiteral kNotAwaited = "weft.not_awaited";
+
+/// Whether `instruction` may show a work-item what another has done since their last barrier: it is an atomic or
+/// volatile read of shared memory, or a fence.
+bool isPoll(const Instruction& instruction);
+
+/// Whether `instruction` is a poll that has not been proved harmless.
+bool mayBeAwaited(const Instruction& instruction);
+
+/// The polls that a work-item may repeat until another has done something, as it does at a lock. Run side by side,
+/// the one that holds the lock would wait for those that want it.
+SmallVector<Instruction*> findAwaitedPolls(const Flow& flow);
+
+inline bool waitsForOthers(const Flow& flow) { return !findAwaitedPolls(flow).empty(); }
 
 }  // namespace weft::compiler

@@ -37,7 +37,7 @@ struct Stage {
 class BlockFunctionBuilder {
  public:
   BlockFunctionBuilder(Kernel& kernel, const Regions& regions)
-      : kernel_(kernel), mayPart_(regions.mayPart), ir_(kernel.module.getContext()) {
+      : kernel_(kernel), mayPart_(regions.mayPart), urgency_(regions.urgency), ir_(kernel.module.getContext()) {
     for (const Region& region : regions.regions) {
       Stage& stage = stages_.emplace_back(region);
       const BundleChoice choice = chooseBundle(kernel, stage.flow);
@@ -72,7 +72,7 @@ class BlockFunctionBuilder {
     }
     if (earliest) {
       ir_.SetInsertPoint(earliest);
-      goToFirstAwaited(to_vector(seq<unsigned>(1, stages_.size())));
+      goToFirstAwaited(urgency_);
     }
     inlineScalarRegions();
     return function;
@@ -205,6 +205,7 @@ class BlockFunctionBuilder {
 
   Kernel& kernel_;
   bool mayPart_;
+  ArrayRef<unsigned> urgency_;
   Builder ir_;
   std::deque<Stage> stages_;
 };

@@ -7,6 +7,8 @@
 #include "compiler/prepare/pin_loop_exits.h"
 #include "compiler/prepare/relax_memory.h"
 #include "compiler/primitives.h"
+#include "compiler/regions/keep_warps_in_step.h"
+#include "compiler/regions/make_reducible.h"
 #include "compiler/simplifier.h"
 
 namespace weft::compiler {
@@ -58,6 +60,11 @@ class Inliner {
       }
     }
     pinLoopExits(function);
+    if (kernel_.isBlockForm()) {
+      pinWarpAccesses(function);
+    }
+    // Before anything is folded, so that all variants agree on what an iteration is.
+    makeReducible(function);
     if (kernel_.isFor(Variant::Purpose::Check)) {
       kernel_.simplifier.promoteScalars(function);
     } else if (kernel_.isFor(Variant::Purpose::Run) && !collect<AllocaInst>(function).empty()) {

@@ -21,11 +21,9 @@ class Partition {
         addPart(&variable);
       }
     }
-    for (const auto& [index, argument] : enumerate(kernel.signature.arguments)) {
-      const bool isDistinct = !kernel.facts().arguments.empty() && kernel.facts().arguments[index].isDistinct;
-      if (argument.kind == Argument::Kind::LocalPointer ||
-          (argument.kind == Argument::Kind::GlobalPointer && (isDistinct || argument.isRestrict))) {
-        addPart(kernel.input(Input::Parameters, index));
+    for (const llvm::Argument& argument : kernel.body->args()) {
+      if (kernel.isDistinctObject(&argument)) {
+        addPart(&argument);
       }
     }
     MDBuilder metadata(context_);

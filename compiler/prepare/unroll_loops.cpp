@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include "compiler/analysis/loop_facts.h"
+#include "compiler/analysis/waiting.h"
 #include "compiler/primitives.h"
 
 namespace weft::compiler {
@@ -59,6 +60,10 @@ bool shouldUnroll(const Kernel& kernel, const Loop& loop, uint64_t trips) {
   bool resolves = false;
   bool loads = false;
   for (const BasicBlock* block : loop.blocks()) {
+    // Without its loop, nothing would show that a poll is waited on.
+    if (any_of(*block, mayBeAwaited)) {
+      return false;
+    }
     size += block->size();
     loads = loads || any_of(*block, IsaPred<LoadInst>);
     resolves = resolves || any_of(*block, [&](const Instruction& each) { return resolvesAnIndex(each, loop); });

@@ -26,6 +26,41 @@ bool canOvertake(const Loop& loop, const Shapes& shapes) {
   return false;
 }
 
+/// A region that starts within `loop` and can go round it has other loops than the kernel has, and its lanes would mix
+/// their iterations. That is not so if it starts at the latch.
+bool wouldMixIterations(const Loop& loop, const Flow& flow) {
+  const BasicBlock* latch = loop.getLoopLatch();
+  const auto barriers =
+      filter_to_vector(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, isCollective); });
+  return any_of(barriers,
+                [&](const BasicBlock* block) { return block->getSingleSuccessor() != latch || block->size() > 2; }) &&
+         none_of(barriers, [&](const BasicBlock* block) { return flow.facts().dominators.dominates(block, latch); }) &&
+         any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, needsConvergence); });
+}
+
+/// Work-items that pass a barrier by would run on in their region, ahead of those that wait at it. This holds them
+/// at the join, wherever something that needs them together can follow.
+void reconvergeAtJoins(const Shapes& shapes) {
+  const Flow& flow = shapes.flow();
+  unsigned end = 0;
+  for (const BasicBlock* block : flow.blocks()) {
+    if (any_of(*block, needsConvergence)) {
+      const Loop* loop = flow.loopOf(block);
+      end = std::max(end, flow.position(loop ? loop->getOutermostLoop()->getLoopLatch() : block) + 1);
+    }
+  }
+  std::optional<unsigned> lastWait;
+  for (BasicBlock* block : flow.blocks().take_front(end)) {
+    if (shapes.divergence().isJoin(block) && lastWait >= flow.firstPositionOnWayTo(block)) {
+      Builder builder(block, block->getFirstInsertionPt());
+      insertBarrier(builder);
+    }
+    if (shapes.divergence().isPartial(block) && any_of(*block, isCollective)) {
+      lastWait = flow.position(block);
+    }
+  }
+}
+
 /// Whether what follows `exit` is better as a region of its own than as a rarely taken side of the loop's last.
 bool isWorthSeparating(const BasicBlock* exit, const Shapes& shapes) {
   constexpr size_t kSmallTail = 16;
@@ -71,9 +106,10 @@ void addBarriers(Kernel& kernel) {
   }
   const Flow flow(body);
   const Shapes shapes(flow, Extent::wholeBlock());
+  reconvergeAtJoins(shapes);
   limitCopies(shapes);
   for (const Loop* loop : innermostFirst(flow.loops())) {
-    if (canOvertake(*loop, shapes)) {
+    if (canOvertake(*loop, shapes) || wouldMixIterations(*loop, flow)) {
       Builder builder(loop->getLoopLatch()->getTerminator());
       insertBarrier(builder);
     }

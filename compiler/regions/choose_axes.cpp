@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/costs.h"
+#include "compiler/analysis/waiting.h"
 #include "compiler/regions/keep_warps_in_step.h"
 
 namespace weft::compiler {
@@ -38,6 +39,9 @@ void chooseAxes(Kernel& kernel) {
   }
   constexpr double kClearGain = 0.8;
   const Flow flow(*kernel.body);
+  if (waitsForOthers(flow)) {
+    return;  // Those that it waits for have lower ids, and must run first.
+  }
   double lowest = costAlong(kernel, flow, 0) * kClearGain;
   for (const unsigned axis : {1U, 2U}) {
     if (const double cost = usesIdAlong(*kernel.body, axis) ? costAlong(kernel, flow, axis) : lowest; cost < lowest) {

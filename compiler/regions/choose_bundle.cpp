@@ -74,10 +74,12 @@ const char* whyNotVectorize(const Kernel& kernel, const Flow& flow, unsigned lan
   if (kernel.largestBlockSize(kernel.axes.lanes) == 1) {
     return "a group is one work-item wide";
   }
-  if (lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle) {
+  const Function& region = *flow.root().block->getParent();
+  const bool needsLanes = isWarpSynchronous(region);
+  if (!needsLanes && lanes * kernel.slotArrays.bytesPerItem() > kMostPrivateBytesPerBundle) {
     return "each work-item has too much private memory";
   }
-  if (fillsRegistersAlone(*flow.root().block->getParent(), kernel)) {
+  if (!needsLanes && fillsRegistersAlone(region, kernel)) {
     return "its own vectors fill the registers";
   }
   return findObstacle(Shapes(flow, Bundle{.lanes = lanes, .rows = 2}.extent(kernel.axes)));

@@ -21,23 +21,22 @@ bool fitsRegisters(const Kernel& kernel) {
   return kernel.signature.subGroupSize <= kMostRegisters * Extent::oneVector(kernel).span;
 }
 
-bool canVectorize(const Kernel& kernel) {
-  const Flow flow(*kernel.body);
-  return !findObstacle(Shapes(flow, Extent::wholeBlock()));
-}
-
 }  // namespace
 
 void keepSubGroupsInLanes(Kernel& kernel) {
-  const bool usesSubGroups = any_of(instructions(*kernel.body),
-                                    [](const Instruction& each) { return primitiveOf(&each) > Primitive::Barrier; });
+  const bool usesSubGroups = any_of(instructions(*kernel.body), [](const Instruction& each) {
+    return primitiveOf(&each) >= Primitive::SubGroupBarrier;
+  });
   if (!usesSubGroups || !kernel.isVectorized() || !kernel.may(Optimisation::SubGroupLanes) ||
-      !subGroupsLieInRows(kernel) || !fitsRegisters(kernel) || !canVectorize(kernel)) {
+      !subGroupsLieInRows(kernel) || !fitsRegisters(kernel) ||
+      findObstacle(Shapes(Flow(*kernel.body), Extent::wholeBlock()))) {
     return;
   }
   for (CallInst* barrier : callsTo(*kernel.body, Primitive::SubGroupBarrier)) {
+    Builder builder(barrier);
+    insertConverge(builder);
     // LLVM must still not move one work-item's accesses across it.
-    Builder(barrier).CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
     barrier->eraseFromParent();
   }
   renamePrimitive(kernel.module, Primitive::SubGroupBallot, Primitive::LaneBallot);

@@ -1,7 +1,10 @@
 #include "compiler/regions/keep_warps_in_step.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include "compiler/analysis/waiting.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/vectorize.h"
 
 namespace weft::compiler {
 
@@ -9,9 +12,35 @@ using namespace llvm;
 
 namespace {
 
+bool isPlainVolatile(const Instruction& instruction) {
+  return isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile() && !instruction.isAtomic();
+}
+
 bool isWarpAccess(const Instruction& instruction) {
-  return isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile() && !instruction.isAtomic() &&
-         getLoadStoreAddressSpace(&instruction) == kLocal;
+  return isPlainVolatile(instruction) && addressSpaceOf(getLoadStorePointerOperand(&instruction)) == kLocal;
+}
+
+/// Whether a barrier at some warp access might hold up a work-item for which another one spins.
+bool mayHoldUpALock(const Flow& flow) {
+  const auto accesses =
+      filter_to_vector(collect<Instruction>(*flow.root().block->getParent()),
+                       [](const Instruction* each) { return each->isAtomic() || each->isVolatile(); });
+  return any_of(findAwaitedPolls(flow), [&](const Instruction* poll) {
+    const auto* update = dyn_cast<AtomicRMWInst>(poll);
+    const bool acquires = isa<AtomicCmpXchgInst>(poll) ||
+                          (update && !PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero()));
+    if (!acquires) {
+      return isa<FenceInst>(poll) || addressSpaceOf(poll->getOperand(0)) == kLocal;
+    }
+    return any_of(accesses, [&](const Instruction* access) {
+      return isWarpAccess(*access) && flow.isEarlier(*poll, *access) &&
+             any_of(accesses, [&](const Instruction* release) {
+               const bool mayRelease =
+                   release->isAtomic() || !isWarpAccess(*release) || addressSpaceOf(poll->getOperand(0)) == kLocal;
+               return mayRelease && !isa<LoadInst>(release) && flow.isEarlier(*access, *release);
+             });
+    });
+  });
 }
 
 bool warpsLieInRows(const Kernel& kernel) {
@@ -24,6 +53,10 @@ bool warpsLieInRows(const Kernel& kernel) {
 void waitAroundAccesses(BasicBlock& block) {
   bool hasWaited = false;
   for (Instruction& instruction : make_early_inc_range(block)) {
+    if (primitiveOf(&instruction) == Primitive::Converge) {
+      instruction.eraseFromParent();
+      continue;
+    }
     if (!isWarpAccess(instruction)) {
       hasWaited = isCollective(instruction) || (hasWaited && !instruction.mayWriteToMemory());
       continue;
@@ -47,11 +80,31 @@ void waitAroundAccesses(BasicBlock& block) {
 
 }  // namespace
 
+void pinWarpAccesses(Function& function) {
+  for (BasicBlock& block : function) {
+    // What a generic pointer points to may be known only once the function is inlined.
+    const auto access = find_if(block, [](const Instruction& each) {
+      return isPlainVolatile(each) &&
+             is_contained({kLocal, kGeneric}, addressSpaceOf(getLoadStorePointerOperand(&each)));
+    });
+    if (access != block.end() && none_of(block, needsConvergence)) {
+      Builder builder(&*access);
+      insertConverge(builder);
+    }
+  }
+}
+
 bool isWarpSynchronous(const Function& function) { return any_of(instructions(function), isWarpAccess); }
 
 bool keepWarpsInStep(Kernel& kernel) {
   Function& body = *kernel.body;
-  if (!kernel.isBlockForm() || !isWarpSynchronous(body) || warpsLieInRows(kernel) || waitsForOthers(Flow(body))) {
+  if (!kernel.isBlockForm() || !isWarpSynchronous(body)) {
+    return false;
+  }
+  const Flow flow(body);
+  const bool fitsLanes =
+      kernel.isVectorized() && warpsLieInRows(kernel) && !findObstacle(Shapes(flow, Extent::wholeBlock()));
+  if (fitsLanes || mayHoldUpALock(flow)) {
     return false;
   }
   for_each(body, waitAroundAccesses);

@@ -10,7 +10,10 @@ inline constexpr unsigned kWarp = 32;
 /// Whether `function` has to run a warp as the lanes of one vector.
 bool isWarpSynchronous(const Function& function);
 
-/// Where a warp may span several rows, and so cannot be one vector, has the group wait for each other around each
+/// Keeps LLVM from giving the two sides of a branch each their own copy of a volatile access to local memory.
+void pinWarpAccesses(Function& function);
+
+/// Where a warp cannot be one vector, as when it spans several rows, has the group wait for each other around each
 /// volatile access to local memory instead. Returns whether it did.
 bool keepWarpsInStep(Kernel& kernel);
 

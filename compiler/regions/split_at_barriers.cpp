@@ -20,20 +20,37 @@ namespace {
 
 using Means = LiveValues::Means;
 
-/// Replaces each barrier with an edge of its own, and returns the blocks that those edges lead to.
+/// Makes each run of barriers end a block, and returns the blocks that follow.
 DenseSet<BasicBlock*> isolateBarriers(Function& body) {
   DenseSet<BasicBlock*> resumptions;
   for (CallInst* call : collect<CallInst>(body)) {
-    if (!isCollective(*call)) {
-      continue;
+    if (isCollective(*call) && !isCollective(*call->getNextNode())) {
+      resumptions.insert(call->getParent()->splitBasicBlock(call->getNextNode(), "resume"));
     }
-    // Two barriers in a row are one.
-    if (call->getPrevNode() || !resumptions.contains(call->getParent())) {
-      resumptions.insert(call->getParent()->splitBasicBlock(call, "resume"));
-    }
-    call->eraseFromParent();
   }
   return resumptions;
+}
+
+bool followsGroupBarrier(const BasicBlock* resumption) {
+  return any_of(*resumption->getSinglePredecessor(),
+                [](const Instruction& each) { return primitiveOf(&each) == Primitive::Barrier; });
+}
+
+/// Flow order, but for those that are on their way to return. They count as having reached the group's barriers, so
+/// they must have finished by the time the others go on.
+SmallVector<unsigned> orderByUrgency(const std::vector<Region>& regions, ArrayRef<BasicBlock*> starts) {
+  SmallVector<bool> leadsToBarrier(regions.size(), false);
+  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
+    for (const unsigned number : reverse(seq<unsigned>(1, regions.size()))) {
+      const bool leads = followsGroupBarrier(starts[number]) ||
+                         any_of(regions[number].successors, [&](unsigned next) { return leadsToBarrier[next]; });
+      hasChanged |= leads != std::exchange(leadsToBarrier[number], leads);
+    }
+  }
+  auto order = to_vector(seq<unsigned>(1, regions.size()));
+  sort(order,
+       [&](unsigned a, unsigned b) { return std::pair(leadsToBarrier[a], a) < std::pair(leadsToBarrier[b], b); });
+  return order;
 }
 
 /// What the regions of one kernel share.
@@ -71,6 +88,10 @@ class RegionBuilder {
     builder_.SetInsertPoint(prologue);
     builder_.CreateBr(cast<BasicBlock>(clones_[start()]));
     connectValues(prologue);
+    for (Instruction& barrier :
+         make_early_inc_range(make_filter_range(instructions(*region_.function), isCollective))) {
+      barrier.eraseFromParent();
+    }
     pinLoopExits(*region_.function);
     plan_.kernel.simplifier.promoteVariables(*region_.function);
     dropNeedlessSaves();
@@ -294,6 +315,9 @@ Regions splitAtBarriers(Kernel& kernel) {
   }
   for (unsigned index = 0; index < plan.starts.size(); ++index) {
     result.regions.push_back(RegionBuilder(plan, index).build());
+  }
+  if (result.mayPart) {
+    result.urgency = orderByUrgency(result.regions, plan.starts);
   }
   return result;
 }

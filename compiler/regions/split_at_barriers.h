@@ -19,9 +19,10 @@ struct Region {
 struct Regions {
   /// In flow order, so the first is where the kernel starts.
   std::vector<Region> regions;
-  /// Whether work-items may wait at different barriers. Each region then runs only those that wait for it, and the
-  /// earliest region that any wait for must run first.
+  /// Whether work-items may wait at different barriers. Each region then runs only those that wait for it.
   bool mayPart = false;
+  /// If so, the first of these that any wait for must run next.
+  SmallVector<unsigned> urgency;
 };
 
 /// Cuts the body into regions. Running each for all work-items before the next is what a barrier asks for.

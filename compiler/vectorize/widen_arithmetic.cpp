@@ -264,6 +264,9 @@ Value* cloneOnto(Builder& builder, const Instruction& instruction, function_ref<
 }
 
 void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Mask& mask) {
+  if (primitiveOf(&instruction) == Primitive::Converge) {
+    return;
+  }
   if (auto* load = dyn_cast<LoadInst>(&instruction)) {
     widenLoad(builder, *load, mask);
   } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {

@@ -12,9 +12,8 @@ class Warps : public testing::TestWithParam<Sizes> {
   static constexpr size_t kGroups = 3;
 
   void SetUp() override {
-    const auto setting = [](const char* name) { return std::string(getenv(name) ? getenv(name) : ""); };
-    if (setting("WEFT_EXECUTOR") != "loop" || setting("WEFT_VECTORIZE") == "0") {
-      GTEST_SKIP() << "only vectors run in lock step";
+    if (const char* executor = getenv("WEFT_EXECUTOR"); executor && executor != std::string("loop")) {
+      GTEST_SKIP() << "only `loop` runs warps in lock step";
     }
   }
 
@@ -25,13 +24,13 @@ class Warps : public testing::TestWithParam<Sizes> {
     const Buffer<int> values(input);
     Sizes global = GetParam();
     global[0] *= kGroups;
-    Kernel(R"(kernel void k(global int* values, volatile local int* s) {
+    Kernel(R"(kernel void k(global int* values, volatile local int* s, global int* ones) {
       const int size = get_local_size(0) * get_local_size(1) * get_local_size(2);
       const int i = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
       int result = s[i] = values[get_group_id(0) * size + i];
       barrier(CLK_LOCAL_MEM_FENCE);)" +
            body + "values[get_group_id(0) * size + i] = result; }")
-        .run({global, GetParam()}, values, Local{groupSize() * sizeof(int)});
+        .run({global, GetParam()}, values, Local{groupSize() * sizeof(int)}, Buffer<int>(100 * 128, 1));
     return values.read();
   }
 
@@ -64,6 +63,39 @@ TEST_P(Warps, EachWarpScansItsOwnValues) {
   EXPECT_EQ(
       run("for (int step = 1; step < 32; step *= 2) if (i % 32 >= step) s[i] += s[i - step]; result = s[i];", input_),
       expected);
+}
+
+TEST_P(Warps, MeetAgainAfterALongLoopThatHalfOfThemSkip) {
+  EXPECT_EQ(run(R"(if (i % 2) for (int row = 0; row < 100; ++row) result += ones[row * 128 + i];
+                   s[i] = result;
+                   result = s[i ^ 1];)",
+                input_),
+            tabulate(input_.size(), [&](size_t index) { return input_[index ^ 1] + (index % 2 == 0 ? 100 : 0); }));
+}
+
+TEST_P(Warps, MeetBetweenTwoTestsOfOneCondition) {
+  EXPECT_EQ(run(R"(const bool isOdd = i % 2;
+                   if (isOdd) ones[get_group_id(0) * size + i] = 2;
+                   s[i] = -i;
+                   if (isOdd) result = s[i - 1]; else result = s[i + 1] * ones[1000];)",
+                input_),
+            tabulate(input_.size(), [&](size_t index) { return -static_cast<int>(index % groupSize() ^ 1); }));
+}
+
+TEST_P(Warps, MaySearchWhatTheyHaveJustWritten) {
+  EXPECT_EQ(run(R"(s[i] = 2 * (i % 32);
+                   for (result = 0; s[i / 32 * 32 + result] < i % 32;) ++result;)",
+                input_),
+            tabulate(input_.size(), [](size_t index) -> int { return (index % 32 + 1) / 2; }));
+}
+
+TEST_P(Warps, StayInStepAfterTakingALock) {
+  EXPECT_EQ(run(R"(while (atomic_xchg(ones, 0) == 0);
+                   atomic_xchg(ones, 1);
+                   s[i] = result + 1;
+                   result = s[i ^ 1];)",
+                input_),
+            tabulate(input_.size(), [&](size_t index) { return input_[index ^ 1] + 1; }));
 }
 
 INSTANTIATE_TEST_SUITE_P(GroupShapes, Warps,

@@ -27,9 +27,9 @@ kernel void rotateAndSum(global float* a, int n) {
 }
 
 // RUN(TOGETHER): --kernel gridStride --level x86-64-v3 --local 256 --after scheduled
-// TOGETHER: call void @__weft_barrier()
+// TOGETHER: call void @__weft_scheduling_barrier()
 // RUN(APART): --kernel gridStride --level x86-64-v3 --local 256 --after scheduled --disable lock-step
-// APART-NOT: __weft_barrier
+// APART-NOT: barrier
 kernel void gridStride(global float* sums, global const float* a, uint n) {
   float sum = 0.0f;
   for (uint i = get_global_id(0); i < n; i += get_global_size(0)) {
@@ -67,7 +67,7 @@ kernel void twoTables(global double* a, int n) {
 
 // Within a loop of differing length, the group does not step together.
 // RUN(TRIANGLE): --kernel triangle --level x86-64-v4 --local 256 --global 1024 --distinct --after scheduled
-// TRIANGLE-NOT: call void @__weft_barrier
+// TRIANGLE-NOT: barrier
 // TRIANGLE: ret void
 kernel void triangle(global float* products, global const float* columns) {
   const int first = get_global_id(0);
