@@ -35,6 +35,7 @@
 #include "compiler/prepare/retarget.h"
 #include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/prepare/unroll_loops.h"
+#include "compiler/prepare/wrap_integers.h"
 #include "compiler/primitives.h"
 #include "compiler/regions/add_barriers.h"
 #include "compiler/regions/choose_axes.h"
@@ -95,6 +96,7 @@ class Pipeline {
 
  private:
   void prepare() {
+    wrapIntegers(kernel_);
     settleArithmetic(kernel_);
     inlineCalls(kernel_);
     planGroups(kernel_);
@@ -121,6 +123,7 @@ class Pipeline {
     }
     markDistinctObjects(kernel_);
     if (kernel_.hasFullEffort()) {
+      proveNoOverflow(body());
       dropIdleClamps(body());
       simplifier_.optimise(body());
       recoverSums(body());
