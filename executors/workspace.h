@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "executors/system/arena.h"
 #include "executors/system/stack.h"
@@ -26,13 +27,15 @@ class Workspace {
   Arena localArena;
   Arena privateArena;
 
-  /// A process uses one executor, so `T` is always the same type.
+  /// Made on first use. A thread may serve several executors, since a kernel built with `-g` always runs on `fiber`.
   template <typename T>
   T& belongings() {
-    if (!belongings_) {
-      belongings_ = std::make_unique<T>();
+    for (const std::unique_ptr<Belongings>& each : belongings_) {
+      if (auto* own = dynamic_cast<T*>(each.get())) {
+        return *own;
+      }
     }
-    return static_cast<T&>(*belongings_);
+    return static_cast<T&>(*belongings_.emplace_back(std::make_unique<T>()));
   }
 
   /// Calls `work`, which must not throw, on a larger stack if a worker's own is too small.
@@ -52,7 +55,7 @@ class Workspace {
 
  private:
   Arena stack_;
-  std::unique_ptr<Belongings> belongings_;
+  std::vector<std::unique_ptr<Belongings>> belongings_;
 };
 
 }  // namespace weft::executors

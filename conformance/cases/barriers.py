@@ -205,3 +205,12 @@ def barrier_divergent() -> None:
         SYNC;
         v[GID] = t[0];
     }""", 64, 32, numbers(64), u32(45)))
+
+
+@case
+def barriers_with_and_without_debug_information() -> None:
+    """Kernels of both kinds take turns in one process."""
+    source = "kernel void k(global uint *v) { local uint t[4]; t[LID] = v[GID]; SYNC; v[GID] = t[LID ^ 1]; }"
+    v = numbers(32, 2)
+    for program in [build(source), build(source, "-g")] * 4:
+        same(run(program, v.size, 4, v), v[:, ::-1])
