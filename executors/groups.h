@@ -49,6 +49,7 @@ inline Plan planByGroup(const Launch& launch, const compiler::KernelNeeds& needs
   return {.division = {.parts = volume(launch.groupCount),
                        .width = workers,
                        .isBrief = isBrief && !needsWholeTeam,
+                       .isOrdered = needs.mayWaitForOthers,
                        .needsWholeTeam = needsWholeTeam,
                        .suitsHostThread = needs.stackBytes <= kHostStackBytes}};
 }

@@ -17,21 +17,24 @@ struct Parts {
 /// How a task is divided among threads.
 struct Division {
   uint64_t parts = 1;
-  /// The most threads that may work on it. Each that joins begins with a part of its own.
+  /// The most threads that may work on it.
   unsigned width = 1;
   /// It will probably be over before another thread could join, so one is asked for only if it turns out longer.
   bool isBrief = false;
-  /// Its parts may wait for each other, so once it has one thread it needs the rest.
+  /// A part may wait for an earlier one, so threads take them in order.
+  bool isOrdered = false;
+  /// A part may wait for any other, so once it has one thread it needs the rest.
   bool needsWholeTeam = false;
   /// It stays on the calling thread's stack, and needs at most `kHostStackBytes` of it.
   bool suitsHostThread = true;
 };
 
-/// Work made of parts that may run at once, and in any order.
+/// Work made of parts that may run at once.
 class Task {
  public:
   virtual ~Task() = default;
 
+  /// Runs `parts` in order. Given none, it only takes the memory and threads that a part would need.
   virtual void run(Parts parts, Workspace& workspace) = 0;
   /// Told how long each call of `run` took, by the thread that made it.
   virtual void account(Clock::duration /*time*/) {}

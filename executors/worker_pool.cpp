@@ -32,6 +32,13 @@ class Pacer {
     claimSize_ = time < kClaimTime / 8 ? count * 4 : time < kClaimTime ? count * 2 : divideUp(count, 2);
   }
 
+  /// Runs the first few of `parts`, and returns the next.
+  uint64_t runSome(Parts parts) {
+    parts.end = parts.first + std::min(claimSize_, parts.end - parts.first);
+    run(parts);
+    return parts.end;
+  }
+
  private:
   Task& task_;
   Workspace& workspace_;
@@ -43,7 +50,8 @@ class Pacer {
 }  // namespace
 
 /// The threads that share a job. Each seat has a contiguous share of the parts, so that a worker meets the same data
-/// in launch after launch. A thread that has finished its own share goes on to the others'.
+/// in launch after launch. A thread that has finished its own share goes on to the others'. All of an ordered job is in
+/// the first share.
 struct Job::Team {
   struct alignas(64) Share {
     std::atomic<uint64_t> next;
@@ -51,12 +59,12 @@ struct Job::Team {
     bool isTaken = false;
   };
 
-  Team(Parts parts, unsigned width) : shares(std::min<uint64_t>(width, parts.end - parts.first)) {
+  Team(Parts parts, const Division& division) : shares(std::min<uint64_t>(division.width, parts.end - parts.first)) {
     const uint64_t count = parts.end - parts.first;
     uint64_t next = parts.first;
     for (size_t index = 0; index < shares.size(); ++index) {
       shares[index].next = next;
-      next += count / shares.size() + (index < count % shares.size());
+      next = division.isOrdered ? parts.end : next + count / shares.size() + (index < count % shares.size());
       shares[index].end = next;
     }
     freeSeats = shares.size();
@@ -109,7 +117,7 @@ void WorkerPool::submit(Job& job, Task& task, const Division& division, const Jo
   job.place_ = place;
   std::unique_ptr<Job::Team> team;
   if (std::min<uint64_t>(division.width, division.parts) > 1 && !division.isBrief) {
-    team = std::make_unique<Job::Team>(Parts{0, division.parts}, division.width);
+    team = std::make_unique<Job::Team>(Parts{0, division.parts}, division);
   }
   Lock lock(mutex_);
   if (workers_.empty()) {
@@ -226,7 +234,7 @@ void WorkerPool::work(Seat seat, Workspace& workspace, Lock& lock) {
   std::exception_ptr failure;
   try {
     if (job.team_ != nullptr || !runAlone(job, workspace)) {
-      runShares(seat, workspace);
+      job.division_.isOrdered ? runInOrder(job, workspace) : runShares(seat, workspace);
     }
   } catch (...) {
     failure = std::current_exception();
@@ -256,15 +264,14 @@ bool WorkerPool::runAlone(Job& job, Workspace& workspace) {
   Pacer pacer(*job.task_, workspace);
   for (uint64_t next = 0; next < division.parts;) {
     if (division.width > 1 && division.parts - next > 1 && pacer.elapsed() > kBriefTime) {
-      auto team = std::make_unique<Job::Team>(Parts{next, division.parts}, division.width);
+      auto team = std::make_unique<Job::Team>(Parts{next, division.parts}, division);
       team->seat(0);
       Lock lock(mutex_);
       open(job, std::move(team));
       recruit(lock);
       return false;
     }
-    const uint64_t end = next + std::min(pacer.claimSize(), division.parts - next);
-    pacer.run({std::exchange(next, end), end});
+    next = pacer.runSome({next, division.parts});
   }
   return true;
 }
@@ -280,6 +287,25 @@ void WorkerPool::runShares(Seat seat, Workspace& workspace) {
       if (share.next.compare_exchange_weak(first, end, std::memory_order_relaxed)) {
         pacer.run({first, end});
         first = share.next.load(std::memory_order_relaxed);
+      }
+    }
+  }
+}
+
+/// The earliest unfinished part is always being run or about to be, whichever seats are filled.
+void WorkerPool::runInOrder(Job& job, Workspace& workspace) {
+  // If the system refuses this thread, it must do so before the thread holds parts that others will wait for.
+  job.task_->run({0, 0}, workspace);
+  Job::Team::Share& all = job.team_->shares.front();
+  const uint64_t seats = job.team_->shares.size();
+  Pacer pacer(*job.task_, workspace);
+  for (uint64_t first = all.next.load(std::memory_order_relaxed); first < all.end;) {
+    // Claims are few and large. Where threads share a processor, each change of hands may cost a time slice of
+    // spinning.
+    const uint64_t end = first + divideUp(all.end - first, 4 * seats);
+    if (all.next.compare_exchange_weak(first, end, std::memory_order_relaxed)) {
+      while (first < end) {
+        first = pacer.runSome({first, end});
       }
     }
   }

@@ -38,6 +38,7 @@ class WorkerPool {
   void work(Seat seat, Workspace& workspace, Lock& lock);
   bool runAlone(Job& job, Workspace& workspace);
   void runShares(Seat seat, Workspace& workspace);
+  void runInOrder(Job& job, Workspace& workspace);
   void open(Job& job, std::unique_ptr<Job::Team> team);
   void close(Job& job);
   void recruit(Lock& lock);

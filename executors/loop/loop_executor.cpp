@@ -37,7 +37,8 @@ class LoopExecutor final : public Executor {
 
   Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
     Plan plan = planByGroup(launch, needs, workers, isBrief);
-    if (needs.mergesGroups && !needsAllGroupsAtOnce(launch, needs, workers)) {
+    // A tile cuts across groups, so its work-items do not come in the order of theirs.
+    if (needs.mergesGroups && !plan.division.isOrdered) {
       plan.mergesGroups = true;
       plan.tile = chooseTile(launch.globalSize, needs, workers, isBrief);
       plan.division.parts = volume(tileCounts(launch.globalSize, plan.tile));

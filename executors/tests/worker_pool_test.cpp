@@ -57,7 +57,7 @@ TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
     std::deque<Calls> jobs;
     for (unsigned job = 0; job < 200; ++job) {
       std::vector<int>& own = counts.emplace_back(1 + job * job % 997);
-      jobs.emplace_back(pool, Division{own.size(), 1 + job % size, job % 3 == 0},
+      jobs.emplace_back(pool, Division{own.size(), 1 + job % size, job % 3 == 0, job % 5 < 2},
                         [&own](uint64_t part) { ++own[part]; });
     }
     for (Calls& job : jobs) {
@@ -80,6 +80,24 @@ TEST(WorkerPool, FillsEverySeatAtOnce) {
     }
     job.wait();
   }
+}
+
+TEST(WorkerPool, AnOrderedJobNeedsOnlyOneThread) {
+  WorkerPool pool(2, {});
+  std::latch isHeld(1);
+  std::latch mayLeave(1);
+  Calls holder(pool, {}, [&](uint64_t) {
+    isHeld.count_down();
+    mayLeave.wait();
+  });
+  isHeld.wait();
+  std::vector<uint64_t> order;
+  Calls job(pool, {.parts = 1000, .width = 2, .isOrdered = true}, [&](uint64_t part) { order.push_back(part); });
+  job.wait();
+  mayLeave.count_down();
+  holder.wait();
+  EXPECT_EQ(order.size(), 1000);
+  EXPECT_TRUE(std::ranges::is_sorted(order));
 }
 
 TEST(WorkerPool, AHelpingThreadTakesAWorkersPlace) {

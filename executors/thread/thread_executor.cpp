@@ -164,6 +164,7 @@ class ThreadExecutor final : public Executor {
     const uint64_t groupsPerPart = divideUp(groups, width * kPartsPerWorker);
     return {.division = {.parts = divideUp(groups, groupsPerPart),
                          .width = width,
+                         .isOrdered = needs.mayWaitForOthers,
                          .needsWholeTeam = needsWholeTeam,
                          .suitsHostThread = false},
             .groupsPerPart = groupsPerPart};
