@@ -21,7 +21,13 @@ constexpr int kSignalledStatus = 128;
 
 /// An option in the form that `clBuildProgram` splits back into one word.
 std::string quotedForBuild(const std::string& word) {
-  return word.find(' ') == std::string::npos || word.find('"') != std::string::npos ? word : '"' + word + '"';
+  // A backslash just before the closing quote would escape it.
+  const size_t end = word.find_last_not_of('\\') + 1;
+  std::string quoted = "\"";
+  for (const char letter : word.substr(0, end)) {
+    quoted += letter == '"' ? R"(\")" : std::string(1, letter);
+  }
+  return quoted + '"' + word.substr(end);
 }
 
 }  // namespace

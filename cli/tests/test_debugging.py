@@ -176,6 +176,12 @@ def test_explain_names_regions_gathers_and_what_stays_scalar(newline, tmp_path):
 """, finished.stdout)
 
 
+def test_explain_hands_on_each_option_as_it_was_typed(tmp_path):
+    (tmp_path / "k.cl").write_text("kernel void k(global char* v) { _Static_assert(sizeof TEXT + DIGIT == 52, \"\"); }")
+    finished = weft("explain", "k.cl", '-DTEXT="a b"', "-DDIGIT='0'", "-I", "odd name\\")
+    assert finished.returncode == 0, finished.stderr
+
+
 def test_explain_shows_code_on_request(tmp_path):
     (tmp_path / "k.cl").write_text(SLOW)
     assert "define void @weft.block.other" in weft("explain", "k.cl", "--ir", "-DN=1").stdout

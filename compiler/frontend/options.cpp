@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "compiler/error.h"
 #include "compiler/frontend/limits.h"
@@ -61,19 +59,41 @@ constexpr StringLiteral kIgnoredPrefixes[] = {"-cl-nv-", "-nv-", "-fbin-", "-fno
   throw Error(Error::Cause::Options, ("error: " + message).str());
 }
 
-std::vector<std::string> splitWords(std::string_view text) {
+/// Takes a word from the start of `text`. An apostrophe or a backslash is the macro's or the folder's own.
+std::string consumeWord(StringRef& text) {
+  std::string word;
+  bool isQuoted = false;
+  while (!text.empty() && (isQuoted || !llvm::isSpace(text.front()))) {
+    if (text.consume_front("\"")) {
+      isQuoted = !isQuoted;
+    } else if (text.consume_front(R"(\")")) {
+      word += '"';
+    } else {
+      // Two backslashes stay as they are, and do not escape a quote that follows.
+      const size_t length = text.starts_with(R"(\\)") ? 2 : 1;
+      word += text.take_front(length);
+      text = text.drop_front(length);
+    }
+  }
+  if (isQuoted) {
+    refuse("a double quote is not closed in '" + word + "'");
+  }
+  return word;
+}
+
+std::vector<std::string> splitWords(StringRef text) {
   if (text.size() > kMaxOptionBytes) {
     refuse("the options are longer than the limit of " + llvm::Twine(kMaxOptionBytes) + " bytes");
   }
-  llvm::BumpPtrAllocator storage;
-  llvm::StringSaver saver(storage);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
+  std::vector<std::string> words;
+  for (text = text.ltrim(); !text.empty(); text = text.ltrim()) {
+    words.push_back(consumeWord(text));
+  }
+  return words;
 }
 
 bool isIgnored(StringRef word) {
-  return llvm::is_contained(kPermissions, word) || llvm::is_contained(kIgnoredOptions, word) ||
+  return word.empty() || llvm::is_contained(kPermissions, word) || llvm::is_contained(kIgnoredOptions, word) ||
          llvm::any_of(kIgnoredPrefixes, [&](StringRef prefix) { return word.starts_with(prefix); });
 }
 
@@ -123,7 +143,7 @@ CompileOptions parseCompileOptions(std::string_view text) {
     } else if (llvm::is_contained(kMathsOptions, word) || llvm::is_contained(kOtherClangOptions, word) ||
                (flag == "-W" && word != flag && !word.contains(','))) {
       arguments.push_back(word.str());
-    } else if (!word.empty() && !isIgnored(word)) {
+    } else if (!isIgnored(word)) {
       refuse("unknown build option '" + word + "'");
     }
   }

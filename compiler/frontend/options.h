@@ -20,8 +20,8 @@ struct LinkOptions {
   bool createsLibrary = false;
 };
 
-/// These throw an `Error` that names the first option that is unknown or malformed. Words are split and quoted as in a
-/// shell.
+/// These throw an `Error` that names the first option that is unknown or malformed. Words end at white space, and only
+/// double quotes group them.
 CompileOptions parseCompileOptions(std::string_view text);
 LinkOptions parseLinkOptions(std::string_view text);
 

@@ -85,6 +85,9 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
                                        "-DCLK_sBGRA=0x10C2", "-DCLK_ABGR=0x10C3"});
   }
   llvm::append_range(arguments, options.clangArguments);
+  // The source counts as lying in the working folder: a name in quotes is sought there before the options' folders,
+  // and one in angle brackets after them.
+  arguments.insert(arguments.end(), {"-iquote", kHeaderFolder, "-iquote", ".", "-I", "."});
   return arguments;
 }
 

@@ -16,6 +16,8 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
+constexpr const char* kBaseHeader = "opencl-c-base.h";
+
 /// Reading a pipe or a device might never end.
 std::error_code checkReadable(const llvm::ErrorOr<vfs::Status>& status) {
   if (!status) {
@@ -38,6 +40,10 @@ class RecordingFiles : public vfs::ProxyFileSystem {
       : ProxyFileSystem(vfs::createPhysicalFileSystem()), consulted_(consulted) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
+    // Clang seeks its own header as it does any other, and a copy in the working folder would be another version's.
+    if (path.str() == "./" + std::string(kBaseHeader)) {
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    }
     record(path.str());
     return ProxyFileSystem::status(path);
   }
@@ -78,7 +84,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(std::span<const Header
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordingFiles>(consulted));
   files->pushOverlay(memory);
-  memory->addFile(llvm::Twine(kSystemFolder) + "/opencl-c-base.h", 0,
+  memory->addFile(llvm::Twine(kSystemFolder) + "/" + kBaseHeader, 0,
                   llvm::MemoryBuffer::getMemBuffer(baseHeaderText()));
   // Of two headers with one name the first is kept, as the specification asks.
   for (const Header& header : headers) {

@@ -1,4 +1,5 @@
 """Build options, binaries, the cache and sources of unusual size."""
+import contextlib
 import functools
 import os
 from pathlib import Path
@@ -17,6 +18,48 @@ def include_folder_with_space() -> None:
     folder.mkdir()
     (folder / "step.h").write_text(STEP)
     check_step(build('#include "step.h"', f'-I "{folder}" -cl-mad-enable'))
+
+
+@case
+def options_keep_apostrophes_and_backslashes() -> None:
+    """Beyond the spec: only double quotes are special."""
+    Path("Ann's").mkdir()
+    Path("Ann's/text.h").write_text("constant char text[] = TEXT;")
+    program = build('#include <text.h>\nkernel void k(global uint *v) { v[GID] = GID < 4 ? text[GID] : DIGIT + TAB; }',
+                    r"""-I Ann's -DDIGIT='7' -DTAB='\t' -D TEXT="\"a b\n\"" """)
+    same(run(program, 5, None, numbers(5)), [*b"a b\n", ord("7") + ord("\t")])
+
+
+@case
+def headers_in_the_working_folder() -> None:
+    """Beyond the spec: they need no option, and the cache sees them come and go, and the folder change."""
+    def check(name: str, value: int) -> None:
+        program = build(f"#include {name}\nkernel void k(global uint *v) {{ v[GID] = VALUE; }}", f"-I {top}/given")
+        same(run(program, 1, None, numbers(1)), value)
+
+    def define(path: str, value: int) -> None:
+        (top / path).parent.mkdir(parents=True, exist_ok=True)
+        (top / path).write_text(f"#define VALUE {value}\n")
+    top = Path.cwd()
+    Path("opencl-c-base.h").write_text("#error this is not the driver's")
+    for name in "value.h", "deep/value.h":
+        define(f"given/{name}", 1)
+        check(f'"{name}"', 1)
+        define(name, 2)
+        check(f'"{name}"', 2)
+        check(f"<{name}>", 1)
+        define(f"other/{name}", 3)
+        with contextlib.chdir("other"):
+            check(f'"{name}"', 3)
+        Path(name).unlink()
+        check(f'"{name}"', 1)
+    define("only.h", 4)
+    check("<only.h>", 4)
+    Path("gone").mkdir()
+    with contextlib.chdir("gone"):
+        (top / "gone").rmdir()
+        check('"value.h"', 1)
+        expect_code(lambda: check("<only.h>", 4), CODE.BUILD_PROGRAM_FAILURE)
 
 
 @case

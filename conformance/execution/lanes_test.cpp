@@ -238,7 +238,7 @@ TEST(Lanes, RegionsOfDifferentWidthsMayIndexTheirArraysAlike) {
       for (int t = 0; t < n; t++) after[t] = t * 1000 + i;
       values[i] = after[j];
     })",
-           std::string("-DBETWEEN='") + between + "'")
+           std::string("-DBETWEEN=\"") + between + '"')
         .run({512, 256}, values, Buffer<cl_int>(513, 1), Buffer<cl_int>{150});
     EXPECT_EQ(values.read(), tabulate(512, [](size_t item) -> cl_int { return item * 7 % 150 * 1000 + item; }))
         << between;

@@ -90,7 +90,7 @@ TEST(Dialects, AConstantHasOneAddress) {
     const Program program(table + R"(typedef struct { constant int* place; } Kept;
       kernel void keep(global Kept* kept) { KEEP; }
       kernel void k(global Kept* kept, global int* out) { out[0] = kept->place == table + 2; out[1] = *kept->place; })",
-                          std::string("-DKEEP='") + keep + "'");
+                          std::string("-DKEEP=\"") + keep + '"');
     const Buffer<cl_ulong> kept(1);
     const Buffer<int> out(2);
     Kernel(program, "keep").run({1}, kept);

@@ -25,7 +25,7 @@ TEST(Unspecified, AQuotientTakesNothingElseWithIt) {
                   out[i] += 1;
                 }
               })",
-           std::string("-DQUOTIENT='") + quotient + "'")
+           std::string("-DQUOTIENT=\"") + quotient + '"')
         .run({kItems}, out, 5, 0);
     const std::vector<int> got = out.read();
     EXPECT_EQ(std::vector(got.begin(), got.begin() + kItems), std::vector<int>(kItems, 5)) << quotient;
@@ -48,7 +48,7 @@ TEST(Unspecified, AComponentTakesNoOtherWithIt) {
                 partly.xyz = held.partly.xyz = (int3)(i + 3, 4, 5);
                 out[i] = ONE;
               })",
-           std::string("-DONE='") + one + "'")
+           std::string("-DONE=\"") + one + '"')
         .run({kItems}, out);
     EXPECT_EQ(out.read(), std::vector<int>(kItems, 1)) << one;
   }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "compiler/frontend/options.h"
 #include "compiler/frontend/tests/refusal.h"
 
 namespace weft::compiler {
@@ -128,13 +129,28 @@ TEST(Build, TakesSourcesAsPeopleSaveThem) {
 TEST(Options, DefineMacrosAndChooseTheVersion) {
   EXPECT_EQ(
       build("#if A + B != 3 || __OPENCL_C_VERSION__ != 120 || __OPENCL_VERSION__ != 300\n#error\n#endif\n" + kKernel,
-            " -D A  -DB='1 + 1'\n")
+            " -D A  -DB=\"1 + 1\"\n")
           .log,
       "");
   EXPECT_EQ(build("#if __OPENCL_C_VERSION__ != 110 || !__FAST_RELAXED_MATH__\n#error\n#endif\n",
                   "-cl-std=CL1.1 -cl-fast-relaxed-math")
                 .log,
             "");
+}
+
+TEST(Options, AreGroupedByDoubleQuotesAlone) {
+  using Words = std::vector<std::string>;
+  const auto valuesOf = [](const char* text) {
+    Words words = parseCompileOptions(text).clangArguments;
+    std::erase_if(words, [](const std::string& word) { return word.starts_with('-'); });
+    return words;
+  };
+  EXPECT_EQ(valuesOf(R"(-DA='0' -I it's -DB='\\' -DC=a\n)"), (Words{"A='0'", "it's", R"(B='\\')", R"(C=a\n)"}));
+  EXPECT_EQ(valuesOf(R"(-DA="1 + 2" -D "B=x y" "-DC=' '" -DD="" "")"), (Words{"A=1 + 2", "B=x y", "C=' '", "D="}));
+  EXPECT_EQ(valuesOf(R"(-DA=\"x\" -DB="\"x y\n\"" -I "a\\" -Ib\)"),
+            (Words{R"(A="x")", R"(B="x y\n")", R"(a\\)", "b\\"}));
+  EXPECT_EQ(valuesOf("\t-DA\r\n-DB "), (Words{"A", "B"}));
+  EXPECT_TRUE(isRefused([] { build(kKernel, "-DA=\"1 -DB"); }, Error::Cause::Options, "quote is not closed"));
 }
 
 TEST(Options, OfOtherVendorsAreIgnored) {
@@ -182,7 +198,7 @@ TEST(Includes, AreRecordedWhetherFoundOrNot) {
   const Folder folder;
   std::filesystem::create_directory(folder.path + "/first");
   const auto buildNow = [&] {
-    return build("#include <k.h>", "-I '" + folder.path + "/first' -I\"" + folder.path + "\"");
+    return build("#include <k.h>", "-I \"" + folder.path + "/first\" -I\"" + folder.path + "\"");
   };
   folder.write("k.h", kKernel);
   BuildResult result = buildNow();
