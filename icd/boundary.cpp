@@ -1,5 +1,6 @@
 #include "icd/boundary.h"
 
+#include "platform/callbacks.h"
 #include "platform/reporting/log.h"
 
 namespace weft::icd {
@@ -41,6 +42,9 @@ AnyHandle give(Object& object) {
   Handle& handle = object.handle();
   object.retain();
   ++handle.applicationReferences;
+  if (Context* context = object.owner()) {
+    ++context->applicationReferences();
+  }
   return {&handle};
 }
 
@@ -49,7 +53,14 @@ void take(Object& object) {
   std::atomic<uint32_t>& references = object.handle().applicationReferences;
   for (uint32_t count = references; count > 0;) {
     if (references.compare_exchange_weak(count, count - 1)) {
+      // Wrappers may release a context before the objects in it, so either release may be the last that Weft sees.
+      Context* context = object.owner();
+      const bool endsContext =
+          context != nullptr && (--context->applicationReferences() == 0 || (context == &object && count == 1));
       object.release();
+      if (endsContext) {
+        awaitDueCallbacks();
+      }
       return;
     }
   }

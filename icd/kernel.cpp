@@ -137,7 +137,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void* poi
 /// There is nothing to note: a pointer that a kernel finds in memory is always taken to lead anywhere.
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void* value) {
   return guarded([&] {
-    unwrap<Kernel>(handle);
+    Kernel& kernel = unwrap<Kernel>(handle);
     constexpr std::array<cl_kernel_exec_info, 4> kFlags{
         CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
         CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
@@ -145,6 +145,9 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t si
     require(isList || std::ranges::count(kFlags, name) > 0, CL_INVALID_VALUE, "there is no such setting");
     require(isList ? size % sizeof(void*) == 0 : size == sizeof(cl_bool), CL_INVALID_VALUE, "the size is wrong");
     require(value != nullptr || size == 0, CL_INVALID_VALUE, "the value is null");
+    if (isList ? size > 0 : *static_cast<const cl_bool*>(value) != CL_FALSE) {
+      kernel.allowIndirectAccess();
+    }
   });
 }
 

@@ -93,9 +93,8 @@ cl_int clMemBlockingFreeINTEL(cl_context handle, void* pointer) {
   return guarded([&] {
     auto& context = unwrap<Context>(handle);
     SharedMemory& owner = ownerOf(pointer, context);
-    if (pointer != nullptr) {
-      // A kernel can follow any pointer, so every command may be using it.
-      Queue::finishAll(context);
+    if (const std::optional<Extent> extent = owner.extentAround(pointer)) {
+      Queue::finishUsersOf(context, *extent);
       owner.free(pointer);
     }
   });

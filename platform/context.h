@@ -28,12 +28,16 @@ class Context final : public Object {
   const std::vector<cl_context_properties>& properties() const { return properties_; }
   SharedMemory& sharedMemory() { return sharedMemory_; }
   DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
+  bool hasDestructorCallbacks() const final { return !destructorCallbacks_.isEmpty(); }
+  /// The application's references to the context and to all its objects.
+  std::atomic<uint64_t>& applicationReferences() { return applicationReferences_; }
 
   /// Programs often make a queue on a sub-device of the context's device, and other drivers allow it.
   bool has(const Device& device) const {
     return std::ranges::any_of(devices_, [&](const Ref<Device>& own) { return device.isWithin(*own); });
   }
 
+  bool hasListener() const { return listener_ != nullptr; }
   void notify(const char* message) const {
     if (listener_) {
       listener_(message);
@@ -44,6 +48,7 @@ class Context final : public Object {
   const std::vector<Ref<Device>> devices_;
   const std::vector<cl_context_properties> properties_;
   const Listener listener_;
+  std::atomic<uint64_t> applicationReferences_ = 0;
   SharedMemory sharedMemory_;
   DestructorCallbacks destructorCallbacks_;
 };

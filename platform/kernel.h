@@ -23,6 +23,7 @@ class Kernel final : public ContextObject {
   struct Arguments {
     std::vector<std::byte> block;
     std::vector<Binding> bindings;
+    bool leadElsewhere = false;  ///< The application has said that the kernel follows pointers that it finds in memory.
   };
 
   Kernel(Program& program, std::string_view name);
@@ -46,6 +47,7 @@ class Kernel final : public ContextObject {
   void setValue(size_t index, const void* value);
   void setMemory(size_t index, Memory& memory);
   void setSharedPointer(size_t index, const void* pointer);
+  void allowIndirectAccess() { arguments_.leadElsewhere = true; }
   void setLocalBytes(size_t index, uint64_t bytes) {
     arguments_.bindings[index] = {.isSet = true, .localBytes = bytes};
   }

@@ -7,6 +7,8 @@
 #include <span>
 
 #include "executors/system/waiting.h"
+#include "platform/callbacks.h"
+#include "platform/service_threads.h"
 
 namespace weft::platform {
 namespace {
@@ -65,6 +67,8 @@ class HandleTable {
 
 constinit HandleTable table;
 
+thread_local unsigned destructionsElsewhere = 0;
+
 }  // namespace
 
 void Handle::useDispatchTable(const void* dispatch) {
@@ -99,6 +103,14 @@ Handle& Object::handle() {
   return *handle_;
 }
 
+void Object::destroy() {
+  if (hasDestructorCallbacks() && destructionsElsewhere > 0) {
+    deliver(postDestruction, [this] { delete this; });
+  } else {
+    delete this;
+  }
+}
+
 Object::~Object() {
   if (Handle* handle = handle_) {
     handle->object.store(nullptr, std::memory_order_release);
@@ -107,6 +119,10 @@ Object::~Object() {
     table.giveBack(*handle);
   }
 }
+
+DestructionElsewhere::DestructionElsewhere() { ++destructionsElsewhere; }
+
+DestructionElsewhere::~DestructionElsewhere() { --destructionsElsewhere; }
 
 DestructorCallbacks::~DestructorCallbacks() {
   for (std::unique_ptr<Entry> entry(latest_); entry; entry.reset(entry->earlier)) {

@@ -49,6 +49,7 @@ class Object {
   Kind kind() const { return kind_; }
   /// The context that is told of mistakes made with this object.
   virtual Context* owner() { return nullptr; }
+  virtual bool hasDestructorCallbacks() const { return false; }
 
   /// Made on first use, since most events never need one.
   Handle& handle();
@@ -56,7 +57,7 @@ class Object {
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-      delete this;
+      destroy();
     }
   }
 
@@ -67,9 +68,20 @@ class Object {
  private:
   friend Handle;
 
+  void destroy();
+
   std::atomic<Handle*> handle_ = nullptr;
   std::atomic<uint32_t> references_ = 0;
   const Kind kind_;
+};
+
+/// While one lives, an object with destructor callbacks that this thread is the last to release dies on another.
+class DestructionElsewhere {
+ public:
+  DestructionElsewhere();
+  DestructionElsewhere(const DestructionElsewhere&) = delete;
+  DestructionElsewhere& operator=(const DestructionElsewhere&) = delete;
+  ~DestructionElsewhere();
 };
 
 /// Keeps an object alive.
@@ -142,6 +154,7 @@ class DestructorCallbacks {
   ~DestructorCallbacks();
 
   void add(std::function<void()> callback);
+  bool isEmpty() const { return latest_ == nullptr; }
 
  private:
   struct Entry {

@@ -1,8 +1,10 @@
 #include "platform/platform.h"
 
+#include "compiler/printing.h"
 #include "platform/code/compiling.h"
 #include "platform/commands/graph.h"
 #include "platform/machine.h"
+#include "platform/reporting/kernel_output.h"
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
 #include "platform/topology.h"
@@ -23,6 +25,7 @@ Platform::Platform() : Object(kKind) {
   // A fork takes these locks in the opposite order.
   guardGraphAgainstFork();
   guardCompilesAgainstFork();
+  compiler::setPrinter(printKernelOutput);
 
   unitCount_ = std::max(chosen.threads ? *chosen.threads : usableCpus(cpus_.size()), chosen.devices);
   for (unsigned index = 0; index < chosen.devices; ++index) {

@@ -60,12 +60,17 @@ class Service {
 };
 
 executors::PerProcess<Service> callbacks;
+executors::PerProcess<Service> destructions;
 executors::PerProcess<Service> hostFunctions;
 executors::PerProcess<Service> compiles;
 
 }  // namespace
 
 void postCallback(std::function<void()> callback) { callbacks.get("weft-callback", 1).post(std::move(callback)); }
+
+void postDestruction(std::function<void()> destruction) {
+  destructions.get("weft-destructor", 1).post(std::move(destruction));
+}
 
 void postHostFunction(std::function<void()> function) {
   hostFunctions.get("weft-host", kMostHostFunctions).post(std::move(function));

@@ -10,6 +10,9 @@ namespace weft::platform {
 /// An application's event callbacks, one at a time and in order.
 void postCallback(std::function<void()> callback);
 
+/// Objects that have destructor callbacks, likewise. One of those that blocks holds up no event's.
+void postDestruction(std::function<void()> destruction);
+
 /// An application's host functions, all at once.
 void postHostFunction(std::function<void()> function);
 

@@ -1,44 +1,54 @@
 #include "compiler/builtins/host_printf.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <unistd.h>
 
 #include <bit>
 #include <clocale>
 #include <cstdio>
-#include <cwchar>
 
 #include "compiler/builtins/link_builtins.h"
+#include "compiler/isolation.h"
+#include "compiler/printing.h"
 
 namespace weft::compiler {
 namespace {
 
 using llvm::StringRef;
 
-/// A larger width or precision is refused. The C library would take that much stack, which a work-item lacks.
-constexpr unsigned kMaxField = 2048;
+/// A larger width or precision is refused. It is all the output that the device promises to hold.
+constexpr unsigned kMaxField = 16 << 20;
+/// The C library takes stack in proportion to a field, and a work-item has room for only this much.
+constexpr unsigned kMaxFieldOnOwnStack = 2048;
+
+Printer currentPrinter = nullptr;
 
 /// %[flags][width][.precision][v<components>][length]<letter>
 struct Specification {
   std::string layout;  ///< All that comes before the `v`, as C takes it.
+  unsigned largestField = 0;
   unsigned components = 1;
   unsigned bits = 32;
   char letter = 0;
 };
 
-bool consumeField(StringRef& text) {
+bool consumeField(StringRef& text, unsigned& largest) {
   unsigned number = 0;
-  return text.empty() || !llvm::isDigit(text.front()) || (!text.consumeInteger(10, number) && number <= kMaxField);
+  if (!text.empty() && llvm::isDigit(text.front()) && text.consumeInteger(10, number)) {
+    return false;
+  }
+  largest = std::max(largest, number);
+  return number <= kMaxField;
 }
 
 /// `text` starts after the percent sign.
 std::optional<Specification> consumeSpecification(StringRef& text) {
   const StringRef start = text;
   text = text.ltrim("-+ #0");
-  if (!consumeField(text) || (text.consume_front(".") && !consumeField(text))) {
+  unsigned largestField = 0;
+  if (!consumeField(text, largestField) || (text.consume_front(".") && !consumeField(text, largestField))) {
     return std::nullopt;
   }
-  Specification specification{"%" + start.drop_back(text.size()).str()};
+  Specification specification{"%" + start.drop_back(text.size()).str(), largestField};
   if (text.consume_front("v") && text.consumeInteger(10, specification.components)) {
     return std::nullopt;
   }
@@ -95,10 +105,17 @@ class PlainLocale {
   locale_t previous_;
 };
 
+void appendArgument(std::string& output, const Specification& specification, std::span<const uint64_t> components) {
+  const PlainLocale locale;
+  for (unsigned component = 0; component < specification.components; ++component) {
+    output += component > 0 ? "," : "";
+    appendComponent(output, specification, components[component]);
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> formatPrintf(std::string_view format, std::span<const uint64_t> words) {
-  const PlainLocale locale;
   std::string output;
   for (StringRef rest = format; !rest.empty();) {
     if (rest.consume_front("%%")) {
@@ -111,30 +128,21 @@ std::optional<std::string> formatPrintf(std::string_view format, std::span<const
       if (!specification || words.empty() || words[0] < specification->components) {
         return std::nullopt;
       }
-      for (unsigned component = 0; component < specification->components; ++component) {
-        output += component > 0 ? "," : "";
-        appendComponent(output, *specification, words[1 + component]);
-      }
+      const auto append = [&] { appendArgument(output, *specification, words.subspan(1)); };
+      specification->largestField > kMaxFieldOnOwnStack ? runIsolated(append) : append();
       words = words.subspan(1 + words[0]);
     }
   }
   return output;
 }
 
-bool print(const std::string& text) {
-  // A stream that the host has used for wide characters takes no bytes.
-  if (std::fwide(stdout, 0) > 0) {
-    return std::fflush(stdout) == 0 && write(fileno(stdout), text.data(), text.size()) == ssize_t(text.size());
-  }
-  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size();
-}
+void setPrinter(Printer printer) { currentPrinter = printer; }
 
 int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount) {
   try {
-    // One write, so that the output of two work-items never mixes.
     const std::optional<std::string> text = formatPrintf(format, {words, wordCount});
-    return text && print(*text) ? 0 : -1;
-  } catch (const std::bad_alloc&) {
+    return text && currentPrinter(*text) ? 0 : -1;
+  } catch (const std::exception&) {
     return -1;
   }
 }

@@ -14,6 +14,22 @@ using namespace llvm;
 
 namespace {
 
+/// Leaves all of `text` at `path`, or nothing. LLVM's `writeToOutput` takes a full disk for a fatal error.
+void writeWhole(const std::string& path, StringRef text) {
+  int descriptor = -1;
+  SmallString<128> temporary;
+  if (sys::fs::createUniqueFile(path + ".%%%%%%", descriptor, temporary)) {
+    return;
+  }
+  raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
+  stream << text;
+  stream.close();
+  if (stream.has_error() || sys::fs::rename(temporary, path)) {
+    std::ignore = sys::fs::remove(temporary);
+  }
+  stream.clear_error();
+}
+
 /// Named by its text, so that processes may share the folder.
 void writeOut(DIFile& file, const std::string& folder) {
   if (!file.getSource() || sys::path::is_absolute(file.getFilename()) || file.getDirectory().starts_with(folder)) {
@@ -24,10 +40,7 @@ void writeOut(DIFile& file, const std::string& folder) {
   const StringRef name = sys::path::filename(file.getFilename());
   // Without the file gdb still stops at lines and prints variables.
   std::ignore = sys::fs::create_directories(directory, true, sys::fs::owner_all);
-  consumeError(writeToOutput(directory + "/" + name.str(), [&](raw_ostream& stream) {
-    stream << *file.getSource();
-    return llvm::Error::success();
-  }));
+  writeWhole(directory + "/" + name.str(), *file.getSource());
   file.replaceOperandWith(0, MDString::get(file.getContext(), name));
   file.replaceOperandWith(1, MDString::get(file.getContext(), directory));
 }

@@ -70,20 +70,20 @@ TEST(Lifetime, AQueueKeepsItsContext) {
 }
 
 TEST(Lifetime, ACommandKeepsABufferButAKernelDoesNot) {
-  static std::string deaths;
-  const auto note = [](cl_mem, void* name) { deaths += *static_cast<const char*>(name); };
+  static std::atomic<int> deaths;
+  const auto note = [](cl_mem, void* digit) { deaths = deaths * 10 + (*static_cast<const char*>(digit) - '0'); };
   const Kernel kernel(kStep);
   const Owned gate = newUserEvent();
   {
     const Buffer<cl_uint> values(4);
-    check(clSetMemObjectDestructorCallback(values, note, const_cast<char*>("a")));
-    check(clSetMemObjectDestructorCallback(values, note, const_cast<char*>("b")));
+    check(clSetMemObjectDestructorCallback(values, note, const_cast<char*>("1")));
+    check(clSetMemObjectDestructorCallback(values, note, const_cast<char*>("2")));
     kernel.bind(values, 1).enqueue({4}, queue(), {gate});
   }
-  EXPECT_EQ(deaths, "");
+  EXPECT_EQ(deaths, 0);
   check(clSetUserEventStatus(gate, CL_COMPLETE));
   check(clFinish(queue()));
-  EXPECT_EQ(deaths, "ba");
+  EXPECT_TRUE(eventually([] { return deaths == 21; }));
   EXPECT_EQ(codeOf([&] { kernel.enqueue({4}); }), CL_INVALID_KERNEL_ARGS);
 }
 
@@ -99,17 +99,17 @@ TEST(Lifetime, MappingUnmappingAndMigratingKeepABuffer) {
       [](cl_mem buffer, cl_event gate) { enqueueAfter({gate}, clEnqueueMigrateMemObjects, queue(), 1, &buffer, 0); }};
   for (const auto& enqueue : commands) {
     const Owned gate = newUserEvent();
-    bool isDead = false;
+    std::atomic<bool> isDead = false;
     {
       const Buffer<int> buffer(1);
       check(clSetMemObjectDestructorCallback(
-          buffer, [](cl_mem, void* flag) { *static_cast<bool*>(flag) = true; }, &isDead));
+          buffer, [](cl_mem, void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; }, &isDead));
       enqueue(buffer, gate);
     }
     EXPECT_FALSE(isDead);
     check(clSetUserEventStatus(gate, CL_COMPLETE));
     check(clFinish(queue()));
-    EXPECT_TRUE(isDead);
+    EXPECT_TRUE(eventually([&] { return isDead.load(); }));
   }
 }
 

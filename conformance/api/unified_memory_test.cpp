@@ -129,16 +129,49 @@ TEST_F(UnifiedMemory, IsFreedOnlyFromItsStartAndOnlyOnce) {
   clSVMFree(context(), foreign);
 }
 
-TEST_F(UnifiedMemory, ABlockingFreeWaitsForCommands) {
-  cl_uint* values = allocate(CL_MEM_TYPE_DEVICE_INTEL);
+TEST_F(UnifiedMemory, ABlockingFreeWaitsForCommandsThatMayUseIt) {
+  const Program program("kernel void k(global uint* v) {}");
+  const Buffer<cl_uint> other(kCount);
+  const std::vector<std::function<Owned<cl_event>(cl_uint*, cl_event)>> commands{
+      [](cl_uint* values, cl_event gate) {
+        return enqueueAfter({gate}, EXTENSION(clEnqueueMemsetINTEL), newQueue(), values + 1, 0, 4);
+      },
+      [&](cl_uint* values, cl_event gate) {
+        return enqueueAfter({gate}, clEnqueueWriteBuffer, queue(), other, CL_FALSE, 0, kBytes, values);
+      },
+      [&](cl_uint* values, cl_event gate) {
+        const Kernel kernel(program);
+        check(EXTENSION(clSetKernelArgMemPointerINTEL)(kernel, 0, values + 2));
+        return kernel.enqueue({1}, queue(), {gate});
+      },
+      [&](cl_uint* /*values*/, cl_event gate) {
+        const Kernel kernel(program);
+        const cl_bool yes = CL_TRUE;
+        check(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, sizeof yes, &yes));
+        return kernel.bind(other).enqueue({1}, queue(), {gate});
+      }};
+  for (const auto& enqueue : commands) {
+    cl_uint* values = allocate(CL_MEM_TYPE_DEVICE_INTEL);
+    const Owned gate = newUserEvent();
+    const Owned command = enqueue(values, gate);
+    auto freeing = std::async(std::launch::async, EXTENSION(clMemBlockingFreeINTEL), context(), values);
+    EXPECT_EQ(freeing.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT_EQ(freeing.get(), CL_SUCCESS);
+    EXPECT_EQ(statusOf(command), CL_COMPLETE);
+    EXPECT_EQ(ask<cl_uint>(values, CL_MEM_ALLOC_TYPE_INTEL), CL_MEM_TYPE_UNKNOWN_INTEL);
+  }
+}
+
+TEST_F(UnifiedMemory, ABlockingFreeWaitsForNoOtherCommand) {
+  const Buffer<cl_uint> buffer(kCount);
   const Owned gate = newUserEvent();
-  const Owned fill = enqueueAfter({gate}, EXTENSION(clEnqueueMemsetINTEL), newQueue(), values, 0, kBytes);
-  auto freeing = std::async(std::launch::async, EXTENSION(clMemBlockingFreeINTEL), context(), values);
-  EXPECT_EQ(freeing.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
+  enqueueAfter({gate}, EXTENSION(clEnqueueMemsetINTEL), queue(), allocate(CL_MEM_TYPE_DEVICE_INTEL), 0, kBytes);
+  const Owned launch = Kernel(kStep).bind(buffer, 1).enqueue({kCount});
+  EXPECT_EQ(EXTENSION(clMemBlockingFreeINTEL)(context(), allocate(CL_MEM_TYPE_DEVICE_INTEL)), CL_SUCCESS);
+  EXPECT_GT(statusOf(launch), CL_RUNNING);
   check(clSetUserEventStatus(gate, CL_COMPLETE));
-  EXPECT_EQ(freeing.get(), CL_SUCCESS);
-  EXPECT_EQ(statusOf(fill), CL_COMPLETE);
-  EXPECT_EQ(ask<cl_uint>(values, CL_MEM_ALLOC_TYPE_INTEL), CL_MEM_TYPE_UNKNOWN_INTEL);
+  check(clFinish(queue()));
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ import sys
 
 from .isolation import CASES, isolate
 
-TOPICS = ["barriers", "private_memory", "arguments", "lanes", "printing", "building", "queues", "guest",
-          "settings", "variants", "resources"]
+TOPICS = ["barriers", "private_memory", "arguments", "lanes", "printing", "building", "queues", "callbacks",
+          "progress", "guest", "settings", "variants", "resources"]
 
 
 def main(names: list[str]) -> int:

@@ -1,6 +1,28 @@
 """printf from kernels."""
+import ctypes
+import functools
+import itertools
+import os
+import signal
+from pathlib import Path
+
 from .isolation import case
-from .kit import printed, require
+from .kit import bind, build, check_step, eventually, in_children, launch, libc, printed, queue, require
+
+GREETING = r'kernel void k() { printf("kernel\n"); }'
+STDOUT = ctypes.c_void_p.in_dll(libc, "stdout")
+
+
+def greet(times: int = 1) -> None:
+    launch(bind(build(GREETING)), times)
+    queue().finish()
+
+
+def redirect() -> Path:
+    """Gives `stdout` a new file, and leaves it undecided between bytes and wide characters."""
+    path = Path(f"printed-{os.getpid()}")
+    libc.freopen(bytes(path), b"w", STDOUT)
+    return path
 
 
 @case
@@ -25,3 +47,55 @@ def printf_from_some_work_items() -> None:
     }""", 128, 32)
     want = [f"item {i}" for i in range(0, 128, 5)] + [f"group {i}" for i in range(4)]
     require(sorted(got) == sorted(want), f"printed {len(got)} lines for {len(want)}: {got}")
+
+
+@case
+def printf_of_long_fields() -> None:
+    got = printed(r'kernel void k(global uint *v) { printf("%5000u|%.70000f\n", v[0], 0.5f); }', 1, 1)
+    require(got == [f"{0:5000}|{0.5:.70000f}"], f"printed lines of {[len(line) for line in got]} characters")
+
+
+@case
+def printf_between_the_hosts_own_lines() -> None:
+    """Beyond the spec: the host prints bytes or wide characters, perhaps under the stream's lock and not before."""
+    def check(is_wide: bool, is_locked: bool, before: str) -> None:
+        def say(text: str) -> None:
+            if text:
+                libc.fputws(text, STDOUT) if is_wide else libc.fputs(text.encode(), STDOUT)
+        path = redirect()
+        if is_locked:
+            libc.flockfile(STDOUT)
+        say(before)
+        event = launch(bind(build(GREETING)), 2000)
+        queue().flush()
+        eventually(lambda: event.command_execution_status == 0, "the kernel never ended")
+        say("after\n")
+        libc.fflush(STDOUT)
+        text = path.read_text()
+        require(text == before + "kernel\n" * 2000 + "after\n", f"the output is {text[:20]!r} ... {text[-20:]!r}")
+    for choices in itertools.product((False, True), (False, True), ("", "before\n")):
+        in_children(functools.partial(check, *choices))
+
+
+@case
+def printf_into_a_stream_over_memory() -> None:
+    """Beyond the spec: `stdout` has no file descriptor."""
+    text, original = ctypes.create_string_buffer(100), STDOUT.value
+    libc.fmemopen.restype = ctypes.c_void_p
+    STDOUT.value = libc.fmemopen(text, len(text), b"w")
+    greet(2)
+    stream, STDOUT.value = ctypes.c_void_p(STDOUT.value), original
+    libc.fclose(stream)
+    require(text.value == b"kernel\n" * 2, f"the stream holds {text.value!r}")
+
+
+@case
+def printf_that_nobody_reads() -> None:
+    """Beyond the spec: the pipe's reader has gone, and the host lives on."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    reader, writer = os.pipe()
+    os.dup2(writer, 1)
+    os.close(reader)
+    for _ in range(10):  # The host's own thread runs some of them.
+        greet()
+    check_step()

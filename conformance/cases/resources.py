@@ -7,7 +7,7 @@ import numpy as np
 import pyopencl as cl
 
 from .isolation import MIB, case, long_case
-from .kit import (NO_ROOM, SPIN, bind, build, check_no_leak, check_step, configure, context, device, download,
+from .kit import (NO_ROOM, SPIN, STEP, bind, build, check_no_leak, check_step, configure, context, device, download,
                   error_code, eventually, expect_code, in_children, launch, numbers, queue, require, run, same,
                   thread_facts, u32, upload)
 
@@ -36,6 +36,29 @@ def idle_threads_sleep_and_take_no_signals() -> None:
     for facts in thread_facts("weft-"):
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGCHLD, signal.SIGUSR1:
             require(int(facts["SigBlk"], 16) >> (number - 1) & 1, f"{facts['Name']} takes {number.name}")
+
+
+@case
+def files_may_not_grow() -> None:
+    """Under `ulimit -f`, each file that Weft writes is cut short or left out, and the host goes on."""
+    def work(limit: int, options: str, **settings: object) -> None:
+        configure(log="builds,launches", trace="trace", launch_log="launches", dump="dump", cache_dir=f"cache{limit}",
+                  **settings)
+        bind(build(STEP))  # pyopencl writes a file for each new list of arguments.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+        try:
+            check_step(build(f"{STEP} // {'long ' * 200}", options))
+            # Checked, this reads out of bounds and so has a finding to write.
+            run(r'kernel void k(global uint *v, uint n) { printf("%2000u\n", v[n]); }', 1, 1, numbers(1),
+                u32("check" in settings))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    for limit in 0, 500:
+        in_children(lambda: work(limit, "-g"))
+        in_children(lambda: work(limit, "", check=1, check_log="findings"))
+    left = [path for path in Path().glob("cache*/**/*") if path.is_file() and path.stat().st_size in (0, 500)]
+    require(not left, f"half-written files remain: {left}")
 
 
 @case

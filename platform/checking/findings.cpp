@@ -1,10 +1,13 @@
 #include "platform/checking/findings.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
-#include <fstream>
 
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
+#include "platform/writing.h"
 
 namespace weft::platform {
 namespace {
@@ -30,6 +33,13 @@ Repeats& repeats() {
     if (count > 0) {
       log(identity + ": " + std::to_string(count) + (count == 1 ? " more time" : " more times") + " in later launches");
     }
+  }
+}
+
+void appendTo(const std::string& path, std::string_view text) {
+  if (const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666); file >= 0) {
+    writeFully(file, text);
+    close(file);
   }
 }
 
@@ -74,7 +84,7 @@ void Findings::publish(const std::string& kernel) {
         (finding.count > 1 ? "\n  " + std::to_string(finding.count) + " times in this launch" : "");
     log(report);
     if (!settings().checkLogFile.empty()) {
-      std::ofstream(settings().checkLogFile, std::ios::app) << report + "\n";
+      appendTo(settings().checkLogFile, report + "\n");
     }
   }
   indices_.clear();

@@ -16,6 +16,7 @@
 
 #include "platform/settings.h"
 #include "platform/version.h"
+#include "platform/writing.h"
 
 namespace weft::platform {
 namespace {
@@ -159,9 +160,7 @@ void writeCache(std::string_view key, std::string_view value) {
   makeRoom(path.parent_path(), content.size());
   std::string temporary = path.string() + ".XXXXXX";
   const File file(mkostemp(temporary.data(), O_CLOEXEC));
-  if (file.descriptor >= 0 &&
-      (write(file.descriptor, content.data(), content.size()) != static_cast<ssize_t>(content.size()) ||
-       rename(temporary.c_str(), path.c_str()) != 0)) {
+  if (file.descriptor >= 0 && (!writeFully(file.descriptor, content) || rename(temporary.c_str(), path.c_str()) != 0)) {
     unlink(temporary.c_str());
   }
 }

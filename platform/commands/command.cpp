@@ -1,5 +1,6 @@
 #include "platform/commands/command.h"
 
+#include "platform/callbacks.h"
 #include "platform/commands/queue.h"
 #include "platform/reporting/journals.h"
 #include "platform/reporting/log.h"
@@ -35,6 +36,16 @@ cl_int Command::wait() {
   recoverFromFork();
   awaitEnd();
   return poll();
+}
+
+bool Command::mayUse(const Extent& memory) {
+  const std::lock_guard lock(workMutex_);
+  return work_ && work_->mayUse(memory);
+}
+
+std::unique_ptr<Work> Command::takeWork() {
+  const std::lock_guard lock(workMutex_);
+  return std::move(work_);
 }
 
 void Command::awaitEnd() {
@@ -136,20 +147,26 @@ cl_int Command::conclude() {
 
 cl_int Command::statusAfter(const std::exception_ptr& failure) {
   const Error error = Error::from(failure);
-  report(&context(), "a command failed", error);
+  reportLater(context(), "a command failed", error);
   queue_->noteFailure(error.code());
   return error.code();
 }
 
 void Command::abandon(const Error& error) {
   // It was left in an unknown state.
-  [[maybe_unused]] const Work* leaked = work_.release();
+  [[maybe_unused]] const Work* leaked = takeWork().release();
   end(std::make_exception_ptr(error));
 }
 
 void Command::finish(cl_int status, ReadyCommands& ready) {
-  work_.reset();
+  const DestructionElsewhere elsewhere;
+  takeWork().reset();
   GraphLock lock;
+  // Whoever sees the command end may release the context or exit before this thread has handed on the callbacks.
+  std::optional<DueCallback> due;
+  if (hasCallbacks_ || context().hasDestructorCallbacks()) {
+    due.emplace();
+  }
   queue_->remove(*this);
   post(settle(status, lock, ready));
   release();

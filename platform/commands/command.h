@@ -50,6 +50,8 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   /// Returns whether the command is now ready.
   bool unblock(cl_int status);
 
+  bool mayUse(const Extent& memory);
+  std::unique_ptr<Work> takeWork();
   void awaitEnd();
   /// Returns the final status if there is nothing to wait for.
   std::optional<cl_int> start();
@@ -68,6 +70,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   Command* nextReady_ = nullptr;
   uint64_t position_ = 0;
   uint32_t blockers_ = 0;
+  executors::BriefMutex workMutex_;  ///< Keeps `work_` from going while another thread asks what it uses.
   bool isDoomed_ = false;
   bool followsAll_ = false;  ///< It depends on every command before it in its queue.
   const bool isTimed_;

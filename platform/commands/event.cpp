@@ -1,5 +1,6 @@
 #include "platform/commands/event.h"
 
+#include "platform/callbacks.h"
 #include "platform/commands/command.h"
 #include "platform/service_threads.h"
 
@@ -48,18 +49,18 @@ void Event::addCallback(cl_int status, std::function<void(cl_int)> callback) {
   GraphLock lock;
   callbacks_.push_back({status, std::move(callback)});
   hasCallbacks_ = true;
-  const Calls due = takeDueCallbacks();
+  Calls due = takeDueCallbacks();
   lock.unlock();
-  post(due);
+  post(std::move(due));
 }
 
 void Event::advance(cl_int status) {
   status_ = status;
   if (hasCallbacks_) {
     GraphLock lock;
-    const Calls due = takeDueCallbacks();
+    Calls due = takeDueCallbacks();
     lock.unlock();
-    post(due);
+    post(std::move(due));
   }
 }
 
@@ -92,13 +93,9 @@ Event::Calls Event::takeDueCallbacks() {
   return due;
 }
 
-void Event::post(const Calls& calls) {
-  for (const Callback& call : calls) {
-    try {
-      postCallback([self = Ref(this), call] { call.function(call.status); });
-    } catch (const std::exception&) {
-      call.function(call.status);
-    }
+void Event::post(Calls calls) {
+  for (Callback& call : calls) {
+    deliver(postCallback, [self = Ref(this), call = std::move(call)] { call.function(call.status); });
   }
 }
 
@@ -108,11 +105,11 @@ void UserEvent::finish(cl_int status) {
   ReadyCommands ready;
   GraphLock lock;
   require(status_ > CL_COMPLETE, CL_INVALID_OPERATION, "the event's status has already been set");
-  const Calls due = settle(status, lock, ready);
+  Calls due = settle(status, lock, ready);
   Command::startAll(ready);
   // In a chain of events that complete each other, the stack would grow with each.
   if (CallbackLevel::isDeepest()) {
-    post(due);
+    post(std::move(due));
     return;
   }
   const CallbackLevel level;

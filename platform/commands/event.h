@@ -58,7 +58,7 @@ class Event : public ContextObject {
   /// Ends the event and unlocks. Adds to `ready` the commands that waited for it alone. Returns the callbacks now due.
   Calls settle(cl_int status, GraphLock& lock, ReadyCommands& ready);
   /// Runs them on the callback thread, since this one may be a worker or hold locks of the application's.
-  void post(const Calls& calls);
+  void post(Calls calls);
 
   std::atomic<cl_int> status_;
 

@@ -19,6 +19,9 @@ class Hold final : public Work {
   std::string_view name() const override { return {}; }
   Placement place(unsigned /*workers*/) override { return AtOnce{}; }
   void run(executors::Parts /*parts*/, executors::Workspace& /*workspace*/) override {}
+  bool mayUse(const Extent& memory) const override {
+    return std::ranges::any_of(memories_, [&](const Ref<Memory>& held) { return held->extent().overlaps(memory); });
+  }
   std::unique_ptr<Work> clone() const override { return of(memories_); }
 
  private:

@@ -1,6 +1,5 @@
 #include "platform/commands/kernel_launch.h"
 
-#include <cstdio>
 #include <cstring>
 
 #include "platform/checking/checker.h"
@@ -9,8 +8,10 @@
 #include "platform/memory/image.h"
 #include "platform/platform.h"
 #include "platform/reporting/journals.h"
+#include "platform/reporting/kernel_output.h"
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
+#include "platform/writing.h"
 
 namespace weft::platform {
 namespace {
@@ -47,7 +48,8 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
               .localSize = *range.localSize,
               .dimensions = range.dimensions},
       facts_(code_->signature().arguments.size()),
-      arguments_(kernel.arguments().block) {
+      arguments_(kernel.arguments().block),
+      argumentsLeadElsewhere_(kernel.arguments().leadElsewhere) {
   noteRange();
   facts_.set(Facts::kFewItems, volume(range.globalSize) < kFewItemsPerWorker * device.computeUnits());
   captureArguments(kernel);
@@ -56,6 +58,9 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
   if (purposeOf(code_->signature()) == compiler::Variant::Purpose::Check) {
     checker_ = std::make_shared<Checker>(kernel, device, launch_);
     launch_.checks = checker_.get();
+  }
+  if (code_->signature().prints) {
+    flushHostOutput(stdout);  // This thread may be the one that has the stream locked.
   }
   firstVariant_ = &code_->select(facts_, volume(range.globalSize) / device.computeUnits());
   const compiler::KernelNeeds& needs = *firstVariant_->native;
@@ -205,11 +210,24 @@ void KernelLaunch::account(Clock::duration time) {
   }
 }
 
+bool KernelLaunch::mayUse(const Extent& memory) const {
+  // Any word of the arguments may be a pointer, as in a structure, and it may point just past the end.
+  for (size_t offset = 0; offset + sizeof(uintptr_t) <= code_->signature().argumentBytes; offset += sizeof(uintptr_t)) {
+    uintptr_t word = 0;
+    std::memcpy(&word, arguments_.data() + offset, sizeof word);
+    if (memory.first <= word && word <= memory.end) {
+      return true;
+    }
+  }
+  return argumentsLeadElsewhere_ ||
+         std::ranges::any_of(memories_, [&](const Ref<Memory>& each) { return each->extent().overlaps(memory); });
+}
+
 void KernelLaunch::conclude(Clock::duration time) {
   const compiler::KernelSignature& signature = code_->signature();
   code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
   if (signature.prints) {
-    std::fflush(stdout);
+    flushKernelOutput();
   }
   if (checker_) {
     checker_->publishFindings();

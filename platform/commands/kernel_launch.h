@@ -39,6 +39,7 @@ class KernelLaunch final : public Work {
   void run(executors::Parts parts, executors::Workspace& workspace) override;
   void account(Clock::duration time) override;
   void conclude(Clock::duration time) override;
+  bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
 
  private:
@@ -66,6 +67,7 @@ class KernelLaunch final : public Work {
   Facts facts_;
   ArgumentBlock arguments_;
   boost::container::small_vector<Ref<Memory>, 4> memories_;
+  const bool argumentsLeadElsewhere_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;
   bool runsAtOnce_ = false;

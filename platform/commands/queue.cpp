@@ -103,19 +103,20 @@ void Queue::finish() {
   last->awaitEnd();
 }
 
-void Queue::finishAll(const Context& context) {
-  std::vector<Ref<Queue>> busy;
+void Queue::finishUsersOf(const Context& context, const Extent& memory) {
+  recoverFromFork();
+  std::vector<Ref<Command>> users;
   GraphLock lock;
   for (Queue& queue : allQueues) {
-    // One without commands may be dying.
-    if (!queue.unfinished_.empty() && &queue.context() == &context) {
-      busy.emplace_back(queue);
+    for (Command& command : queue.unfinished_) {
+      if (&command.context() == &context && command.mayUse(memory)) {
+        users.emplace_back(command);
+      }
     }
   }
   lock.unlock();
-  for (const Ref<Queue>& queue : busy) {
-    queue->finish();
-  }
+  // The last is likely to end last, and then this thread sleeps only once.
+  std::for_each(users.rbegin(), users.rend(), [](const Ref<Command>& user) { user->awaitEnd(); });
 }
 
 std::vector<Command*> Queue::startedCommands() {

@@ -40,8 +40,8 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   void enqueueTogether(std::span<const Step> steps);
   /// Waits for every command enqueued so far.
   void finish();
-  /// The same, on each queue of a context.
-  static void finishAll(const Context& context);
+  /// Waits for those on any queue of a context that may use `memory`.
+  static void finishUsersOf(const Context& context, const Extent& memory);
 
   /// A command that fails while nobody looks at its event is reported by the next call that blocks on its queue.
   void noteFailure(cl_int code) { failure_ = code; }

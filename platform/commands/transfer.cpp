@@ -62,8 +62,7 @@ bool overlap(const Region& first, const Region& second, const Size3& box) {
   const auto rowOf = [&](const Region& region, uint64_t row) {
     return Extent::of(region.row(row % box[1], row / box[1]), box[0]);
   };
-  const auto hull = [&](const Region& region) { return Extent{rowOf(region, 0).first, rowOf(region, rows - 1).end}; };
-  if (volume(box) == 0 || !hull(first).overlaps(hull(second))) {
+  if (!first.hull(box).overlaps(second.hull(box))) {
     return false;
   }
   // Both have their rows in order of address, so they can be walked as in a merge.

@@ -21,6 +21,10 @@ struct Region {
   static Region in(Memory& memory, size_t offset) { return {.start = memory.data() + offset, .memory = memory}; }
 
   std::byte* row(uint64_t y, uint64_t z) const { return start + y * rowPitch + z * slicePitch; }
+  /// From the first byte of a box to its last.
+  Extent hull(const Size3& box) const {
+    return Extent::of(start, volume(box) == 0 ? 0 : row(box[1] - 1, box[2] - 1) + box[0] - start);
+  }
 };
 
 /// Work on a box, measured in bytes, rows and slices. Each part is a piece of a long row, or several short rows.
@@ -33,6 +37,8 @@ class Transfer : public Work {
 
  protected:
   explicit Transfer(const Size3& box) : box_(box) {}
+
+  bool touches(const Region& region, const Extent& memory) const { return region.hull(box_).overlaps(memory); }
 
   /// `x` is a multiple of every pattern's size.
   virtual void runPiece(uint64_t x, uint64_t y, uint64_t z, size_t bytes) const = 0;
@@ -51,6 +57,7 @@ class Copy final : public Transfer {
   Copy(Region from, Region to, const Size3& box) : Transfer(box), from_(std::move(from)), to_(std::move(to)) {}
 
   std::string_view name() const override { return "copy"; }
+  bool mayUse(const Extent& memory) const override { return touches(from_, memory) || touches(to_, memory); }
   std::unique_ptr<Work> clone() const override { return std::make_unique<Copy>(*this); }
 
  private:
@@ -67,6 +74,7 @@ class Fill final : public Transfer {
       : Transfer(box), pattern_(std::move(pattern)), to_(std::move(to)) {}
 
   std::string_view name() const override { return "fill"; }
+  bool mayUse(const Extent& memory) const override { return touches(to_, memory); }
   std::unique_ptr<Work> clone() const override { return std::make_unique<Fill>(*this); }
 
  private:

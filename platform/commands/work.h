@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "executors/job.h"
+#include "platform/memory/allocation.h"
 
 namespace weft::platform {
 
@@ -28,6 +29,8 @@ class Work : public executors::Task {
   virtual Placement place(unsigned workers) = 0;
   /// Called once all parts have run. `time` is measured only if something has asked for it.
   virtual void conclude(Clock::duration /*time*/) {}
+  /// Whether it may read or write any of `memory`. Another thread may ask while it runs.
+  virtual bool mayUse(const Extent& memory) const = 0;
   /// A command buffer runs a copy each time it is enqueued.
   virtual std::unique_ptr<Work> clone() const = 0;
 };
@@ -40,6 +43,7 @@ class HostFunction final : public Work {
   std::string_view name() const override { return "host function"; }
   Placement place(unsigned /*workers*/) override { return OnOwnThread{}; }
   void run(executors::Parts /*parts*/, executors::Workspace& /*workspace*/) override { function_(); }
+  bool mayUse(const Extent& /*memory*/) const override { return true; }
   std::unique_ptr<Work> clone() const override { return std::make_unique<HostFunction>(*this); }
 
  private:

@@ -40,6 +40,7 @@ class Memory : public ContextObject {
   size_t mappingCount() const;
 
   DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
+  bool hasDestructorCallbacks() const final { return !destructorCallbacks_.isEmpty(); }
 
  private:
   const Description description_;

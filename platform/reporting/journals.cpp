@@ -11,6 +11,7 @@
 #include "executors/system/per_process.h"
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
+#include "platform/writing.h"
 
 namespace weft::platform {
 namespace {
@@ -38,7 +39,7 @@ class LockedFile {
   /// Replaces everything from `offset` on.
   void write(off_t offset, const std::string& text) const {
     lseek(descriptor_, offset, SEEK_SET);
-    check(::write(descriptor_, text.data(), text.size()) == static_cast<ssize_t>(text.size()));
+    check(writeFully(descriptor_, text));
     if (size() > offset + static_cast<off_t>(text.size())) {
       check(ftruncate(descriptor_, offset + text.size()) == 0);
     }
