@@ -20,5 +20,5 @@ foreach(folder compiler executors platform icd bench cli conformance examples)
   add_subdirectory(${folder})
 endforeach()
 
-install(FILES README.md LICENSE NOTICES.md DESTINATION share/doc/weft)
+install(FILES README.md CHANGELOG.md LICENSE NOTICES.md DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
