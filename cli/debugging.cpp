@@ -1,13 +1,15 @@
 // The two subcommands for a kernel's author.
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
-#include <memory>
+#include <future>
 #include <sstream>
 
 #include "cli/commands.h"
@@ -30,15 +32,25 @@ std::string quotedForBuild(const std::string& word) {
   return quoted + '"' + word.substr(end);
 }
 
+/// Reads to the end, and returns whether there was anything.
+bool drain(int descriptor) {
+  std::array<char, 4096> bytes{};
+  bool hasRead = false;
+  while (read(descriptor, bytes.data(), bytes.size()) > 0) {
+    hasRead = true;
+  }
+  return hasRead;
+}
+
 }  // namespace
 
 int runCheck(const CheckOptions& options) {
-  // A file without a name leaves nothing behind, and the program's own children can still open it.
-  const std::unique_ptr<FILE, int (*)(FILE*)> findings(std::tmpfile(), std::fclose);
-  if (!findings) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+  // A pipe leaves nothing behind and knows no limit on size, and the program's own children can still open it.
+  std::array<int, 2> findings{};
+  if (pipe2(findings.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
   }
-  const std::string path = fmt::format("/proc/{}/fd/{}", getpid(), fileno(findings.get()));
+  const std::string path = fmt::format("/proc/{}/fd/{}", getpid(), findings[1]);
   bench::applyEnvironment({{"WEFT_CHECK", options.isStrict ? "strict" : "1"}, {"WEFT_CHECK_LOG", path}});
   const pid_t child = fork();
   if (child < 0) {
@@ -49,10 +61,12 @@ int runCheck(const CheckOptions& options) {
   }
   // The terminal sends this to the program too.
   std::signal(SIGINT, SIG_IGN);
+  std::future<bool> hasFindings = std::async(std::launch::async, drain, findings[0]);
   int status = 0;
   waitpid(child, &status, 0);
+  close(findings[1]);
   const int programStatus = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalledStatus + WTERMSIG(status);
-  if (std::fgetc(findings.get()) == EOF) {
+  if (!hasFindings.get()) {
     return programStatus;
   }
   fmt::print(stderr, "weft: the check found the faults above\n");

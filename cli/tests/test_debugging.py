@@ -1,6 +1,7 @@
 """`weft check`, `weft explain`, gdb and perf's map."""
 import os
 import re
+import resource
 import struct
 import subprocess
 import sys
@@ -120,6 +121,13 @@ def test_a_kernel_prints_although_the_host_has_used_wide_characters():
     command = program('if (i == 5) printf("item %d\\n", i);')
     command[command.index(CLIENT)] = "import ctypes; ctypes.CDLL(None).putwchar(ord('>'))" + CLIENT
     assert weft("run", "--", *command).stdout == ">item 5\nitem 5\n0 0 0\n"
+
+
+def test_check_fails_on_a_finding_where_no_file_may_grow():
+    faulty = program("a[i + 1] = 7;")
+    weft("run", "--", *program(""))  # pyopencl writes its own cache.
+    finished = weft("check", "--", *faulty, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+    assert (finished.returncode, finished.stdout, reports(finished)) == (1, f"0 {63 * 7} 0\n", ["out-of-bounds write"])
 
 
 def test_check_passes_on_the_status_of_the_program():
