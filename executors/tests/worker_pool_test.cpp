@@ -12,10 +12,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A job that calls a function for each of its parts.
+/// A job that calls a function for each of its parts, and `reserve` before each run of them.
 class Calls final : public Job, public Task {
  public:
-  Calls(WorkerPool& pool, const Division& division, std::function<void(uint64_t)> call) : call_(std::move(call)) {
+  Calls(
+      WorkerPool& pool, const Division& division, std::function<void(uint64_t)> call,
+      std::function<void()> reserve = [] {})
+      : call_(std::move(call)), reserve_(std::move(reserve)) {
     pool.submit(*this, *this, division, place());
   }
 
@@ -27,6 +30,7 @@ class Calls final : public Job, public Task {
 
  private:
   void run(Parts parts, Workspace& /*workspace*/) override {
+    reserve_();
     for (uint64_t part = parts.first; part < parts.end; ++part) {
       call_(part);
     }
@@ -45,6 +49,7 @@ class Calls final : public Job, public Task {
   }
 
   std::function<void(uint64_t)> call_;
+  std::function<void()> reserve_;
   std::promise<void> ending_;
   std::future<void> ended_ = ending_.get_future();
 };
@@ -98,6 +103,24 @@ TEST(WorkerPool, AnOrderedJobNeedsOnlyOneThread) {
   holder.wait();
   EXPECT_EQ(order.size(), 1000);
   EXPECT_TRUE(std::ranges::is_sorted(order));
+}
+
+TEST(WorkerPool, AThreadThatIsRefusedLeavesNoGapInAnOrderedJob) {
+  WorkerPool pool(2, {});
+  std::atomic<std::thread::id> granted;
+  std::latch hasRefused(1);
+  uint64_t done = 0;
+  const auto reserve = [&] {
+    std::thread::id first;
+    if (!granted.compare_exchange_strong(first, std::this_thread::get_id()) && first != std::this_thread::get_id()) {
+      hasRefused.count_down();
+      throw std::bad_alloc();
+    }
+    hasRefused.wait();
+  };
+  Calls job(pool, {.parts = 100, .width = 2, .isOrdered = true}, [&](uint64_t part) { done += part == done; }, reserve);
+  EXPECT_THROW(job.wait(), std::bad_alloc);
+  EXPECT_EQ(done, 100);
 }
 
 TEST(WorkerPool, AHelpingThreadTakesAWorkersPlace) {
