@@ -31,6 +31,9 @@ target_link_libraries(weft_compiler PRIVATE weft_llvm)
 # See isolation.cpp.
 target_link_options(weft_compiler INTERFACE
   LINKER:--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnwmSt11align_val_tRKSt9nothrow_t)
+# See keep_signed_zeros.cpp.
+set(select_matcher _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj)
+target_link_options(weft_compiler INTERFACE LINKER:--wrap=${select_matcher},--undefined=__wrap_${select_matcher})
 target_precompile_headers(weft_compiler PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
   <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>

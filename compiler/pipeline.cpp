@@ -20,16 +20,21 @@
 #include "compiler/pack/unroll_row_walks.h"
 #include "compiler/prepare/apply_facts.h"
 #include "compiler/prepare/bind_inputs.h"
+#include "compiler/prepare/canonicalise_nans.h"
 #include "compiler/prepare/drop_idle_clamps.h"
 #include "compiler/prepare/exchange_through_memory.h"
 #include "compiler/prepare/extract_kernel.h"
 #include "compiler/prepare/inline_calls.h"
 #include "compiler/prepare/mark_distinct_objects.h"
+#include "compiler/prepare/mend_program.h"
 #include "compiler/prepare/merge_counters.h"
 #include "compiler/prepare/narrow_integers.h"
+#include "compiler/prepare/order_signals.h"
+#include "compiler/prepare/order_zeros.h"
 #include "compiler/prepare/place_local_memory.h"
 #include "compiler/prepare/plan_groups.h"
 #include "compiler/prepare/prove_progress.h"
+#include "compiler/prepare/realign_variables.h"
 #include "compiler/prepare/recover_sums.h"
 #include "compiler/prepare/relax_memory.h"
 #include "compiler/prepare/retarget.h"
@@ -135,7 +140,10 @@ class Pipeline {
 
   void settleMemory() {
     placeLocalMemory(kernel_);
+    realignPrivateVariables(body());
     normaliseFlow(kernel_, body());
+    sinkCanonicalisations(body());
+    orderSignals(kernel_);
     if (!keepWarpsInStep(kernel_)) {
       keepSubGroupsInLanes(kernel_);
     }
@@ -196,9 +204,11 @@ class Pipeline {
       simplifier_.tidy(function, kernel_.hasFullEffort());
     }
     removeShields(function);
+    expandCanonicalisations(function);
     splitLoads(function);
     allowUnalignedVectors(function);
     acquireWithTickets(function);
+    orderZeros(function);
     expandSaturation(function, kernel_.target);
     foldNegations(function, kernel_.target);
     widenMasks(function, kernel_.target);
@@ -234,6 +244,7 @@ auto withKernel(const Program& program, const KernelSignature& signature, const 
   context.setDiscardValueNames(!keepsNames);
   Machine machine(target, variant.effort);
   const std::unique_ptr<Module> module = extractKernel(program, signature.name, context);
+  mendProgram(*module);
   linkBuiltins(*module);
   retarget(*module, target, machine.dataLayout());
 

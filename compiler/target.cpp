@@ -76,6 +76,7 @@ void describeVectors(Features& features, Target& target) {
   // Every pass takes a vector's length for a constant.
   std::erase_if(features, [](StringRef name) { return name.contains("sve") || name.starts_with("sme"); });
   target.hasFma = true;
+  target.hasWeakMemoryOrder = true;
   target.conversionsSaturate = true;
   target.vectorRegisters = 32;
 }

@@ -21,6 +21,7 @@ struct Target {
   unsigned vectorBits = 128;
   unsigned vectorRegisters = 16;
   bool hasFma = false;
+  bool hasWeakMemoryOrder = false;     ///< Weaker than the total store order of x86-64.
   bool conversionsSaturate = false;    ///< Those from floating-point numbers to integers.
   bool hasMaskRegisters = false;       ///< Otherwise a mask is an ordinary vector.
   unsigned fewestGatherLanes = 0;      ///< That make a gather instruction worth its fixed cost, or 0 if there is none.

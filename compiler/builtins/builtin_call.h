@@ -3,7 +3,6 @@
 // A built-in is either a function of the library, or is expanded in place. Expanding suits those that depend on an
 // address space or a literal argument, or have thousands of overloads that differ by a few instructions.
 
-#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include <functional>
@@ -19,7 +18,6 @@ struct BuiltinCall {
   llvm::CallInst& instruction;
   llvm::IRBuilder<>& builder;
   Library& library;
-  const llvm::StringSet<>& usedNames;  ///< Of all the built-ins that the module calls.
 
   llvm::Value* argument(unsigned index) const { return instruction.getArgOperand(index); }
   llvm::Type* resultType() const { return instruction.getType(); }
@@ -29,6 +27,9 @@ struct BuiltinCall {
 
   /// A variable in the caller's private memory.
   llvm::AllocaInst* temporary(llvm::Type* type) const;
+
+  /// `result`, which arithmetic or a conversion has made, with a NaN that is the same in every variant.
+  llvm::Value* computed(llvm::Value* result) const;
 
   llvm::CallInst* callLibrary(std::string_view key, llvm::ArrayRef<llvm::Value*> arguments) const;
 };
@@ -49,7 +50,7 @@ enum class Rounding { Default, ToNearest, TowardZero, Up, Down };
 Rounding consumeRounding(llvm::StringRef& name);
 
 /// Converts between floating-point types, or vectors of them.
-llvm::Value* convertFloat(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type, Rounding rounding);
+llvm::Value* convertFloat(const BuiltinCall& call, llvm::Value* value, llvm::Type* type, Rounding rounding);
 
 /// Makes each cast from a floating-point number to an integer mean what `convert_` does.
 void defineCasts(llvm::Function& function);

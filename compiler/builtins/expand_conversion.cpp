@@ -6,12 +6,19 @@
 #include <cmath>
 
 #include "compiler/builtins/builtin_call.h"
+#include "compiler/builtins/fold_conversion.h"
+#include "compiler/prepare/canonicalise_nans.h"
 
 namespace weft::compiler {
 namespace {
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
+
+// Without `_sat`, a number on its way to a `char` or a `short` is brought within these bounds, and then wraps. Both
+// wrap to zero.
+constexpr double kLeastWrapped = -0x1p31;
+constexpr double kGreatestWrapped = 0x1p31 - 0x1p16;
 
 struct Conversion {
   bool isFromSigned;
@@ -41,6 +48,32 @@ Value* redirect(IRBuilder<>& builder, Value* nearest, Value* isTooHigh, Value* i
 
 bool isDirected(Rounding rounding) { return rounding != Rounding::Default && rounding != Rounding::ToNearest; }
 
+Value* doubleToHalf(IRBuilder<>& builder, Value* value, Type* type, Rounding rounding);
+
+Value* floatToFloat(IRBuilder<>& builder, Value* value, Type* type, Rounding rounding) {
+  const unsigned fromBits = value->getType()->getScalarSizeInBits();
+  const unsigned toBits = type->getScalarSizeInBits();
+  if (fromBits == 64 && toBits == 16) {
+    return doubleToHalf(builder, value, type, rounding);
+  }
+  Value* nearest = builder.CreateFPCast(value, type);
+  if (fromBits <= toBits || !isDirected(rounding)) {
+    return nearest;
+  }
+  Value* back = builder.CreateFPExt(nearest, value->getType());
+  return redirect(builder, nearest, builder.CreateFCmpOGT(back, value), builder.CreateFCmpOLT(back, value), rounding);
+}
+
+/// No CPU of interest narrows double to half. Going through float is exact if an inexact float is made odd.
+Value* doubleToHalf(IRBuilder<>& builder, Value* value, Type* type, Rounding rounding) {
+  Type* floatType = type->getWithNewType(builder.getFloatTy());
+  Value* truncated = floatToFloat(builder, value, floatType, Rounding::TowardZero);
+  Value* isInexact = builder.CreateFCmpONE(builder.CreateFPExt(truncated, value->getType()), value);
+  Value* bits = builder.CreateBitCast(truncated, bitsType(floatType));
+  Value* odd = builder.CreateOr(bits, builder.CreateZExt(isInexact, bits->getType()));
+  return floatToFloat(builder, builder.CreateBitCast(odd, floatType), type, rounding);
+}
+
 Value* saturateToInteger(IRBuilder<>& builder, Value* value, Type* type, bool isSigned) {
   return builder.CreateIntrinsic(type, isSigned ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, {value});
 }
@@ -65,9 +98,8 @@ Value* integerToInteger(IRBuilder<>& builder, Value* value, Type* type, const Co
 
 /// Narrow results are clamped while they are still floating-point numbers, which is what vector units are good at.
 Value* floatToNarrowInteger(IRBuilder<>& builder, Value* value, Type* type, const Conversion& conversion) {
-  // Without `_sat` the result wraps, and these bounds wrap to zero.
-  double low = -0x1p31;
-  double high = 0x1p31 - 0x1p16;
+  double low = kLeastWrapped;
+  double high = kGreatestWrapped;
   if (conversion.saturates) {
     const double range = std::ldexp(1, int(type->getScalarSizeInBits() - unsigned(conversion.isToSigned)));
     low = conversion.isToSigned ? -range : 0;
@@ -103,7 +135,7 @@ Value* integerToFloat(IRBuilder<>& builder, Value* value, Type* type, const Conv
   if (type->getScalarType()->isHalfTy()) {
     // An integer that float would round is far beyond the range of half.
     Value* wide = integerToFloat(builder, value, type->getWithNewType(builder.getFloatTy()), {isSigned});
-    return convertFloat(builder, wide, type, conversion.rounding);
+    return floatToFloat(builder, wide, type, conversion.rounding);
   }
   Value* nearest = isSigned ? builder.CreateSIToFP(value, type) : builder.CreateUIToFP(value, type);
   const int magnitudeBits = int(value->getType()->getScalarSizeInBits()) - int(isSigned);
@@ -117,16 +149,6 @@ Value* integerToFloat(IRBuilder<>& builder, Value* value, Type* type, const Conv
   return redirect(builder, nearest, isTooHigh, builder.CreateICmp(greater, value, back), conversion.rounding);
 }
 
-/// No CPU of interest narrows double to half. Going through float is exact if an inexact float is made odd.
-Value* doubleToHalf(IRBuilder<>& builder, Value* value, Type* type, Rounding rounding) {
-  Type* floatType = type->getWithNewType(builder.getFloatTy());
-  Value* truncated = convertFloat(builder, value, floatType, Rounding::TowardZero);
-  Value* isInexact = builder.CreateFCmpONE(builder.CreateFPExt(truncated, value->getType()), value);
-  Value* bits = builder.CreateBitCast(truncated, bitsType(floatType));
-  Value* odd = builder.CreateOr(bits, builder.CreateZExt(isInexact, bits->getType()));
-  return convertFloat(builder, builder.CreateBitCast(odd, floatType), type, rounding);
-}
-
 Value* convert(const BuiltinCall& call, const Conversion& conversion) {
   Value* value = call.argument(0);
   Type* type = call.resultType();
@@ -134,7 +156,7 @@ Value* convert(const BuiltinCall& call, const Conversion& conversion) {
     return (type->isIntOrIntVectorTy() ? integerToInteger : integerToFloat)(call.builder, value, type, conversion);
   }
   return type->isIntOrIntVectorTy() ? floatToInteger(call.builder, value, type, conversion)
-                                    : convertFloat(call.builder, value, type, conversion.rounding);
+                                    : convertFloat(call, value, type, conversion.rounding);
 }
 
 }  // namespace
@@ -150,18 +172,22 @@ Rounding consumeRounding(StringRef& name) {
   return Rounding::Default;
 }
 
-Value* convertFloat(IRBuilder<>& builder, Value* value, Type* type, Rounding rounding) {
-  const unsigned fromBits = value->getType()->getScalarSizeInBits();
-  const unsigned toBits = type->getScalarSizeInBits();
-  if (fromBits == 64 && toBits == 16) {
-    return doubleToHalf(builder, value, type, rounding);
+Value* convertFloat(const BuiltinCall& call, Value* value, Type* type, Rounding rounding) {
+  if (value->getType() == type) {
+    return value;
   }
-  Value* nearest = builder.CreateFPCast(value, type);
-  if (fromBits <= toBits || !isDirected(rounding)) {
-    return nearest;
+  return call.computed(floatToFloat(call.builder, withAnyNan(call.builder, value), type, rounding));
+}
+
+APSInt foldConversion(const APFloat& value, unsigned bits, bool isUnsigned) {
+  if (bits < 32) {
+    const double bounded = std::fmin(std::fmax(value.convertToDouble(), kLeastWrapped), kGreatestWrapped);
+    return APSInt(APInt(64, int64_t(bounded)).trunc(bits), isUnsigned);
   }
-  Value* back = builder.CreateFPExt(nearest, value->getType());
-  return redirect(builder, nearest, builder.CreateFCmpOGT(back, value), builder.CreateFCmpOLT(back, value), rounding);
+  APSInt saturated(bits, isUnsigned);
+  bool isExact = false;
+  value.convertToInteger(saturated, APFloat::rmTowardZero, &isExact);
+  return saturated;
 }
 
 void defineCasts(Function& function) {

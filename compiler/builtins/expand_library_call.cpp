@@ -5,6 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/builtins/builtin_call.h"
+#include "compiler/prepare/canonicalise_nans.h"
 
 namespace weft::compiler {
 namespace {
@@ -55,11 +56,22 @@ Value* coerce(IRBuilder<>& builder, Value* value, Type* type, bool isComponent =
   return type->isPointerTy() ? builder.CreateAddrSpaceCast(value, type) : value;
 }
 
+/// Whether the built-in picks, moves or looks at the bits of a number, where others compute with its value.
+bool handlesBits(StringRef name) {
+  if (name.starts_with("sub_group_") || name.starts_with("work_group_")) {
+    return !name.ends_with("_add") && !name.ends_with("_mul");
+  }
+  return name.contains("_image") ||
+         is_contained({"min", "max", "fmin", "fmax", "minmag", "maxmag", "clamp", "fabs", "copysign", "signbit", "nan"},
+                      name);
+}
+
 /// Calls `callee` for one component of the call, or for the whole of it.
 Value* callOnce(const BuiltinCall& call, const Prototype& callee, std::optional<unsigned> component) {
   IRBuilder<>& builder = call.builder;
   const std::string key = callee.key();
   FunctionType* type = call.library.declare(key).getFunctionType();
+  const bool computes = !handlesBits(callee.name);
   SmallVector<Value*> arguments;
   AllocaInst* output = nullptr;
   for (unsigned index = 0; index < type->getNumParams(); ++index) {
@@ -69,30 +81,27 @@ Value* callOnce(const BuiltinCall& call, const Prototype& callee, std::optional<
     } else if (component && argument->getType()->isVectorTy()) {
       argument = builder.CreateExtractElement(argument, *component);
     }
-    arguments.push_back(coerce(builder, argument, type->getParamType(index)));
+    argument = coerce(builder, argument, type->getParamType(index));
+    arguments.push_back(computes && argument->getType()->isFPOrFPVectorTy() ? withAnyNan(builder, argument) : argument);
   }
   Value* result = call.callLibrary(key, arguments);
   if (output) {
     const unsigned last = type->getNumParams() - 1;
     Type* element = outputType(call.prototype.parameters[last], builder);
-    Value* value = coerce(builder, builder.CreateLoad(output->getAllocatedType(), output), element);
+    Value* value = call.computed(coerce(builder, builder.CreateLoad(output->getAllocatedType(), output), element));
     builder.CreateStore(value, builder.CreateConstInBoundsGEP1_32(element, call.pointer(last), component.value_or(0)));
   }
-  return coerce(builder, result, component ? call.resultType()->getScalarType() : call.resultType(), bool(component));
+  Type* resultType = component ? call.resultType()->getScalarType() : call.resultType();
+  Value* coerced = coerce(builder, result, resultType, bool(component));
+  return computes || coerced != result ? call.computed(coerced) : coerced;
 }
 
-/// The library may have a faster form of a function, under a prefix, for the way in which it is called.
+/// The library has a faster form of some functions for fast maths.
 Prototype chooseForm(const BuiltinCall& call, const Prototype& callee) {
+  Prototype relaxed = callee;
+  relaxed.name = "relaxed_" + callee.name;
   const bool isRelaxed = isa<FPMathOperator>(call.instruction) && call.instruction.getFastMathFlags().approxFunc();
-  const bool isPaired = call.usedNames.contains("sin") && call.usedNames.contains("cos");
-  for (const auto& [prefix, applies] : {std::pair("relaxed_", isRelaxed), std::pair("paired_", isPaired)}) {
-    Prototype form = callee;
-    form.name = prefix + callee.name;
-    if (applies && Library::has(form.key())) {
-      return form;
-    }
-  }
-  return callee;
+  return isRelaxed && Library::has(relaxed.key()) ? relaxed : callee;
 }
 
 /// pow(x, 2.0f) => x * x
@@ -141,7 +150,7 @@ Expansion findInLibrary(const Prototype& prototype) {
   }
   return [callee, isWhole = whole.has_value()](const BuiltinCall& call) {
     if (Value* product = multiplyOutPower(call)) {
-      return product;
+      return call.computed(product);
     }
     const Prototype form = chooseForm(call, *callee);
     return isWhole ? callOnce(call, form, std::nullopt) : callForEachComponent(call, form);

@@ -34,14 +34,14 @@ Type* storedType(const BuiltinCall& call, Type* type, const VectorAccess& access
 Value* load(const BuiltinCall& call, const VectorAccess& access) {
   Type* stored = storedType(call, call.resultType(), access);
   Value* value = call.builder.CreateAlignedLoad(stored, addressOf(call, 0, stored, access), elementAlignment(stored));
-  return access.isHalf ? call.builder.CreateFPExt(value, call.resultType()) : value;
+  return access.isHalf ? convertFloat(call, value, call.resultType(), Rounding::Default) : value;
 }
 
 Value* store(const BuiltinCall& call, const VectorAccess& access) {
   Value* value = call.argument(0);
   Type* stored = storedType(call, value->getType(), access);
   if (access.isHalf) {
-    value = convertFloat(call.builder, value, stored, access.rounding);
+    value = convertFloat(call, value, stored, access.rounding);
   }
   return call.builder.CreateAlignedStore(value, addressOf(call, 1, stored, access), elementAlignment(stored));
 }

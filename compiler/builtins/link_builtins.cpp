@@ -3,6 +3,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/builtins/builtin_call.h"
+#include "compiler/prepare/canonicalise_nans.h"
 
 namespace weft::compiler {
 namespace {
@@ -21,7 +22,7 @@ Expansion findExpansion(const Prototype& prototype) {
   return {};
 }
 
-void expandCalls(Function& declaration, const Prototype& prototype, Library& library, const StringSet<>& usedNames) {
+void expandCalls(Function& declaration, const Prototype& prototype, Library& library) {
   const Expansion expand = findExpansion(prototype);
   if (!expand) {
     return;
@@ -29,7 +30,7 @@ void expandCalls(Function& declaration, const Prototype& prototype, Library& lib
   for (User* user : make_early_inc_range(declaration.users())) {
     auto& call = *cast<CallInst>(user);
     IRBuilder<> builder(&call);
-    Value* result = expand({prototype, call, builder, library, usedNames});
+    Value* result = expand({prototype, call, builder, library});
     if (!call.getType()->isVoidTy()) {
       call.replaceAllUsesWith(result);
     }
@@ -50,6 +51,11 @@ AllocaInst* BuiltinCall::temporary(Type* type) const {
   return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
 }
 
+Value* BuiltinCall::computed(Value* result) const {
+  const bool mayBeNan = result->getType()->isFPOrFPVectorTy() && caresAboutNans(instruction);
+  return mayBeNan ? withCanonicalNan(builder, result) : result;
+}
+
 CallInst* BuiltinCall::callLibrary(std::string_view key, ArrayRef<Value*> arguments) const {
   Function& function = library.declare(key);
   CallInst* call = builder.CreateCall(&function, arguments);
@@ -61,17 +67,15 @@ bool isBuiltin(const Function& declaration) { return bool(findExpansion(Prototyp
 
 void linkBuiltins(Module& module) {
   std::vector<std::pair<Function*, Prototype>> declarations;
-  StringSet<> usedNames;
   for (Function& function : module) {
     defineCasts(function);
     if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
       declarations.emplace_back(&function, Prototype::of(function.getName()));
-      usedNames.insert(declarations.back().second.name);
     }
   }
   Library library(module);
   for (const auto& [declaration, prototype] : declarations) {
-    expandCalls(*declaration, prototype, library, usedNames);
+    expandCalls(*declaration, prototype, library);
   }
   library.link();
   for (GlobalObject& object : module.global_objects()) {

@@ -6,6 +6,7 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/GlobalDecl.h>
 
+#include "compiler/frontend/mend_statements.h"
 #include "compiler/frontend/refuse_swizzles.h"
 #include "compiler/frontend/share_samplers.h"
 
@@ -68,6 +69,10 @@ class DeclarationMender : public clang::ASTConsumer {
     }
     if (auto* scope = llvm::dyn_cast<clang::DeclContext>(declaration)) {
       llvm::for_each(scope->decls(), [&](clang::Decl* inner) { mend(inner); });
+    }
+    // After a function's variables, each of which must notice a change of its own initializer.
+    if (!declaration->getASTContext().getDiagnostics().hasErrorOccurred()) {
+      mendStatements(*declaration);
     }
   }
 

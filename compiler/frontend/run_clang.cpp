@@ -41,7 +41,7 @@ constexpr const char* kFixedArguments[] = {
     "-O2",
     // Clang cannot say which object a destructor at program scope is for.
     "-fc++-static-destructors=none",
-    // A work-item cannot wait for another that is initializing a static variable.
+    // No library is there to guard static variables; `guardStatics` does it.
     "-fno-threadsafe-statics",
     // Or a cast of a constant that is out of range is folded to poison.
     "-fno-strict-float-cast-overflow",
@@ -79,8 +79,9 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
   if (options.version < 300) {
     arguments.emplace_back(options.version == 200 ? "-D__opencl_c_subgroups" : "-D__opencl_subgroup_builtins");
   }
-  // Its header also hides some orders of channels from C++.
   if (options.isCxx) {
+    arguments.emplace_back("-D__cpp_threadsafe_static_init=200806L");
+    // Clang's header also hides some orders of channels from C++.
     arguments.insert(arguments.end(), {"-DCLK_sRGB=0x10BF", "-DCLK_sRGBx=0x10C0", "-DCLK_sRGBA=0x10C1",
                                        "-DCLK_sBGRA=0x10C2", "-DCLK_ABGR=0x10C3"});
   }

@@ -99,8 +99,8 @@ CallInst* wrap(Kernel& kernel) {
       // So that the work-item's own copy is dropped if it is only read.
       argument->addAttr(Attribute::NoAlias);
       argument->addAttr(Attribute::ReadOnly);
-      argument->addAttr(
-          Attribute::getWithAlignment(kernel.module.getContext(), parameter.getParamAlign().valueOrOne()));
+      const Align alignment = std::min(parameter.getParamAlign().valueOrOne(), Align(kMaxAlignment));
+      argument->addAttr(Attribute::getWithAlignment(kernel.module.getContext(), alignment));
     }
     if (kernel.facts().hasSmallBuffers || parameter.hasByValAttr()) {
       argument->addAttr(Attribute::get(kernel.module.getContext(), kBounded));

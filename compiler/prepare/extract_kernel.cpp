@@ -5,6 +5,7 @@
 
 #include "compiler/error.h"
 #include "compiler/frontend/share_constants.h"
+#include "compiler/prepare/guard_statics.h"
 
 namespace weft::compiler {
 
@@ -31,6 +32,7 @@ std::unique_ptr<Module> open(const Program& program, LLVMContext& context) {
   for (GlobalObject& object : (*module)->global_objects()) {
     object.setComdat(nullptr);
     if (isProgramVariable(object)) {
+      markIfGuard(cast<GlobalVariable>(object));
       object.setName(kVariablePrefix + Twine(variables++));
       object.setLinkage(GlobalValue::ExternalLinkage);
       object.setVisibility(GlobalValue::DefaultVisibility);

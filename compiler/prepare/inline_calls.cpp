@@ -3,9 +3,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/error.h"
+#include "compiler/prepare/canonicalise_nans.h"
 #include "compiler/prepare/extract_kernel.h"
 #include "compiler/prepare/pin_loop_exits.h"
-#include "compiler/prepare/relax_memory.h"
 #include "compiler/primitives.h"
 #include "compiler/regions/keep_warps_in_step.h"
 #include "compiler/regions/make_reducible.h"
@@ -68,7 +68,6 @@ class Inliner {
     if (kernel_.isFor(Variant::Purpose::Check)) {
       kernel_.simplifier.promoteScalars(function);
     } else if (kernel_.isFor(Variant::Purpose::Run) && !collect<AllocaInst>(function).empty()) {
-      ignorePrivateVolatile(function);
       kernel_.simplifier.promoteVariables(function);
     }
     return sizes_[&function] = function.getInstructionCount();
@@ -107,6 +106,7 @@ void inlineCalls(Kernel& kernel) {
   inliner.countCalls(*kernel.body);
   inliner.flatten(*kernel.body);
   eraseUnreachable(kernel.module);
+  sinkCanonicalisations(*kernel.body);
 }
 
 }  // namespace weft::compiler

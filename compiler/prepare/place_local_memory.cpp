@@ -2,21 +2,24 @@
 
 #include <llvm/IR/ReplaceConstant.h>
 
+#include "compiler/prepare/realign_variables.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
 
 void placeLocalMemory(Kernel& kernel) {
-  auto place = [&](Value* object, uint64_t offset) {
+  auto place = [&](Value* object, uint64_t offset, Align alignment = {}) {
     BasicBlock& entry = kernel.body->getEntryBlock();
     Builder builder(&entry, entry.begin());
-    object->replaceUsesWithIf(builder.CreateInBoundsPtrAdd(kernel.input(Input::LocalArena), builder.getInt64(offset)),
+    Value* storage = builder.CreateInBoundsPtrAdd(kernel.input(Input::LocalArena), builder.getInt64(offset));
+    object->replaceUsesWithIf(realign(builder, storage, alignment),
                               [](const Use& use) { return isa<Instruction>(use.getUser()); });
   };
   for (GlobalVariable& variable : kernel.module.globals()) {
     if (variable.getAddressSpace() == kLocal) {
       convertUsersOfConstantsToInstructions(&variable);
-      place(&variable, kernel.localVariableOffsets.at(&variable));
+      place(&variable, kernel.localVariableOffsets.at(&variable), variable.getAlign().valueOrOne());
     }
   }
   for (const auto& [index, argument] : enumerate(kernel.signature.arguments)) {

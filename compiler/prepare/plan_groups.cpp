@@ -1,5 +1,6 @@
 #include "compiler/prepare/plan_groups.h"
 
+#include "compiler/prepare/realign_variables.h"
 #include "compiler/primitives.h"
 
 namespace weft::compiler {
@@ -27,9 +28,9 @@ void layOutLocalMemory(Kernel& kernel) {
       const uint64_t size = layout.getTypeAllocSize(variable.getValueType());
       // An array that starts on a cache line keeps its vectors from straddling two.
       const Align alignment = std::max(layout.getPreferredAlign(&variable), Align(size >= 256 ? 64 : 1));
-      const uint64_t offset = alignTo(bytes, alignment);
+      const uint64_t offset = alignTo(bytes, std::min(alignment, Align(kMaxAlignment)));
       kernel.localVariableOffsets[&variable] = offset;
-      bytes = offset + size;
+      bytes = offset + size + realignmentBytes(alignment);
     }
   }
   kernel.needs.localBytes = alignTo(bytes, kMaxAlignment);

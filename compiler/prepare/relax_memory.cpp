@@ -27,16 +27,6 @@ void allowUnalignedVectors(Function& function) {
   }
 }
 
-void ignorePrivateVolatile(Function& function) {
-  for (Instruction& instruction : instructions(function)) {
-    if (auto* load = dyn_cast<LoadInst>(&instruction); load && load->getPointerAddressSpace() == kPrivate) {
-      load->setVolatile(false);
-    } else if (auto* store = dyn_cast<StoreInst>(&instruction); store && store->getPointerAddressSpace() == kPrivate) {
-      store->setVolatile(false);
-    }
-  }
-}
-
 void lowerLocalAtomics(Function& function) {
   for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
     if (update->getPointerAddressSpace() == kLocal) {

@@ -14,7 +14,4 @@ void acquireWithTickets(Function& function);
 /// Makes atomics on local memory plain operations, which they may be where a whole group runs on one thread.
 void lowerLocalAtomics(Function& function);
 
-/// Nothing else can see private memory, so `volatile` there is only a hint to some GPU's compiler.
-void ignorePrivateVolatile(Function& function);
-
 }  // namespace weft::compiler

@@ -178,9 +178,10 @@ void interleaveAccess(Instruction* access, Value* own, Value* count, uint64_t or
   for (unsigned component = 0; component < (vector ? vector->getNumElements() : 1); ++component) {
     if (auto* store = dyn_cast<StoreInst>(access)) {
       Value* value = store->getValueOperand();
-      builder.CreateStore(vector ? builder.CreateExtractElement(value, component) : value, addressOf(component));
+      builder.CreateStore(vector ? builder.CreateExtractElement(value, component) : value, addressOf(component),
+                          store->isVolatile());
     } else {
-      Value* value = builder.CreateLoad(type->getScalarType(), addressOf(component));
+      Value* value = builder.CreateLoad(type->getScalarType(), addressOf(component), access->isVolatile());
       loaded = vector ? builder.CreateInsertElement(loaded, value, component) : value;
     }
   }

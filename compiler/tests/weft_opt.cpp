@@ -27,6 +27,7 @@ cl::list<std::string> disabled("disable", cl::CommaSeparated, cl::desc("As for W
 cl::opt<bool> areDistinct("distinct", cl::desc("No two buffers overlap"), cl::cat(own));
 cl::opt<bool> isQuick("quick", cl::desc("Make the first variant, not the one for a hot kernel"), cl::cat(own));
 cl::opt<bool> isItem("item", cl::desc("Make the form for thread and fiber"), cl::cat(own));
+cl::opt<bool> isWeak("weak-order", cl::desc("Take the memory order to be as weak as Arm's"), cl::cat(own));
 cl::opt<bool> isScalar("scalar", cl::desc("Do not vectorize"), cl::cat(own));
 
 template <typename Array, typename List>
@@ -60,15 +61,16 @@ void printStage() {
   if (kernel == program.kernels.end()) {
     throw Error(Error::Cause::Program, path + " has no kernel " + kernelName);
   }
+  Target target = level.empty() ? hostTarget({}) : targetOfLevel(level);
+  target.hasWeakMemoryOrder |= isWeak;
   bool hasPrinted = false;
-  runPipeline(program, *kernel, variantFor(*kernel), level.empty() ? hostTarget({}) : targetOfLevel(level),
-              [&](llvm::StringRef name, const Kernel& compiled) {
-                if (name == stage) {
-                  llvm::outs() << compiled.module;
-                  llvm::outs().flush();
-                  hasPrinted = true;
-                }
-              });
+  runPipeline(program, *kernel, variantFor(*kernel), target, [&](llvm::StringRef name, const Kernel& compiled) {
+    if (name == stage) {
+      llvm::outs() << compiled.module;
+      llvm::outs().flush();
+      hasPrinted = true;
+    }
+  });
   if (!hasPrinted) {
     throw Error(Error::Cause::Options, "this form of kernel has no stage " + stage);
   }

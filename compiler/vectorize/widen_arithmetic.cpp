@@ -224,7 +224,8 @@ class VectorEmitter {
 
 bool hasVectorForm(const IntrinsicInst& call, const BundleBuilder& builder) {
   const Intrinsic::ID id = call.getIntrinsicID();
-  return (isTriviallyVectorizable(id) || isa<WithOverflowInst>(call) || id == Intrinsic::frexp) &&
+  return (isTriviallyVectorizable(id) || isa<WithOverflowInst>(call) || id == Intrinsic::frexp ||
+          id == Intrinsic::arithmetic_fence) &&
          all_of(seq(call.arg_size()), [&](unsigned number) {
            return !isVectorIntrinsicWithScalarOpAtArg(id, number, nullptr) ||
                   builder.isSameInLanes(call.getArgOperand(number));

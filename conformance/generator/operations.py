@@ -93,7 +93,7 @@ def arithmetic(kind: Type) -> list[Expression]:
             *(real_operations(kind) if kind.is_real else integer_operations(kind))]
 
 
-# A kernel calls one of these. Weft has other forms for `sin` beside `cos`, and for `pow` with a literal exponent.
+# A kernel calls one of these. Weft has another form for `pow` with a literal exponent.
 MATHS = ("exp({0})", "exp2({0})", "log(fabs({0}))", "log2({0})", "sin({0})", "cos({0})", "tanh({0})", "erf({0})",
          "rsqrt({0})", "pow(fabs({0}), {1} / 11)", "atan2({0}, fabs({1}))", "fma({0}, {1}, {2})", "mad({0}, {1}, {2})")
 

@@ -171,6 +171,12 @@ TEST(Collectives, InTwoIterationsDoNotSeeEachOther) {
         "for (;;) if (IS_TURN) { COUNT; done = true; if (done) break; }",
         "for (;;) if (IS_TURN) { for (int turn = 0; turn <= key; turn++) COUNT; if (stops) break; }",
         "int n = 0; goto test; more: n++; test: if (n < stops) goto more; for (;;) if (IS_TURN) { COUNT; break; }",
+        "for (;;) { if (!IS_TURN) continue; COUNT; break; }",
+        "while (true) { if (!IS_TURN) continue; if (stops) COUNT; goto end; } end:",
+        "int turn = -1; while (turn < 9) { if (++turn != key) continue; COUNT; break; }",
+        "int turn = -1; while (turn < 9) { switch (++turn - key) { default: continue; case 0: COUNT; } break; }",
+        "do { if (!IS_TURN) continue; COUNT; break; } while (true);",
+        "for (;;) { if (!IS_FIRST(key / 2)) continue; for (;;) { if (!IS_TURN) continue; COUNT; break; } break; }",
         "while (!countsNow(key, out + i)) {}"}) {
     const Buffer<int> out(32);
     Kernel(R"(#define IS_FIRST(value) (sub_group_broadcast_first(value) == (value))

@@ -53,6 +53,9 @@ BODIES = {
         float4 other = tile[63 - i];
         work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
         f[i] = other;""",
+    "components together": """
+        n[i / 4][i % 4] += (int)sqrt((float)(i * i));
+        ((global float3 *)f)[i / 2][i % 2] = i;""",
     "collectives together": """
         int x = n[i].x >> 8;
         n[i] = (int4)(work_group_scan_exclusive_add(x) + work_group_broadcast(x, 5) + work_group_any(x > 0),

@@ -139,6 +139,13 @@ def test_a_constant_offset_in_bytes_keeps_its_meaning(indices):
     assert apply(module, [0]) == [6]
 
 
+@pytest.mark.parametrize("number, want", [("1e20", 2**31 - 1), ("-1e20", -2**31), ("-2.5", -2)])
+def test_a_constant_is_converted_as_a_variable_is(number, want):
+    module = assemble("%y = OpCopyObject %int %whole", declarations=f"""
+        %number = OpConstant %float {number}; %whole = OpSpecConstantOp %int ConvertFToS %number""")
+    assert apply(module, [0]) == [want]
+
+
 @pytest.mark.parametrize("to, start, want", [(1, 0, 6), (0, 1, 8)], ids=["up", "down"])
 def test_a_copy_may_overlap(to, start, want):
     module = assemble(f"""%own = OpVariable %to_array Function %numbers

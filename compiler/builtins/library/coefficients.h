@@ -112,15 +112,6 @@ INLINE double octantCos(double x) {  // Error 1.4e-19
                 -0x1.27e4f6726146dp-22, 0x1.1ee8e0f9c704cp-29, -0x1.8f29691554f7p-37);
 }
 
-// sin(r) / r for x = r^2, on [0.0, 2.611].
-INLINE float quadrantSinRatio(float x) {  // Error 8.5e-09
-  return horner(x, 0x1p+0f, -0x1.55554ap-3f, 0x1.110e7cp-7f, -0x1.9f5e5p-13f, 0x1.5cb372p-19f);
-}
-INLINE double quadrantSinRatio(double x) {  // Error 5.3e-19
-  return horner(x, 0x1p+0, -0x1.5555555555555p-3, 0x1.11111111110bcp-7, -0x1.a01a01a013c92p-13, 0x1.71de3a52134d1p-19,
-                -0x1.ae64548bcd6cdp-26, 0x1.6123b96106cf4p-33, -0x1.ae3e256fe09d4p-41, 0x1.879ce5ff3ab4cp-49);
-}
-
 // sin(r) / r for x = r^2, on [0.0, 2.483].
 INLINE float roughSinRatio(float x) {  // Error 1.1e-04
   return horner(x, 0x1.fff188p-1f, -0x1.53de08p-3f, 0x1.f1f564p-8f);

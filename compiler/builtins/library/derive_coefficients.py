@@ -140,10 +140,9 @@ def logarithms() -> None:
 def trigonometry() -> None:
     def ratio(function: Function) -> Function:
         return lambda z: function(mp.sqrt(z)) / mp.sqrt(z)
-    octant, quadrant = (mp.pi / 4 + 0.045) ** 2, (mp.pi / 2 + 0.045) ** 2
+    octant = (mp.pi / 4 + 0.045) ** 2
     polynomial("octantSinRatio", "sin(r) / r for x = r^2", ratio(mp.sin), 0, octant, both(4, 7), known=(1,))
     polynomial("octantCos", "cos(r) for x = r^2", lambda z: mp.cos(mp.sqrt(z)), 0, octant, both(4, 8), known=(1,))
-    polynomial("quadrantSinRatio", "sin(r) / r for x = r^2", ratio(mp.sin), 0, quadrant, both(5, 9), known=(1,))
     polynomial("roughSinRatio", "sin(r) / r for x = r^2", ratio(mp.sin), 0, (mp.pi / 2 + 0.005) ** 2, {"float": 3})
     polynomial("turnSinRatio", "sin(2 pi t) / t for x = t^2", ratio(lambda t: mp.sinpi(2 * t)), 0, 0.25, {"float": 6},
                lambda z: mp.sqrt(z) + 0.02)

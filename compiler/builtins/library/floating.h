@@ -59,6 +59,17 @@ INLINE bool isNan(T x) {
   return x != x;
 }
 
+/// These two pass over a NaN.
+template <class T>
+INLINE T lesserNumber(T a, T b) {
+  return isNan(b) ? a : lesser(a, b);
+}
+
+template <class T>
+INLINE T greaterNumber(T a, T b) {
+  return isNan(b) ? a : greater(a, b);
+}
+
 template <class T>
 INLINE bool isInfinite(T x) {
   return magnitude(x) == kInfinity<T>;

@@ -35,8 +35,8 @@ INLINE auto wrapping(T value) {
 
 OPERATION(Add, 0, wrapping(a) + wrapping(b));
 OPERATION(Multiply, 1, wrapping(a) * wrapping(b));
-OPERATION(Min, highest<T>(), isNan(b) ? a : lesser(a, b));
-OPERATION(Max, lowest<T>(), isNan(b) ? a : greater(a, b));
+OPERATION(Min, highest<T>(), lesserNumber(a, b));
+OPERATION(Max, lowest<T>(), greaterNumber(a, b));
 OPERATION(And, ~0, a& b);
 OPERATION(Or, 0, a | b);
 OPERATION(Xor, 0, a ^ b);

@@ -1,5 +1,5 @@
-// An angle is reduced by a whole number of half turns if only one of sine and cosine is wanted, and of quarter turns if
-// both are.
+// An angle is reduced by a whole number of quarter turns, which serves for sine and cosine at once. The `half_` forms
+// take half turns, and need only one polynomial.
 
 #pragma once
 

@@ -26,6 +26,7 @@ kernel void rowMajor(global float* a) { a[get_local_id(0) * 16 + get_local_id(1)
 // DISTINCT: phi float
 // RUN(OVERLAPPING): --kernel accumulate --level x86-64-v3 --local 64 --after simplified
 // OVERLAPPING: fadd
+// OVERLAPPING-NEXT: canonicalize
 // OVERLAPPING-NEXT: store float
 kernel void accumulate(global float* sums, global const float* a, int n) {
   for (int i = 0; i < n; ++i) {

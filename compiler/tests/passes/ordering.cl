@@ -29,3 +29,27 @@ kernel void publish(global int* data, global atomic_int* flag) {
   sub_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
   atomic_store_explicit(flag, 1, memory_order_relaxed);
 }
+
+// A flag or a counter with no fence orders other accesses as on x86-64.
+// RUN(FLAG): --kernel flag --level x86-64-v3 --local 1 --options -cl-std=CL3.0 --weak-order --after simplified
+// FLAG: store i32 7
+// FLAG: fence release
+// FLAG-NEXT: store volatile
+// FLAG: atomicrmw add {{.*}} seq_cst
+// FLAG: load volatile
+// FLAG-NEXT: fence acquire
+// FLAG: load i32
+// RUN(STRONG): --kernel flag --level x86-64-v3 --local 1 --options -cl-std=CL3.0 --after simplified
+// STRONG-NOT: fence
+// STRONG: atomicrmw add {{.*}} monotonic
+// STRONG-NOT: fence
+// STRONG: ret void
+kernel void flag(global int* data, volatile global int* flags, global int* count) {
+  const size_t group = get_group_id(0);
+  data[group] = 7;
+  flags[group] = 1;
+  atomic_inc(count);
+  while (!flags[0]) {
+  }
+  data[group + 64] = data[0];
+}
