@@ -23,6 +23,7 @@
 #include "compiler/prepare/canonicalise_nans.h"
 #include "compiler/prepare/drop_idle_clamps.h"
 #include "compiler/prepare/exchange_through_memory.h"
+#include "compiler/prepare/expand_float_updates.h"
 #include "compiler/prepare/extract_kernel.h"
 #include "compiler/prepare/inline_calls.h"
 #include "compiler/prepare/mark_distinct_objects.h"
@@ -30,7 +31,6 @@
 #include "compiler/prepare/merge_counters.h"
 #include "compiler/prepare/narrow_integers.h"
 #include "compiler/prepare/order_signals.h"
-#include "compiler/prepare/order_zeros.h"
 #include "compiler/prepare/place_local_memory.h"
 #include "compiler/prepare/plan_groups.h"
 #include "compiler/prepare/prove_progress.h"
@@ -204,11 +204,11 @@ class Pipeline {
       simplifier_.tidy(function, kernel_.hasFullEffort());
     }
     removeShields(function);
-    expandCanonicalisations(function);
     splitLoads(function);
     allowUnalignedVectors(function);
     acquireWithTickets(function);
-    orderZeros(function);
+    expandFloatUpdates(function);
+    expandCanonicalisations(function);
     expandSaturation(function, kernel_.target);
     foldNegations(function, kernel_.target);
     widenMasks(function, kernel_.target);

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace {
 
-/// Bounds the search from a store back to its load, which Clang puts side by side.
+/// Bounds the search from a use back to its load, which Clang puts close by.
 constexpr unsigned kMostInstructionsBetween = 256;
 
 bool isSharedVectorAccess(const Instruction& access) {
@@ -17,10 +17,10 @@ bool isSharedVectorAccess(const Instruction& access) {
   return type && type->getScalarSizeInBits() >= 8 && getLoadStoreAddressSpace(&access) != kPrivate;
 }
 
-/// Whether what `store` is about to overwrite may change at `instruction`, or be seen to have changed.
-bool mayClobber(const Instruction& instruction, const StoreInst& store) {
+/// Whether what `load` has read may change at `instruction`, or be seen to have changed.
+bool mayClobber(const Instruction& instruction, const LoadInst& load) {
   if (const auto* other = dyn_cast<StoreInst>(&instruction); other && !other->isAtomic()) {
-    const std::array spaces = {other->getPointerAddressSpace(), store.getPointerAddressSpace()};
+    const std::array spaces = {other->getPointerAddressSpace(), load.getPointerAddressSpace()};
     return spaces[0] == spaces[1] || is_contained(spaces, kGeneric);
   }
   // SPIR-V does not say of a built-in that it only computes.
@@ -31,17 +31,18 @@ bool mayClobber(const Instruction& instruction, const StoreInst& store) {
   return instruction.mayWriteToMemory() && !onlyComputes;
 }
 
+bool isStillInMemoryAt(const LoadInst& load, const Instruction& later) {
+  const Instruction* between = later.getPrevNode();
+  for (unsigned count = 0; between && between != &load && count < kMostInstructionsBetween; ++count) {
+    between = mayClobber(*between, load) ? nullptr : between->getPrevNode();
+  }
+  return between == &load;
+}
+
 /// Whether `value` is what memory holds where `store` is about to write.
 bool isOldValue(const Value* value, const StoreInst& store) {
   const auto* load = dyn_cast<LoadInst>(value);
-  if (!load || load->getPointerOperand() != store.getPointerOperand()) {
-    return false;
-  }
-  const Instruction* between = store.getPrevNode();
-  for (unsigned count = 0; between && between != load && count < kMostInstructionsBetween; ++count) {
-    between = mayClobber(*between, store) ? nullptr : between->getPrevNode();
-  }
-  return between == load;
+  return load && load->getPointerOperand() == store.getPointerOperand() && isStillInMemoryAt(*load, store);
 }
 
 /// Whether `store` writes back the old `component`, unless one of the indices that this adds to `subscripts` names it.
@@ -135,10 +136,10 @@ void narrowStore(StoreInst& store) {
 /// A subscript that differs among work-items is far cheaper in an address than in a register.
 void narrowLoad(LoadInst& load) {
   auto* read = load.hasOneUse() ? dyn_cast<ExtractElementInst>(load.user_back()) : nullptr;
-  if (!read || read != load.getNextNode() || isa<Constant>(read->getIndexOperand())) {
+  if (!read || isa<Constant>(read->getIndexOperand()) || !isStillInMemoryAt(load, *read)) {
     return;
   }
-  Builder builder(&load);
+  Builder builder(read);
   const Component part = componentOf(builder, load, read->getIndexOperand());
   replaceAndErase(read, builder.CreateAlignedLoad(read->getType(), part.address, part.alignment, load.isVolatile()));
   load.eraseFromParent();

@@ -3,6 +3,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/prepare/expand_float_updates.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
@@ -30,7 +32,11 @@ void allowUnalignedVectors(Function& function) {
 void lowerLocalAtomics(Function& function) {
   for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
     if (update->getPointerAddressSpace() == kLocal) {
-      lowerAtomicRMWInst(update);
+      Builder builder(update);
+      Value* old = builder.CreateLoad(update->getType(), update->getPointerOperand());
+      Value* result = emitUpdate(builder, *update, old, update->getValOperand());
+      builder.CreateStore(emitStoredValue(builder, *update, result), update->getPointerOperand());
+      replaceAndErase(update, old);
     }
   }
   for (AtomicCmpXchgInst* exchange : collect<AtomicCmpXchgInst>(function)) {

@@ -17,6 +17,12 @@ void settleMultiplyAdd(IntrinsicInst* call, bool hasFma) {
                                : builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]));
 }
 
+/// Of two zeros, the code generator would pick by what it knows of them.
+void orderZeros(IntrinsicInst* call) {
+  const auto ordered = call->getIntrinsicID() == Intrinsic::minnum ? Intrinsic::minimumnum : Intrinsic::maximumnum;
+  call->setCalledFunction(Intrinsic::getOrInsertDeclaration(call->getModule(), ordered, call->getType()));
+}
+
 }  // namespace
 
 Value* divideSafely(Builder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
@@ -40,6 +46,8 @@ void settleArithmetic(Kernel& kernel) {
       auto* call = dyn_cast<IntrinsicInst>(instruction);
       if (call && call->getIntrinsicID() == Intrinsic::fmuladd) {
         settleMultiplyAdd(call, kernel.target.hasFma);
+      } else if (call && is_contained({Intrinsic::minnum, Intrinsic::maxnum}, call->getIntrinsicID())) {
+        orderZeros(call);
       } else if (instruction->isIntDivRem() && !isPure(*instruction)) {
         Builder builder(instruction);
         auto* division = cast<BinaryOperator>(instruction);

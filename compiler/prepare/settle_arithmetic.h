@@ -8,6 +8,7 @@ namespace weft::compiler {
 /// because even inlining folds a division by zero to poison.
 ///
 ///   fmuladd(a, b, c)    =>    fma(a, b, c), or a * b + c on a target without it
+///   minnum(a, b)        =>    minimumnum(a, b), for which -0 is less than +0
 ///   a / b               =>    a / (b == 0 ? 1 : b)
 void settleArithmetic(Kernel& kernel);
 

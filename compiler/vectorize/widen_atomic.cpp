@@ -1,5 +1,6 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/prepare/expand_float_updates.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/widen.h"
 
@@ -114,18 +115,24 @@ void updateInTurn(BundleBuilder& builder, AtomicRMWInst& update, const Mask& mas
   expected->addIncoming(first, first->getParent());
 
   Value* value = ir.CreateBitCast(expected, type);
+  Value* stored = value;
   Widened result;
   for (const Part part : builder.parts(builder.bundle.rows)) {
     SmallVector<Value*> seen;
     for (const unsigned lane : seq(builder.bundle.lanes)) {
-      seen.push_back(value);
-      Value* next =
-          buildAtomicRMWValue(update.getOperation(), ir, value, builder.lane(update.getValOperand(), part, lane));
-      value = mask.isFull() ? next : ir.CreateSelect(ir.CreateExtractElement(mask.of(part), lane), next, value);
+      const auto ifActive = [&](Value* changed, Value* unchanged) {
+        return mask.isFull() ? changed
+                             : ir.CreateSelect(ir.CreateExtractElement(mask.of(part), lane), changed, unchanged);
+      };
+      seen.push_back(stored);
+      Value* next = emitUpdate(ir, update, value, builder.lane(update.getValOperand(), part, lane));
+      value = ifActive(next, value);
+      stored = ifActive(emitStoredValue(ir, update, next), stored);
     }
     result.vectors.push_back(builder.join(seen));
   }
 
+  value = emitStoredValue(ir, update, value);
   Value* outcome = ir.CreateAtomicCmpXchg(address, expected, ir.CreateBitCast(value, bits), {}, update.getOrdering(),
                                           AtomicOrdering::Monotonic);
   expected->addIncoming(ir.CreateExtractValue(outcome, 0), ir.GetInsertBlock());

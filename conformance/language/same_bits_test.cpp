@@ -92,6 +92,7 @@ TYPED_TEST(SameBits, AnInvalidOperationGivesOneNan) {
 
 TYPED_TEST(SameBits, ArithmeticForgetsWhichNanItWasGiven) {
   using T = TypeParam::Type;
+  const std::string cell = "(global atomic_" + typeName<T>() + "*)out";
   const Bits<T> odd = kSign<T> | kNan<T> | 5;
   expectBits<T>(odd, bitsOf<T>(-1),
                 {{"x * y", kNan<T>},
@@ -104,6 +105,8 @@ TYPED_TEST(SameBits, ArithmeticForgetsWhichNanItWasGiven) {
                  {"exp(x)", kNan<T>},
                  {"pow(x, (T)1)", kNan<T>},
                  {"sub_group_reduce_add(x)", kNan<T>},
+                 {"*out = x, atomic_fetch_add(" + cell + ", y), *out", kNan<T>},
+                 {"*out = y, atomic_fetch_sub(" + cell + ", x), *out", kNan<T>},
                  {"sizeof(T) == 8 ? (T)(float)x : (T)(double)x", kNan<T>}});
 }
 

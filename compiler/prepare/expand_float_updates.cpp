@@ -1,7 +1,8 @@
-#include "compiler/prepare/order_zeros.h"
+#include "compiler/prepare/expand_float_updates.h"
 
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include "compiler/prepare/canonicalise_nans.h"
 
 namespace weft::compiler {
 
@@ -9,7 +10,6 @@ using namespace llvm;
 
 namespace {
 
-/// The loop that the code generator would make.
 void expandToLoop(AtomicRMWInst& update) {
   Builder builder(&update);
   Type* bits = builder.getIntNTy(update.getType()->getScalarSizeInBits());
@@ -22,7 +22,7 @@ void expandToLoop(AtomicRMWInst& update) {
   builder.SetInsertPoint(attempt);
   PHINode* expected = builder.CreatePHI(bits, 2);
   Value* old = builder.CreateBitCast(expected, update.getType());
-  Value* next = buildAtomicRMWValue(update.getOperation(), builder, old, update.getValOperand());
+  Value* next = emitStoredValue(builder, update, emitUpdate(builder, update, old, update.getValOperand()));
   Value* outcome = builder.CreateAtomicCmpXchg(update.getPointerOperand(), expected, builder.CreateBitCast(next, bits),
                                                {}, update.getOrdering(), AtomicOrdering::Monotonic);
   expected->addIncoming(first, first->getParent());
@@ -33,17 +33,25 @@ void expandToLoop(AtomicRMWInst& update) {
 
 }  // namespace
 
-void orderZeros(Function& function) {
-  for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
-    if (update->getOperation() == AtomicRMWInst::FMin || update->getOperation() == AtomicRMWInst::FMax) {
-      expandToLoop(*update);
-    }
+Value* emitUpdate(Builder& builder, const AtomicRMWInst& update, Value* old, Value* operand) {
+  switch (update.getOperation()) {
+    case AtomicRMWInst::FMin:
+      return builder.CreateMinimumNum(old, operand);
+    case AtomicRMWInst::FMax:
+      return builder.CreateMaximumNum(old, operand);
+    default:
+      return buildAtomicRMWValue(update.getOperation(), builder, old, operand);
   }
-  for (IntrinsicInst* call : collect<IntrinsicInst>(function)) {
-    const bool isMinimum = call->getIntrinsicID() == Intrinsic::minnum;
-    if ((isMinimum || call->getIntrinsicID() == Intrinsic::maxnum) && !call->hasNoSignedZeros()) {
-      call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
-          function.getParent(), isMinimum ? Intrinsic::minimumnum : Intrinsic::maximumnum, call->getType()));
+}
+
+Value* emitStoredValue(Builder& builder, const AtomicRMWInst& update, Value* result) {
+  return update.isFloatingPointOperation() ? withCanonicalNan(builder, result) : result;
+}
+
+void expandFloatUpdates(Function& function) {
+  for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
+    if (update->isFloatingPointOperation()) {
+      expandToLoop(*update);
     }
   }
 }
