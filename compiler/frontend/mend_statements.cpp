@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/Stmt.h>
 
 #include <cmath>
@@ -19,7 +20,8 @@ class StatementMender {
 
   /// Returns whether `statement` has a `continue` for a loop around it.
   bool mend(clang::Stmt*& statement) {
-    if (!statement) {
+    if (const auto* lambda = llvm::dyn_cast_or_null<clang::LambdaExpr>(statement);
+        !statement || (lambda && lambda->isGenericLambda())) {
       return false;
     }
     bool continues = llvm::isa<clang::ContinueStmt>(statement);
@@ -114,6 +116,10 @@ class StatementMender {
 }  // namespace
 
 void mendStatements(clang::Decl& declaration) {
+  // Clang checks a template again for each instance, which comes here by itself.
+  if (declaration.isTemplated()) {
+    return;
+  }
   StatementMender mender(declaration.getASTContext());
   if (auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
       function && function->doesThisDeclarationHaveABody()) {

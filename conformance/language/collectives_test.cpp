@@ -194,6 +194,23 @@ TEST(Collectives, InTwoIterationsDoNotSeeEachOther) {
   }
 }
 
+TEST(Collectives, InTemplatesAndLambdasKeepToTheirIteration) {
+  const Buffer<int> out(32);
+  Kernel(R"(#define COUNT int count = 0; _Pragma("nounroll") while (int step = 1) { \
+                if (sub_group_broadcast_first(key) != key) continue; \
+                count = sub_group_non_uniform_reduce_add(step); break; } return count;
+            template <class T> struct Counter { int outside(T key); int inside(T key) { COUNT } };
+            template <class T> int Counter<T>::outside(T key) { COUNT }
+            auto anyKey() { return [](auto key) -> int { COUNT }; }
+            kernel void k(global int* out) {
+              int i = get_global_id(0), key = i & 3;
+              out[i] = Counter<int>().outside(key) + Counter<int>().inside(key) + anyKey()(key) + [=] { COUNT }();
+            })",
+         "-cl-std=CLC++2021 -Werror")
+      .run({32, 16}, out);
+  EXPECT_EQ(out.read(), std::vector<int>(32, 8));
+}
+
 TEST(Collectives, InAnotherUnitKeepToTheCallersIteration) {
   const Buffer<int> out(32);
   Kernel(linkSources({"int count() { return sub_group_non_uniform_reduce_add(1); }", R"(int count();
