@@ -50,6 +50,8 @@ Cost ofCall(const CallInst& call, unsigned lanes, double registers) {
     case Intrinsic::fptosi_sat:
     case Intrinsic::fptoui_sat:
       return {5 * registers, 8};
+    case Intrinsic::canonicalize:
+      return {};  // It runs beside the store that it is for, and nothing else waits for it.
     case Intrinsic::fabs:
     case Intrinsic::copysign:
       return {registers, 1};
