@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .datatypes import ITEM_CODE, Array, Type
-from .launch import LARGEST_GROUP, LONGEST_STRIP, PARAMETERS, SUMS, Launch, is_written, read_only
+from .datatypes import ENABLE_HALF, ITEM_CODE, Array, Type
+from .launch import CHOSEN, LARGEST_GROUP, LONGEST_STRIP, PARAMETERS, SUMS, UNORDERED, Launch, is_written, read_only
 from .machine import PRIVATE_ELEMENTS, SPARSE_STRIDE, Library, Machine
 from .statements import Body, code_of, run
 
@@ -20,8 +20,9 @@ FACTOR_NAMES = [f"f{index}" for index in range(SUMS)]
 def variables(data: Type) -> dict[str, str]:
     """In the order of their declaration."""
     def local(name: str, kind: Type, is_argument: bool = False) -> str:
+        alignment = " __attribute__((aligned(16)))" * (name == "shared")
         fill = f"{name}[place] = ({kind})(({kind.scalar})place); SYNC;"
-        return fill if is_argument else f"local {kind} {name}[{LARGEST_GROUP}]; {fill}"
+        return fill if is_argument else f"local {kind} {name}[{LARGEST_GROUP}]{alignment}; {fill}"
     integers = {
         "me": LINEAR_ID, "items": "get_global_size(0) * get_global_size(1) * get_global_size(2)",
         "place": "(get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)",
@@ -35,6 +36,9 @@ def variables(data: Type) -> dict[str, str]:
         **{name: f"uint {name} = {value};" for name, value in integers.items()},
         **{name: f"int {name} = {value};" for name, value in ids.items()},
         **{name: f"{data} {name} = 0;" for name in ("t0", "t1", *SUM_NAMES, *FACTOR_NAMES)},
+        "volatile_v": "volatile uint volatile_v = 0;",
+        "volatile_t": f"volatile {data} volatile_t = 0;",
+        "volatile_own": f"volatile uint volatile_own[{PRIVATE_ELEMENTS}] = {{0}};",
         "e0": f"{data.scalar} e0 = 0;",
         "own": f"uint own[{PRIVATE_ELEMENTS}] = {{0}};",
         "sparse": f"uint sparse[{PRIVATE_ELEMENTS * SPARSE_STRIDE}]; "
@@ -44,26 +48,31 @@ def variables(data: Type) -> dict[str, str]:
         "slice": f"global uint* slice = board + group * {enqueued};",
         "shared": local("shared", Type("uint")), "scratch": local("scratch", Type("uint"), True),
         "ring": f"local uint ring[{LARGEST_GROUP + 1}]; ring[place] = place; if (!place) ring[peers] = 0; SYNC;",
+        "warp": f"volatile local uint warp[{LARGEST_GROUP}];",
+        "crates": f"local Item crates[{LARGEST_GROUP}]; crates[place] = (Item){{0}}; SYNC;",
         "tile": local("tile", data),
         "strip": f"local {data.scalar} strip[{LARGEST_GROUP * LONGEST_STRIP}]; "
                  "for (int i = 0; i < row; ++i) strip[place * row + i] = 0;",
     }
 
 
+@functools.cache
 def definition(name: str) -> str:
     """Of a name at program scope, or empty if it needs none."""
     family, _, kind = name.partition("_")
     if family == "contracted":
         return f'{kind} {name}({kind} a, {kind} b, {kind} c) {{ _Pragma("OPENCL FP_CONTRACT ON") return a * b + c; }}'
     if family == "bits":
-        word, is_nan = {"float": ("as_uint(a)", "a != a"), "double": ("as_ulong(a)", "a != a")}.get(kind, ("a", "0"))
-        return f"uint {name}({kind} a) {{ ulong w = {word}; return {is_nan} ? 1 : w ^ w >> 32; }}"
+        word = {"half": "as_ushort(a)", "float": "as_uint(a)", "double": "as_ulong(a)"}.get(kind, "a")
+        return f"uint {name}({kind} a) {{ ulong w = {word}; return a != a ? 1 : w ^ w >> 32; }}"
     if family == "weights":
-        values = (value.hex() if isinstance(value, float) else f"{value}" + "ul" * (kind == "ulong")
-                  for value in read_only("filter", kind).tolist())
+        values = (value.hex().replace("inf", "INFINITY") if isinstance(value, float)
+                  else f"{value}" + "ul" * (kind == "ulong") for value in read_only("filter", kind).tolist())
         return f"constant {kind} {name}[] = {{{', '.join(values)}}};"
     return {"Item": ITEM_CODE,
             "digest": "uint digest(Item a) { return a.tag + a.key * 3 + a.parts[2] + a.total; }",
+            "advanced": "Item advanced(Item a, uint n) { a.key += n; a.parts[n % 3] = a.tag; return a; }",
+            "WARP_SYNC": "#ifndef WARP_SYNC\n#define WARP_SYNC\n#endif",
             "SYNC": "#define SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
             "FENCE": "#define FENCE mem_fence(CLK_GLOBAL_MEM_FENCE)"}.get(name, "")
 
@@ -97,15 +106,22 @@ class Case:
         parameters = ", ".join(f"{PARAMETERS[name].format(E=element)} {name}" for name in self.parameters)
         return f"kernel void {name}({parameters}) {{\n{self.code}\n}}\n"
 
+    def __str__(self) -> str:
+        return f"// {self.launch.describe(self.parameters)}\n{program([self])}"
+
     def expected(self, library: Library) -> dict[str, Array]:
+        """Of the buffers whose contents the language settles."""
         machine = Machine(self.launch, library)
         with np.errstate(all="ignore"):
             run(self.body, machine)
-        return {name: machine.buffer(name) for name in self.parameters if is_written(name)}
+        return {name: machine.buffer(name) for name in self.parameters
+                if is_written(name) and name not in (UNORDERED, CHOSEN)}
 
 
 def program(cases: list[Case]) -> str:
     """The kernels are k0, k1 and so on."""
     kernels = "".join(case.kernel(f"k{index}") for index, case in enumerate(cases))
-    definitions = filter(None, map(definition, sorted(words(kernels))))
-    return "\n".join(("#pragma OPENCL FP_CONTRACT OFF", *definitions, kernels))
+    used = words(kernels)
+    used |= words(" ".join(map(definition, used))) & {"Item"}
+    definitions = filter(None, map(definition, sorted(used)))
+    return "\n".join((ENABLE_HALF, "#pragma OPENCL FP_CONTRACT OFF", *definitions, kernels))

@@ -6,11 +6,12 @@ import numpy as np
 
 Array = np.ndarray[Any, Any]
 
+ENABLE_HALF = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable"
 ITEM_CODE = "typedef struct { uchar tag; uint key; ushort parts[3]; float weight; ulong total; } Item;"
 ELEMENTS: dict[str, np.dtype[Any]] = {
     "uchar": np.dtype(np.uint8), "short": np.dtype(np.int16), "ushort": np.dtype(np.uint16), "int": np.dtype(np.int32),
-    "uint": np.dtype(np.uint32), "ulong": np.dtype(np.uint64), "float": np.dtype(np.float32),
-    "double": np.dtype(np.float64),
+    "uint": np.dtype(np.uint32), "long": np.dtype(np.int64), "ulong": np.dtype(np.uint64),
+    "half": np.dtype(np.float16), "float": np.dtype(np.float32), "double": np.dtype(np.float64),
     "Item": np.dtype([("tag", "u1"), ("key", "u4"), ("parts", "u2", 3), ("weight", "f4"), ("total", "u8")], align=True),
 }
 

@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
-from .datatypes import ELEMENTS, Array
+from .datatypes import ELEMENTS, ENABLE_HALF, Array
 from .launch import ALIASES, LARGEST_GROUP, PARAMETERS, Launch, before_launch, is_written, read_only
 
 Settings = dict[str, str]
 ALIGNMENT = 128
+# A request that sleeps has hung after this many times its allowance of processor time.
+PATIENCE = 12
 
 
 class Failure(Exception):
@@ -45,12 +47,15 @@ class Device:
 
     def __init__(self) -> None:
         self.queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
+        # Only vector lanes keep a warp in step. Elsewhere a barrier has to.
+        has_lanes = os.environ.get("WEFT_EXECUTOR", "loop") == "loop" and os.environ.get("WEFT_VECTORIZE") != "0"
+        self.options = "-cl-std=CL3.0 -w" + " -DWARP_SYNC=barrier(CLK_LOCAL_MEM_FENCE)" * (not has_lanes)
         self.programs: dict[str, cl.Program] = {}
         self.inputs: dict[tuple[str, str], cl.Buffer] = {}
 
     def kernel(self, source: str, name: str) -> cl.Kernel:
         if source not in self.programs:
-            self.programs[source] = cl.Program(self.queue.context, source).build("-cl-std=CL3.0 -w")
+            self.programs[source] = cl.Program(self.queue.context, source).build(self.options)
         return cl.Kernel(self.programs[source], name)
 
     def buffer(self, array: Array) -> cl.Buffer:
@@ -64,6 +69,10 @@ class Device:
     def argument(self, name: str, launch: Launch) -> Any:
         if name in launch.scalars:
             return np.uint32(launch.scalars[name])
+        if name in launch.reals:
+            return launch.data.dtype.type(launch.reals[name])
+        if name == "given":
+            return read_only(name, "").tobytes()
         if PARAMETERS[name].startswith("local"):
             return cl.LocalMemory(4 * LARGEST_GROUP)
         key = name, launch.data.element
@@ -87,7 +96,7 @@ class Device:
     def evaluate(self, template: str, operands: list[Array]) -> Array:
         element = next(name for name, dtype in ELEMENTS.items() if dtype == operands[0].dtype)
         value = template.format(*(f"a[{index} * n + i]" for index in range(len(operands))))
-        kernel = self.kernel(f"kernel void f(global {element}* a) {{ size_t n = get_global_size(0), "
+        kernel = self.kernel(f"{ENABLE_HALF}\nkernel void f(global {element}* a) {{ size_t n = get_global_size(0), "
                              f"i = get_global_id(0); a[i] = {value}; }}", "f")
         buffer = self.buffer(np.concatenate(operands))
         kernel.set_arg(0, buffer)
@@ -95,13 +104,13 @@ class Device:
         return self.read(buffer, operands[0])
 
 
-def serve(connection: Connection, inherited: Connection, settings: Settings, seconds: float) -> None:
+def serve(connection: Connection, inherited: Connection, settings: Settings) -> None:
     inherited.close()
     os.environ.update(settings, PYOPENCL_NO_CACHE="1", WEFT_CACHE="0")
     warnings.simplefilter("ignore")
     device = Device()
     while True:
-        method, *arguments = connection.recv()
+        seconds, method, *arguments = connection.recv()
         signal.setitimer(signal.ITIMER_PROF, seconds)  # Its signal ends the process.
         try:
             connection.send(getattr(device, method)(*arguments))
@@ -128,13 +137,13 @@ class Driver:
     def ask(self, *request: object) -> Any:
         if self.process is None:
             self.connection, theirs = multiprocessing.Pipe()
-            arguments = theirs, self.connection, self.settings, self.seconds
-            self.process = multiprocessing.Process(target=serve, args=arguments)
+            self.process = multiprocessing.Process(target=serve, args=(theirs, self.connection, self.settings),
+                                                   daemon=True)
             self.process.start()
             theirs.close()
-        self.connection.send(request)
         try:
-            answer = self.connection.recv() if self.connection.poll(30 * self.seconds) else None
+            self.connection.send((self.seconds, *request))
+            answer = self.connection.recv() if self.connection.poll(PATIENCE * self.seconds) else None
         except (EOFError, ConnectionError):
             self.process.join()
             answer = None

@@ -30,7 +30,7 @@ class Expression:
 
 def constant(value: int, kind: Type = UINT) -> Expression:
     return Expression(f"{value}u" if kind == UINT else f"({kind})({value})",
-                      lambda machine: np.full(kind.shape(machine.launch.items), value), kind)
+                      lambda machine: np.full(kind.shape(machine.launch.items), value, kind.dtype), kind)
 
 
 def variable(name: str, kind: Type = UINT) -> Expression:
@@ -94,6 +94,13 @@ COMPARISONS = [
     pure("(uint)({0} != {1})", np.not_equal),
     pure("(uint)((int){0} < (int){1})", lambda a, b: signed(a) < signed(b)),
     pure("(uint)((int){0} > (int){1})", lambda a, b: signed(a) > signed(b)),
+]
+
+BIT_TESTS = [
+    pure("({0} & 1)", lambda a: a & 1),
+    pure("({0} & 2)", lambda a: a & 2),
+    pure("({0} & 12)", lambda a: a & 12),
+    pure("(uint)({0} % 3 == 0)", lambda a: a % 3 == 0),
 ]
 
 ARITHMETIC = [

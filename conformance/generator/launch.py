@@ -9,6 +9,7 @@ from .datatypes import ELEMENTS, Array, Type
 
 TABLE_WORDS = 1024
 INPUT_ELEMENTS = 1 << 18
+MATRIX_WORDS = 1 << 14
 CATALOGUE_ITEMS = 64
 WEIGHTS = 81
 PLANES = 4
@@ -17,19 +18,26 @@ EDGE_WORDS = 64
 LARGEST_GROUP = 256
 LONGEST_STRIP = 8
 SUMS = 28
+SHEET_MARGIN = 2
+LOCK_WORDS = 32
 
 # Each parameter's declaration, where E is the kernel's element type. Kernels never write what is `const`.
 PARAMETERS = {
     "table": "global const uint*", "in": "global const {E}*", "filter": "constant {E}*",
-    "catalogue": "global const Item*",
+    "catalogue": "global const Item*", "matrix": "global const uint*",
     "result": "global uint*", "planes": "global uint*", "again": "global uint*", "records": "global uint*",
     "bytes": "global uchar*", "edge": "global uint*", "once": "global uint*", "board": "global uint*",
-    "counters": "global uint*", "locked": "volatile global uint*", "things": "global Item*",
+    "counters": "global uint*", "locks": "global uint*", "guarded": "global uint*", "links": "global uint*",
+    "sheet": "global uint*", "sheet_again": "global uint*", "quads": "global uint*", "choices": "global uint*",
+    "things": "global Item*", "pieces": "global {E}*",
     "out": "global {E}*", "picture": "global {E}*", "rows": "global {E}*", "rows_again": "global {E}*",
     "totals": "global {E}*", "scratch": "local uint*",
     "s0": "uint", "s1": "uint", "s2": "uint", "width": "int", "height": "int", "depth": "int", "row": "int",
+    "length": "int", "pitch": "int", "zero": "uint", "greatest": "int", "p0": "{E}", "p1": "{E}", "given": "Item",
 }
-ALIASES = {"again": "planes", "rows_again": "rows"}
+ALIASES = {"again": "planes", "rows_again": "rows", "sheet_again": "sheet"}
+# What is left in these depends on the order of the work-items, and on the driver's choice.
+UNORDERED, CHOSEN = "locks", "choices"
 
 
 @dataclass(frozen=True)
@@ -39,18 +47,22 @@ class Launch:
     group: tuple[int, ...]
     offset: tuple[int, ...]
     scalars: dict[str, int]
+    reals: dict[str, float]
     is_aliased: bool  # whether each of `ALIASES` is the same buffer as its original
 
-    def __str__(self) -> str:
-        scalars = " ".join(f"{name}={value}" for name, value in self.scalars.items())
-        aliases = "".join(f" {alias}={name}" for alias, name in ALIASES.items())
-        return f"global={self.size} local={self.group} offset={self.offset} {scalars}" + aliases * self.is_aliased
+    def describe(self, parameters: list[str]) -> str:
+        values: dict[str, object] = {
+            **self.scalars, **{name: f"{value:+}" for name, value in self.reals.items()},
+            **{name: "-nan" for name, value in self.reals.items() if math.isnan(value) and np.signbit(value)},
+            **(ALIASES if self.is_aliased else {})}
+        arguments = "".join(f" {name}={values[name]}" for name in parameters if name in values)
+        return f"global={self.size} local={self.group} offset={self.offset}{arguments}"
 
     @property
     def most_sums(self) -> int:
         return min(SUMS, 3 * SUMS // self.data.width)
 
-    @property
+    @functools.cached_property
     def items(self) -> int:
         return math.prod(self.size)
 
@@ -70,7 +82,8 @@ def random_elements(element: str, count: int) -> Array:
         return items
     if dtype.kind == "f":
         odd = random.choice([0.0, -0.0, 1.0, -1.0, 0.5, 255.5, 3e9, -1e30, 1e-40, 1e5], count)
-        return np.where(random.random(count) < 0.97, random.uniform(-4, 4, count), odd).astype(dtype)
+        with np.errstate(over="ignore"):
+            return np.where(random.random(count) < 0.97, random.uniform(-4, 4, count), odd).astype(dtype)
     bits = np.frombuffer(random.bytes(count * dtype.itemsize), dtype)
     return np.where(random.random(count) < 0.7, bits % 40, bits).astype(dtype)
 
@@ -78,7 +91,7 @@ def random_elements(element: str, count: int) -> Array:
 @functools.cache
 def read_only(name: str, element: str) -> Array:
     shapes = {"table": ("uint", TABLE_WORDS), "in": (element, INPUT_ELEMENTS), "filter": (element, WEIGHTS),
-              "catalogue": ("Item", CATALOGUE_ITEMS)}
+              "catalogue": ("Item", CATALOGUE_ITEMS), "given": ("Item", 1), "matrix": ("uint", MATRIX_WORDS)}
     return random_elements(*shapes[name])
 
 
@@ -91,10 +104,13 @@ def before_launch(name: str, launch: Launch) -> Array:
     items, width = launch.items, launch.data.width
     if name == "things":
         return np.resize(read_only("catalogue", ""), items)
+    if name in ("locks", "links"):
+        return np.zeros(max(items, LOCK_WORDS), np.uint32)
     data = {"out": (2 * items + 1) * width, "picture": launch.scalars["width"] * launch.scalars["height"] * width,
-            "totals": launch.most_sums * items * width}
+            "totals": launch.most_sums * items * width, "pieces": 2 * items + 16}
     if "{E}" in PARAMETERS[name]:
         return np.resize(read_only("in", launch.data.element)[:997], data.get(name, launch.scalars["row"] * items))
     counts = {"result": items, "bytes": items, "board": 8 * items + LARGEST_GROUP, "edge": EDGE_WORDS,
-              "once": COUNTERS, "counters": 8 * COUNTERS, "locked": 2}
+              "once": COUNTERS, "counters": 8 * COUNTERS, "guarded": LOCK_WORDS, "quads": 2 * items + 16,
+              **dict.fromkeys(("sheet", "sheet_again"), (launch.scalars["length"] + SHEET_MARGIN) * items)}
     return np.arange(counts.get(name, PLANES * items)).astype(np.uint8 if name == "bytes" else np.uint32)

@@ -28,8 +28,7 @@ class Machine:
         self.written: dict[str, Array] = {}
         self.unobserved: dict[str, Array] = {}
         self.active: Array = np.ones(launch.items, bool)
-        self.broken: Array = ~self.active
-        self.continued: Array = ~self.active
+        self.waiting: dict[str, Array] = {}  # who has jumped to each target
         self.define_ids()
         for name, value in launch.scalars.items():
             self.define(name, value)
@@ -53,6 +52,18 @@ class Machine:
     def define(self, name: str, value: int) -> None:
         self.values[name] = np.full(self.launch.items, value)
 
+    def is_anyone_active(self) -> bool:
+        return np.count_nonzero(self.active) > 0
+
+    def depart(self, target: str, mask: Any = True) -> None:
+        leaving = self.active & mask
+        self.waiting[target] = leaving | self.waiting.get(target, False)
+        self.active = self.active ^ leaving
+
+    def arrive(self, target: str) -> None:
+        if target in self.waiting:
+            self.active = self.active | self.waiting.pop(target)
+
     def variable(self, name: str, kind: Type = UINT) -> Array:
         """Variables start as zero."""
         if name not in self.values:
@@ -60,7 +71,7 @@ class Machine:
         return self.values[name]
 
     def assign(self, name: str, value: Array) -> None:
-        self.values[name] = np.where(self.active, value, self.values.get(name, np.zeros_like(value)))
+        self.values[name] = np.where(self.active, value, self.values.get(name, value.dtype.type(0)))
 
     def buffer(self, name: str) -> Array:
         if not is_written(name):
@@ -71,9 +82,10 @@ class Machine:
         return self.written[name]
 
     def local(self, name: str, kind: Type) -> Array:
-        """Indexed by component, group and place. Every work-item first writes its place there."""
+        """Indexed by component, group and place. Every work-item first writes its place there, or an empty struct."""
         if name not in self.unobserved:
-            places = np.arange(math.prod(self.launch.group)).astype(kind.dtype)
+            count = math.prod(self.launch.group)
+            places = np.zeros(count, kind.dtype) if kind == ITEM else np.arange(count).astype(kind.dtype)
             self.unobserved[name] = np.tile(places, (kind.width, self.values["group"][-1] + 1, 1))
         return self.unobserved[name]
 
@@ -84,8 +96,17 @@ class Machine:
             self.unobserved[name] = np.zeros((kind.width, self.launch.items, count), kind.dtype)
         return self.unobserved[name]
 
+    def given(self) -> Array:
+        """Each work-item's copy of the struct that is passed by value."""
+        if "given" not in self.unobserved:
+            self.unobserved["given"] = np.repeat(read_only("given", ""), self.launch.items)
+        return self.unobserved["given"]
+
     def store(self, location: Location, value: Array, mask: Any = True) -> None:
         memory, index = location
-        active = self.active & mask
-        shape = np.broadcast(value, *index).shape
-        memory[tuple(np.broadcast_to(part, shape)[..., active] for part in index)] = value[..., active]
+        active = np.flatnonzero(self.active & mask)
+        if active.size < self.launch.items:
+            index = tuple(part[..., active] if np.shape(part)[-1:] == self.active.shape else part for part in index)
+            value = value[..., active]
+        if active.size:
+            memory[index] = value

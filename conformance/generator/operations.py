@@ -1,6 +1,6 @@
 """The operations on a kernel's data type: any width of floating-point or integer vector.
 
-None shows the sign or payload of a NaN, or which zero `fmin` prefers.
+None shows the sign or payload of a NaN, or which zero `fmin` prefers, but for those of `open_operations`.
 """
 import functools
 from typing import Any
@@ -31,17 +31,11 @@ def choice(kind: Type) -> Expression:
 
 
 def addition(kind: Type) -> Expression:
-    if kind.dtype.kind == "i":
-        return pure("add_sat({0}, {1})", lambda a, b: saturated(a.astype(np.int64) + b, kind.dtype), kind)
     return pure(f"({kind})({{0}} + {{1}})", np.add, kind)
 
 
 def multiplication(kind: Type) -> Expression:
-    if kind.dtype.kind == "i":
-        return pure(f"({kind})({{0}} ^ {{1}})", np.bitwise_xor, kind)
-    # A narrow scalar would be promoted to `int`, which may not overflow.
-    promote = "(uint)" if kind.width == 1 and kind.dtype.itemsize < 4 else ""
-    return pure(f"({kind})({promote}{{0}} * {{1}})", np.multiply, kind)
+    return pure(f"({kind})({{0}} * {{1}})", np.multiply, kind)
 
 
 def multiply_add(kind: Type, a: Expression, b: Expression, c: Expression) -> Expression:
@@ -52,6 +46,7 @@ def multiply_add(kind: Type, a: Expression, b: Expression, c: Expression) -> Exp
 
 def real_operations(kind: Type) -> list[Expression]:
     zero, n = f"({kind})(0)", kind.suffix
+    other = Type({"half": "float", "float": "half", "double": "float"}[kind.element], kind.width)
     return [
         pure("({0} - {1})", np.subtract, kind),
         pure("({0} / {1})", np.divide, kind),
@@ -59,6 +54,13 @@ def real_operations(kind: Type) -> list[Expression]:
         pure("sqrt(fabs({0}))", lambda a: np.sqrt(np.abs(a)), kind),
         pure("floor({0})", np.floor, kind),
         pure("rint({0})", np.rint, kind),
+        pure("trunc({0})", np.trunc, kind),
+        pure("ceil({0})", np.ceil, kind),
+        pure(f"copysign({{0}}, isnan({{1}}) ? {zero} : {{1}})",
+             lambda a, b: np.copysign(a, np.where(np.isnan(b), 0, b)), kind),
+        pure(f"(clamp({{0}}, {{1}}, fmax({{1}}, ({kind})(2))) + {zero})",
+             lambda a, b: np.fmin(np.fmax(a, b), np.fmax(b, 2)) + 0, kind),
+        pure(f"convert_{kind}(convert_{other}({{0}}))", lambda a: a.astype(other.dtype), kind),
         pure(f"(fmin({{0}}, {{1}}) + {zero})", lambda a, b: np.fmin(a, b) + 0, kind),
         pure(f"(fmax({{0}}, {{1}}) + {zero})", lambda a, b: np.fmax(a, b) + 0, kind),
         pure(f"convert_{kind}(convert_uchar{n}_sat_rte({{0}}))", lambda a: saturated(np.rint(a), np.uint8), kind),
@@ -73,14 +75,19 @@ def integer_operations(kind: Type) -> list[Expression]:
         pure(f"({kind})({{0}} >> 3)", lambda a: a >> kind.dtype.type(3), kind),
         pure("min({0}, {1})", np.minimum, kind),
         pure("max({0}, {1})", np.maximum, kind),
+        pure(f"({kind})({{0}} ^ {{1}})", np.bitwise_xor, kind),
+        pure(f"({kind})({{0}} - {{1}})", np.subtract, kind),
+        pure(f"as_{kind}(abs({{0}}))", np.abs, kind),
         pure("hadd({0}, {1})", lambda a, b: (a >> one) + (b >> one) + (a & b & one), kind),
     ]
     if kind.dtype.itemsize < 8:
-        operations.append(pure(f"convert_{kind}_sat(convert_float{kind.suffix}({{0}}) * 1.75f)",
-                               lambda a: saturated(a.astype(np.float32) * np.float32(1.75), kind.dtype), kind))
+        operations += [
+            pure(f"convert_{kind}_sat(convert_float{kind.suffix}({{0}}) * 1.75f)",
+                 lambda a: saturated(a.astype(np.float32) * np.float32(1.75), kind.dtype), kind),
+            pure("add_sat({0}, {1})", lambda a, b: saturated(a.astype(np.int64) + b, kind.dtype), kind),
+        ]
     if kind.dtype.kind == "u":
         operations += [
-            pure(f"({kind})({{0}} - {{1}})", np.subtract, kind),
             pure("sub_sat({0}, {1})", lambda a, b: np.maximum(a, b) - b, kind),
             pure(f"({kind})({{0}} / ({{1}} | ({kind})(1)))", lambda a, b: a // (b | one), kind),
         ]
@@ -93,7 +100,26 @@ def arithmetic(kind: Type) -> list[Expression]:
             *(real_operations(kind) if kind.is_real else integer_operations(kind))]
 
 
-# A kernel calls one of these. Weft has another form for `pow` with a literal exponent.
+@functools.cache
+def open_operations(kind: Type) -> list[Expression]:
+    """The sign of a NaN or a zero that these give is the driver's choice. They have no meaning for the judge."""
+    templates = ("({0} / {1})", "({0} * {1})", "({0} + {1})", "({0} - {1})", "(-{0})", "sqrt({0})", "fmin({0}, {1})",
+                 "fmax({0}, {1})", "min({0}, {1})", "max({0}, {1})", "fma({0}, {1}, {2})", "fmod({0}, {1})")
+    return [pure(template, lambda first, *_: first, kind) for template in templates]
+
+
+def views(kind: Type) -> list[str]:
+    """Ways to see the sign of a real scalar, as a `uint`."""
+    word = {"half": "as_ushort({0})", "float": "as_uint({0})", "double": "(uint)(as_ulong({0}) >> 32)"}[kind.element]
+    return [word, "(signbit({0}) != 0)", f"(copysign(({kind})1, {{0}}) < 0)"]
+
+
+def real_argument(name: str, kind: Type) -> Expression:
+    return Expression(f"({kind})({name})",
+                      lambda machine: np.full(kind.shape(machine.launch.items), machine.launch.reals[name]), kind)
+
+
+# A kernel calls one or two of these. Weft has another form for `pow` with a literal exponent.
 MATHS = ("exp({0})", "exp2({0})", "log(fabs({0}))", "log2({0})", "sin({0})", "cos({0})", "tanh({0})", "erf({0})",
          "rsqrt({0})", "pow(fabs({0}), {1} / 11)", "atan2({0}, fabs({1}))", "fma({0}, {1}, {2})", "mad({0}, {1}, {2})")
 
@@ -108,6 +134,11 @@ def shuffled(kind: Type, components: list[int]) -> Expression:
 
 def component(kind: Type, index: int) -> Expression:
     return pure(f"({{0}}){swizzle([index])}", lambda a: a[index], kind.scalar, (kind,))
+
+
+def subscript(kind: Type) -> Expression:
+    return pure(f"({{0}})[{{1}} % {kind.width}]", lambda a, i: a[i % kind.width, np.arange(i.size)], kind.scalar,
+                (kind, UINT))
 
 
 def splat(kind: Type) -> Expression:

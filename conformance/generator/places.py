@@ -135,6 +135,7 @@ OWN_RECORD = vector("records", ME, Type("uint", PLANES), fixed(0))
 ONCE = element("once", of_operands(f"{{0}} % {COUNTERS}", lambda i, _: i % COUNTERS),
                guard=Term("(me == 5) & {1}", lambda machine, _, j: (machine.everyone == 5) & (j & 1 != 0)))
 THING = element("things", ME, ITEM)
+GIVEN = Place("given", lambda machine: (machine.given(), (machine.everyone,)), ITEM)
 
 
 def own_data(kind: Type, index: Term) -> list[Place]:
@@ -158,6 +159,25 @@ def total(kind: Type, which: int, count: int, is_planar: bool) -> Place:
     return vector("totals", index, kind, fixed(0) if kind.width == 3 else None)
 
 
+def piece(buffer: str, vectors: Type, is_swizzled: bool) -> Place:
+    """One component of a vector whose other components are the neighbours'."""
+    width, whole = vectors.width, f"((global {vectors}*){buffer})[me / {vectors.width}]"
+    index = Term("", lambda machine: machine.everyone // width * vectors.room + machine.everyone % width)
+    cases = " ".join(f"case {part}: {whole}.s{part:x} = VALUE; break;" for part in range(width))
+    return Place(f"{whole}[me % {width}]", element(buffer, index).locate, vectors.scalar,
+                 writing=f"switch (me % {width}) {{{{ {cases} }}}}" * is_swizzled)
+
+
+def subscripted(whole: Place, index: Expression) -> Place:
+    """One component of a vector that is no `vload`."""
+    def locate(machine: Machine, *operands: Array) -> Location:
+        memory, parts = whole.locate(machine, *operands[:-1])
+        chosen, shape = (operands[-1] % whole.kind.width, machine.everyone), whole.kind.shape(machine.launch.items)
+        return memory, tuple(np.broadcast_to(part, shape)[chosen] for part in parts)
+    return Place(f"{whole.template}[{{{len(whole.operands)}}} % {whole.kind.width}]", locate, whole.kind.scalar,
+                 (*whole.operands, index))
+
+
 def private(name: str, kind: Type) -> Place:
     count = 2 if kind == ITEM else PRIVATE_ELEMENTS
     return Place(f"{name}[{{0}} % {count}" + f" * {SPARSE_STRIDE}" * (name == "sparse") + "]",
@@ -176,6 +196,15 @@ def field(item: Place, name: str, part: Expression | None = None) -> Place:
                  item.operands + ((part,) if part else ()))
 
 
+def advanced(item: Array, step: Array) -> Array:
+    result = item.copy()
+    result["key"] += step
+    result["parts"][np.arange(step.size), step % 3] = item["tag"]
+    return result
+
+
+ITEM_OPERATIONS = [pure("advanced({0}, {1})", advanced, ITEM, (ITEM, UINT)),
+                   pure("({2} & 1 ? {0} : {1})", lambda a, b, c: np.where(c & 1, a, b), ITEM, (ITEM, ITEM, UINT))]
 DIGEST = pure("digest({0})", lambda item: item["tag"] + item["key"] * 3 + item["parts"][:, 2] + item["total"],
               takes=(ITEM,))
 

@@ -1,12 +1,13 @@
 """Cuts a failing case down to what makes it fail."""
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from .cases import Case
+from .cases import Case, words
 from .datatypes import ITEM
 from .expressions import Expression, constant
 from .launch import Launch
-from .statements import Body, Statement
+from .statements import Body, Statement, code_of, jumps_out
 
 
 def simpler_expressions(expression: Expression) -> Iterator[Expression]:
@@ -21,8 +22,9 @@ def simpler_expressions(expression: Expression) -> Iterator[Expression]:
 
 def simpler_statements(statement: Statement) -> Iterator[Body]:
     """Each is as free of races as `statement`: nothing uniform becomes varying."""
-    if not statement.is_loop:
-        yield from filter(None, statement.bodies)
+    for body in filter(None, statement.bodies):
+        if {*words(code_of(body)), *(jump.target for jump in jumps_out(body))}.isdisjoint(statement.declares):
+            yield body
     bodies, expressions = statement.bodies, statement.expressions
     for index, body in enumerate(bodies):
         for simpler_body in simpler_bodies(body):
@@ -56,10 +58,11 @@ def simpler_cases(case: Case) -> list[Case]:
             *(Case(case.body, launch) for launch in simpler_launches(case.launch))]
 
 
-def shrink(case: Case, fails: Callable[[Case], bool]) -> Case:
+def shrink(case: Case, fails: Callable[[Case], bool], seconds: float) -> Case:
     """Goes round the candidates, resuming where the last one succeeded, until a whole round has none."""
+    deadline = time.monotonic() + seconds
     candidates, position, refused = simpler_cases(case), 0, 0
-    while refused < len(candidates):
+    while refused < len(candidates) and time.monotonic() < deadline:
         position %= len(candidates)
         if fails(candidates[position]):
             case, refused = candidates[position], 0
