@@ -9,6 +9,7 @@ endif()
 project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for multicore CPUs" LANGUAGES C CXX)
 
 option(WEFT_TESTS "Build the tests" OFF)
+option(WEFT_COVERAGE "Count how often each branch is taken" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "What to give -fsanitize=, such as address,undefined")
 
 include(cmake/Toolchain.cmake)

@@ -32,7 +32,7 @@ set_source_files_properties(${yardsticks} PROPERTIES
 function(weft_command_test name)
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${ARGN}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR};WEFT_CACHE=0"
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR};WEFT_CACHE=0;WEFT_VERIFY=1"
                        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endfunction()
 

@@ -28,13 +28,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 if(WEFT_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG")
+  # With assertions, those in LLVM's headers and the standard library's too.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
   # LLVM is built without the type information that `vptr` reads.
   add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
   add_library(weft_sanitizer_options OBJECT ${CMAKE_CURRENT_LIST_DIR}/sanitizer_options.cpp)
   target_compile_options(weft_sanitizer_options PRIVATE -fno-sanitize=all)
   link_libraries(weft_sanitizer_options)
+endif()
+
+if(WEFT_COVERAGE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
+  add_compile_options(-fprofile-instr-generate -fcoverage-mapping)
+  add_link_options(-fprofile-instr-generate)
 endif()
 
 find_program(WEFT_CCACHE ccache)
@@ -45,9 +52,9 @@ endif()
 
 find_package(Threads REQUIRED)
 
-# Sets `variable` to the C++ sources in and below the current folder, tests aside.
+# Sets `variable` to the C++ sources in and below the current folder, tests and tools aside.
 function(weft_sources variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "(^|/)tests/")
+  list(FILTER sources EXCLUDE REGEX "(^|/)(tests|tools)/")
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()

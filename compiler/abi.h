@@ -17,7 +17,7 @@ inline constexpr uint64_t kMaxGroupSize = 4096;
 /// The alignment of `long16`, and so of argument blocks, arenas, buffers and local arguments.
 inline constexpr size_t kMaxAlignment = 128;
 
-/// This many bytes before and after the local and private arenas of a `Block` belong to no one else.
+/// This many bytes before and after the local and private arenas of a `Tile` belong to no one else.
 inline constexpr size_t kArenaMargin = 128;
 
 /// The sub-group size of a kernel that does not ask for another.
@@ -41,9 +41,9 @@ struct Launch {
   Checks* checks;  ///< Only for a kernel that was compiled for checking.
 };
 
-/// A box of work-items, run by one call under `loop`: a work-group, or any box within `NativeKernel::blockLimit` if
+/// A box of work-items, run by one call under `loop`: a work-group, or any box within `NativeKernel::tileLimit` if
 /// the kernel `mergesGroups`.
-struct Block {
+struct Tile {
   Size3 origin;  ///< Its first work-item, counted without the global offset.
   Size3 size;
   Size3 groupId;  ///< Not read if the kernel merges groups.
@@ -64,7 +64,7 @@ struct WorkItem {
   void (*meetSubGroup)(WorkItem* self, uint32_t point);
 };
 
-using BlockFunction = void (*)(const Launch*, const Block*);
+using TileFunction = void (*)(const Launch*, const Tile*);
 using ItemFunction = void (*)(const Launch*, WorkItem*);
 
 /// What an image argument points to. An array's layers are its slices, for one-dimensional arrays too.

@@ -21,22 +21,22 @@ struct KernelNeeds {
   bool hasLoops = true;            ///< If not, a work-item's time is bounded by the size of the code.
   bool mayWaitForOthers = true;    ///< A loop reads global memory atomically or as volatile, and so may spin.
 
-  /// Block form: the kernel cannot tell groups apart, so a block may be any box up to `blockLimit`. It runs best on
-  /// blocks whose origin and size are multiples of `blockStep`.
+  /// Tile form: the kernel cannot tell groups apart, so a tile may be any box up to `tileLimit`. It runs best on
+  /// tiles whose origin and size are multiples of `tileStep`.
   bool mergesGroups = false;
-  Size3 blockLimit{};
-  Size3 blockStep{1, 1, 1};
+  Size3 tileLimit{};
+  Size3 tileStep{1, 1, 1};
   uint64_t privateBytes = 0;
   uint64_t privateBytesPerItem = 0;
 
-  /// The size of the private arena for a block.
+  /// The size of the private arena for a tile.
   uint64_t privateArenaBytes(const Size3& block) const { return privateBytes + privateBytesPerItem * volume(block); }
 };
 
 /// Executable code, which lives as long as this object.
 struct NativeKernel : KernelNeeds {
   ItemFunction runItem = nullptr;
-  BlockFunction runBlock = nullptr;
+  TileFunction runTile = nullptr;
   std::shared_ptr<const void> code;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/abi.h"
+#include "compiler/schedule.h"
 
 namespace weft::compiler {
 
@@ -37,17 +38,14 @@ struct LaunchFacts {
   bool operator==(const LaunchFacts&) const = default;
 };
 
-/// Lanes in a vector, vectors in a row, and rows.
-using BundleSize = std::array<unsigned, 3>;
-
 /// How code is generated, for the whole process.
 struct CodeOptions {
   bool vectorize = true;
   std::string cpu;                    ///< Empty for all that the host has, or one of `cpuLevels()`.
   std::vector<std::string> disabled;  ///< Some of `optimisationNames()`.
   std::string dumpFolder;             ///< If not empty, each stage's IR is written there.
-  /// Overrides the estimate for hot kernels. Powers of two: 2 to 64 lanes, at most 64 in a row, and at most 16 rows.
-  std::optional<BundleSize> bundle;
+  Schedule schedule;                  ///< What full variants are to follow.
+  bool verifies = false;              ///< Whether every pass is checked.
   std::string sourceFolder;  ///< Where a source that came from a string is written for a debugger, if anywhere.
 
   bool operator==(const CodeOptions&) const = default;
@@ -59,8 +57,8 @@ std::vector<std::string> optimisationNames();
 /// One way to compile a kernel. All variants of a kernel give the same results.
 struct Variant {
   enum class Form {
-    Item,   ///< An `ItemFunction`.
-    Block,  ///< A `BlockFunction`.
+    Item,  ///< An `ItemFunction`.
+    Tile,  ///< A `TileFunction`.
   };
   enum class Effort {
     Quick,  ///< Someone is waiting for it.
@@ -73,7 +71,7 @@ struct Variant {
     Debug,  ///< Item form, not optimised, with the program's debug information.
   };
 
-  Form form = Form::Block;
+  Form form = Form::Tile;
   Effort effort = Effort::Quick;
   LaunchFacts facts;
   CodeOptions options;
@@ -81,7 +79,7 @@ struct Variant {
   bool takesTurns = false;
   Purpose purpose = Purpose::Run;
 
-  bool runsGroupOnOneThread() const { return form == Form::Block || takesTurns; }
+  bool runsGroupOnOneThread() const { return form == Form::Tile || takesTurns; }
 };
 
 }  // namespace weft::compiler

@@ -18,7 +18,7 @@ set(weft_configuration_eager WEFT_EXECUTOR=loop WEFT_SPECIALIZE=eager)
 
 # weft_add_test(NAME COMMAND ... [CONFIGURATIONS ...] [LABELS ...]) registers NAME.CONFIGURATION for each
 # configuration, by default all five. The command sees the driver that was just built and no other, with the disk cache
-# off. cmake/Testing.cmake explains the labels.
+# off and the compiler's verifier on. cmake/Testing.cmake explains the labels.
 function(weft_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS;LABELS")
   if(NOT test_CONFIGURATIONS)
@@ -26,7 +26,7 @@ function(weft_add_test name)
   endif()
   foreach(configuration ${test_CONFIGURATIONS})
     add_test(NAME ${name}.${configuration} COMMAND ${test_COMMAND})
-    set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors WEFT_CACHE=0 PYOPENCL_NO_CACHE=1
+    set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors WEFT_CACHE=0 WEFT_VERIFY=1 PYOPENCL_NO_CACHE=1
         ${weft_configuration_${configuration}})
     set_tests_properties(${name}.${configuration} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${weft_test_seconds})
     foreach(label IN LISTS test_LABELS)

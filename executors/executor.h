@@ -7,7 +7,7 @@ namespace weft::executors {
 
 /// A launch, divided into parts.
 struct Plan {
-  Division division;
+  Partition partition;
   /// If `mergesGroups`, each part is a box of work-items of this size. Otherwise it is `groupsPerPart` groups.
   Size3 tile{};
   uint64_t groupsPerPart = 1;
@@ -16,7 +16,7 @@ struct Plan {
 
   /// Whether another variant of the kernel can take over the parts that remain.
   bool suits(const compiler::KernelNeeds& needs) const {
-    return (needs.mergesGroups || !mergesGroups) && (needs.stackBytes <= kHostStackBytes || !division.suitsHostThread);
+    return (needs.mergesGroups || !mergesGroups) && (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
   }
 };
 

@@ -46,12 +46,12 @@ inline bool needsAllGroupsAtOnce(const Launch& launch, const compiler::KernelNee
 /// A part for each group.
 inline Plan planByGroup(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) {
   const bool needsWholeTeam = needsAllGroupsAtOnce(launch, needs, workers);
-  return {.division = {.parts = volume(launch.groupCount),
-                       .width = workers,
-                       .isBrief = isBrief && !needsWholeTeam,
-                       .isOrdered = needs.mayWaitForOthers,
-                       .needsWholeTeam = needsWholeTeam,
-                       .suitsHostThread = needs.stackBytes <= kHostStackBytes}};
+  return {.partition = {.parts = volume(launch.groupCount),
+                        .width = workers,
+                        .isBrief = isBrief && !needsWholeTeam,
+                        .isOrdered = needs.mayWaitForOthers,
+                        .needsWholeTeam = needsWholeTeam,
+                        .suitsHostThread = needs.stackBytes <= kHostStackBytes}};
 }
 
 /// A bit for each position in a sub-group.

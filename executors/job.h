@@ -15,7 +15,7 @@ struct Parts {
 };
 
 /// How a task is divided among threads.
-struct Division {
+struct Partition {
   uint64_t parts = 1;
   /// The most threads that may work on it.
   unsigned width = 1;
@@ -66,7 +66,7 @@ class Job {
   struct Team;
 
   Task* task_ = nullptr;
-  Division division_;
+  Partition partition_;
   JobSpan place_;
   Team* team_ = nullptr;  ///< Null while the job is one thread's alone.
 };

@@ -59,12 +59,12 @@ struct Job::Team {
     bool isTaken = false;
   };
 
-  Team(Parts parts, const Division& division) : shares(std::min<uint64_t>(division.width, parts.end - parts.first)) {
+  Team(Parts parts, const Partition& partition) : shares(std::min<uint64_t>(partition.width, parts.end - parts.first)) {
     const uint64_t count = parts.end - parts.first;
     uint64_t next = parts.first;
     for (size_t index = 0; index < shares.size(); ++index) {
       shares[index].next = next;
-      next = division.isOrdered ? parts.end : next + count / shares.size() + (index < count % shares.size());
+      next = partition.isOrdered ? parts.end : next + count / shares.size() + (index < count % shares.size());
       shares[index].end = next;
     }
     freeSeats = shares.size();
@@ -111,13 +111,13 @@ WorkerPool::~WorkerPool() {
   }
 }
 
-void WorkerPool::submit(Job& job, Task& task, const Division& division, const JobSpan& place) {
+void WorkerPool::submit(Job& job, Task& task, const Partition& partition, const JobSpan& place) {
   job.task_ = &task;
-  job.division_ = division;
+  job.partition_ = partition;
   job.place_ = place;
   std::unique_ptr<Job::Team> team;
-  if (std::min<uint64_t>(division.width, division.parts) > 1 && !division.isBrief) {
-    team = std::make_unique<Job::Team>(Parts{0, division.parts}, division);
+  if (std::min<uint64_t>(partition.width, partition.parts) > 1 && !partition.isBrief) {
+    team = std::make_unique<Job::Team>(Parts{0, partition.parts}, partition);
   }
   Lock lock(mutex_);
   if (workers_.empty()) {
@@ -202,8 +202,8 @@ std::optional<WorkerPool::Seat> WorkerPool::takeSeat(unsigned favourite, const J
   Job* chosen = nullptr;
   for (size_t index = 0; index < std::min<size_t>(openJobs_.size(), size_ + 1); ++index) {
     Job* job = openJobs_[index];
-    const bool isAllowed = wanted == nullptr || (job->division_.suitsHostThread && wanted->contains(job->place_));
-    if (job->division_.needsWholeTeam && present(job) > 0) {
+    const bool isAllowed = wanted == nullptr || (job->partition_.suitsHostThread && wanted->contains(job->place_));
+    if (job->partition_.needsWholeTeam && present(job) > 0) {
       chosen = isAllowed ? job : nullptr;
       break;
     }
@@ -234,7 +234,7 @@ void WorkerPool::work(Seat seat, Workspace& workspace, Lock& lock) {
   std::exception_ptr failure;
   try {
     if (job.team_ != nullptr || !runAlone(job, workspace)) {
-      job.division_.isOrdered ? runInOrder(job, workspace) : runShares(seat, workspace);
+      job.partition_.isOrdered ? runInOrder(job, workspace) : runShares(seat, workspace);
     }
   } catch (...) {
     failure = std::current_exception();
@@ -260,18 +260,18 @@ void WorkerPool::work(Seat seat, Workspace& workspace, Lock& lock) {
 
 /// Returns false if the job proved long, and the rest of it is now open to a team in which this thread has seat 0.
 bool WorkerPool::runAlone(Job& job, Workspace& workspace) {
-  const Division& division = job.division_;
+  const Partition& partition = job.partition_;
   Pacer pacer(*job.task_, workspace);
-  for (uint64_t next = 0; next < division.parts;) {
-    if (division.width > 1 && division.parts - next > 1 && pacer.elapsed() > kBriefTime) {
-      auto team = std::make_unique<Job::Team>(Parts{next, division.parts}, division);
+  for (uint64_t next = 0; next < partition.parts;) {
+    if (partition.width > 1 && partition.parts - next > 1 && pacer.elapsed() > kBriefTime) {
+      auto team = std::make_unique<Job::Team>(Parts{next, partition.parts}, partition);
       team->seat(0);
       Lock lock(mutex_);
       open(job, std::move(team));
       recruit(lock);
       return false;
     }
-    next = pacer.runSome({next, division.parts});
+    next = pacer.runSome({next, partition.parts});
   }
   return true;
 }

@@ -18,7 +18,7 @@ class WorkerPool {
   ~WorkerPool();
 
   /// Throws `std::system_error` if there is no worker and none can be started.
-  void submit(Job& job, Task& task, const Division& division, const JobSpan& place);
+  void submit(Job& job, Task& task, const Partition& partition, const JobSpan& place);
 
   /// Lends the calling thread to the jobs in `wanted`. Returns when `status` is no longer positive, or when the thread
   /// has been of no use for a while and had better sleep.

@@ -20,8 +20,8 @@ inline bool hasRoomForJobs() { return spareStackBytes() >= 2 * kHostStackBytes; 
 class Workspace {
  public:
   /// The base of what an executor keeps here.
-  struct Belongings {
-    virtual ~Belongings() = default;
+  struct ExecutorState {
+    virtual ~ExecutorState() = default;
   };
 
   Arena localArena;
@@ -29,13 +29,13 @@ class Workspace {
 
   /// Made on first use. A thread may serve several executors, since a kernel built with `-g` always runs on `fiber`.
   template <typename T>
-  T& belongings() {
-    for (const std::unique_ptr<Belongings>& each : belongings_) {
+  T& stateOf() {
+    for (const std::unique_ptr<ExecutorState>& each : states_) {
       if (auto* own = dynamic_cast<T*>(each.get())) {
         return *own;
       }
     }
-    return static_cast<T&>(*belongings_.emplace_back(std::make_unique<T>()));
+    return static_cast<T&>(*states_.emplace_back(std::make_unique<T>()));
   }
 
   /// Calls `work`, which must not throw, on a larger stack if a worker's own is too small.
@@ -55,7 +55,7 @@ class Workspace {
 
  private:
   Arena stack_;
-  std::vector<std::unique_ptr<Belongings>> belongings_;
+  std::vector<std::unique_ptr<ExecutorState>> states_;
 };
 
 }  // namespace weft::executors

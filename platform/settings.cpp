@@ -7,6 +7,8 @@
 #include <functional>
 #include <sstream>
 
+#include "compiler/error.h"
+
 namespace weft::platform {
 namespace {
 
@@ -15,7 +17,7 @@ using Names = std::vector<std::string>;
 /// The values that a setting takes.
 struct Syntax {
   std::string choices;
-  /// Stores a value, or returns false if it is not valid.
+  /// Stores a value, or returns false if it is not valid. It may throw instead, to say why.
   std::function<bool(const std::string&)> parse;
 };
 
@@ -89,7 +91,14 @@ Syntax count(T& target, unsigned most) {
           }};
 }
 
-Syntax bundle(std::optional<compiler::BundleSize>& target) {
+Syntax schedule(compiler::Schedule& target) {
+  return {"FIELD=VALUE ..., as weft explain prints them", [&target](const std::string& text) {
+            target = compiler::Schedule::parse(text);
+            return true;
+          }};
+}
+
+Syntax bundle(compiler::Schedule& target) {
   Names names;
   std::vector<compiler::BundleSize> sizes;
   for (unsigned lanes = 2; lanes <= 64; lanes *= 2) {
@@ -101,7 +110,7 @@ Syntax bundle(std::optional<compiler::BundleSize>& target) {
     }
   }
   return {"LANESxCOLUMNSxROWS in powers of two, with 2..64 lanes, at most 64 in a row and at most 16 rows",
-          oneOf(names, [&target, sizes](size_t index) { target = sizes[index]; }).parse};
+          oneOf(names, [&target, sizes](size_t index) { target.regions[0].bundle = sizes[index]; }).parse};
 }
 
 /// Made absolute, since the host may change its working folder later.
@@ -130,7 +139,8 @@ std::vector<Row> tableFor(Settings& to) {
       {"WEFT_DISABLE",
        someOf(optimisations, [&to, optimisations](size_t index) { to.code.disabled.push_back(optimisations[index]); }),
        "none", "Optimisations to switch off."},
-      {"WEFT_BUNDLE", bundle(to.code.bundle), "an estimate for each region",
+      {"WEFT_SCHEDULE", schedule(to.code.schedule), "the cost model's", "Decisions that full variants are to follow."},
+      {"WEFT_BUNDLE", bundle(to.code.schedule), "an estimate for each region",
        "How many work-items a hot kernel runs at once."},
       {"WEFT_DEVICE_TYPE", choice(to.posesAsGpu, {"cpu", "gpu"}), "cpu", "What the device answers as."},
       {"WEFT_DEVICES", count(to.devices, 64), "1", "The number of devices, which share out the workers."},
@@ -149,6 +159,8 @@ std::vector<Row> tableFor(Settings& to) {
        "A file to which what the checks find is appended as well."},
       {"WEFT_PERF", choice(to.tellsPerf, {"0", "1"}), "0",
        "Whether the names and lines of kernels are written out for perf."},
+      {"WEFT_VERIFY", choice(to.code.verifies, {"0", "1"}), "0",
+       "Whether the compiler checks itself after every pass."},
       {"WEFT_DUMP", path(to.code.dumpFolder, "FOLDER"), "none", "A folder for the IR of each stage of each compile."},
   };
 }
@@ -172,8 +184,12 @@ struct Environment {
     Names complaints;
     for (const Row& row : tableFor(settings)) {
       const std::optional<std::string> value = variable(row.name);
-      if (value && !row.syntax.parse(*value)) {
-        complaints.push_back(row.name + ("=" + *value) + " is not valid (use " + row.syntax.choices + ")");
+      try {
+        if (value && !row.syntax.parse(*value)) {
+          complaints.push_back(row.name + ("=" + *value) + " is not valid (use " + row.syntax.choices + ")");
+        }
+      } catch (const compiler::Error& error) {
+        complaints.push_back(row.name + std::string(" is not valid (") + error.what() + ")");
       }
       descriptions.push_back({row.name, value, row.syntax.choices, row.byDefault, row.meaning});
     }

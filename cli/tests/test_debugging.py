@@ -181,6 +181,7 @@ def test_explain_names_regions_gathers_and_what_stays_scalar(newline, tmp_path):
       const float x = sqrt\(in\[where\[l\] \* 3\]\);
   region 2, lines 8-10: scalar, because a loop waits for another work-item
   kept across barriers: 4 bytes for each work-item
+  schedule: merge=0 .* region2.bundle=1x1x1 .*
 """, finished.stdout)
 
 
@@ -192,8 +193,8 @@ def test_explain_hands_on_each_option_as_it_was_typed(tmp_path):
 
 def test_explain_shows_code_on_request(tmp_path):
     (tmp_path / "k.cl").write_text(SLOW)
-    assert "define void @weft.block.other" in weft("explain", "k.cl", "--ir", "-DN=1").stdout
-    assert "weft.block.other:" in weft("explain", "k.cl", "--asm", "-DN=1").stdout
+    assert "define void @weft.tile.other" in weft("explain", "k.cl", "--ir", "-DN=1").stdout
+    assert "weft.tile.other:" in weft("explain", "k.cl", "--asm", "-DN=1").stdout
 
 
 @pytest.mark.parametrize("arguments, complaint", [
@@ -250,7 +251,7 @@ def test_perf_is_told_the_names_of_kernels_only_on_request(setting, is_mapped):
     names = Path(f"/tmp/perf-{run.pid}.map")
     assert names.exists() == is_mapped
     if is_mapped:
-        assert re.match(r"[0-9A-F]+ [0-9A-F]+ weft\.block\.k\n", names.read_text())
+        assert re.match(r"[0-9A-F]+ [0-9A-F]+ weft\.tile\.k\n", names.read_text())
         names.unlink()
 
 

@@ -3,6 +3,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "compiler/cost/tuning.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
@@ -20,10 +22,9 @@ bool packs(const Instruction& access) {
 
 /// Whether `index` is computed from a value that has no sure stride and passes `test`.
 bool hasVaryingTerm(const Value* index, const Shapes& shapes, function_ref<bool(const Instruction&)> test) {
-  constexpr size_t kMostTerms = 32;
-  SmallSetVector<const Value*, kMostTerms> terms;
+  SmallSetVector<const Value*, tuning::kMostIndexTerms> terms;
   terms.insert(index);
-  for (size_t next = 0; next < std::min(terms.size(), kMostTerms); ++next) {
+  for (size_t next = 0; next < std::min(terms.size(), tuning::kMostIndexTerms); ++next) {
     const auto* term = dyn_cast<Instruction>(terms[next]);
     if (!term || shapes.of(term).lanes.holdsInLow32Bits()) {
       continue;
@@ -38,9 +39,17 @@ bool hasVaryingTerm(const Value* index, const Shapes& shapes, function_ref<bool(
   return false;
 }
 
+/// Whether `access` is known to touch a context array, and `other` is known to touch something else.
+bool missesContextArrayOf(const Instruction& access, const Instruction& other) {
+  const std::optional<int64_t> array = numberIn(access, kContextArray);
+  return array && isa<LoadInst, StoreInst>(other) &&
+         (numberIn(other, kContextArray).value_or(*array) != *array ||
+          is_contained({kGlobal, kConstant, kLocal}, getLoadStoreAddressSpace(&other)));
+}
+
 }  // namespace
 
-Value* anchorOf(const Value* pointer) {
+Value* boundedObjectOf(const Value* pointer) {
   SmallVector<const Value*> objects;
   getUnderlyingObjects(pointer, objects, nullptr, 0);
   if (objects.size() != 1) {
@@ -55,9 +64,13 @@ Value* anchorOf(const Value* pointer) {
                                                                                                               : nullptr;
 }
 
-bool keepsStride(const Value* pointer, const Step& step) {
-  return step.isExact() ||
-         (step.holdsInLow32Bits() && AbsoluteValue(*step.stride) <= kLongestWrappingStride && anchorOf(pointer));
+Value* baseOfOffsets(const Value* pointer, const Shapes& shapes) {
+  return shapes.of(pointer).lanes.isExact() ? nullptr : boundedObjectOf(pointer);
+}
+
+bool keepsStride(const Value* pointer, const Stride& stride) {
+  return stride.isExact() || (stride.holdsInLow32Bits() && AbsoluteValue(*stride.amount) <= kLongestWrappingStride &&
+                              boundedObjectOf(pointer));
 }
 
 bool mayConflict(const Instruction& first, const Instruction& second) {
@@ -65,8 +78,8 @@ bool mayConflict(const Instruction& first, const Instruction& second) {
       !(second.mayWriteToMemory() && first.mayReadOrWriteMemory())) {
     return false;
   }
-  if (first.hasMetadata(kItemArray) || second.hasMetadata(kItemArray)) {
-    return first.getMetadata(kItemArray) == second.getMetadata(kItemArray);
+  if (missesContextArrayOf(first, second) || missesContextArrayOf(second, first)) {
+    return false;
   }
   const MDNode* touched = first.getMetadata(LLVMContext::MD_alias_scope);
   const MDNode* apart = second.getMetadata(LLVMContext::MD_noalias);
@@ -77,19 +90,19 @@ bool mayConflict(const Instruction& first, const Instruction& second) {
 
 Pattern patternOf(const Instruction& access, const Shapes& shapes) {
   const Value* pointer = getLoadStorePointerOperand(&access);
-  const Step step = shapes.of(pointer).lanes;
-  if (step.isUniform()) {
+  const Stride stride = shapes.of(pointer).lanes;
+  if (stride.isUniform()) {
     return Pattern::Uniform;
   }
   Type* type = getLoadStoreType(&access);
   const int64_t bytes = access.getDataLayout().getTypeStoreSize(type);
-  if (!keepsStride(pointer, step)) {
-    return packs(access) && step.stride == bytes ? Pattern::LikelyContiguous : Pattern::Scattered;
+  if (!keepsStride(pointer, stride)) {
+    return packs(access) && stride.amount == bytes ? Pattern::LikelyContiguous : Pattern::Scattered;
   }
-  if (packs(access) && step.stride == bytes) {
+  if (packs(access) && stride.amount == bytes) {
     return Pattern::Contiguous;
   }
-  return packs(access) && step.stride == -bytes && !type->isVectorTy() ? Pattern::Reversed : Pattern::Strided;
+  return packs(access) && stride.amount == -bytes && !type->isVectorTy() ? Pattern::Reversed : Pattern::Strided;
 }
 
 bool runsDownRows(const Instruction& access, const Shapes& shapes) {
@@ -98,9 +111,9 @@ bool runsDownRows(const Instruction& access, const Shapes& shapes) {
     return false;
   }
   Type* type = getLoadStoreType(&access);
-  const Step rows = shapes.of(pointer).rows;
+  const Stride rows = shapes.of(pointer).rows;
   return (type->isIntegerTy() || type->isFloatingPointTy()) && keepsStride(pointer, rows) &&
-         rows.stride == static_cast<int64_t>(access.getDataLayout().getTypeStoreSize(type));
+         rows.amount == static_cast<int64_t>(access.getDataLayout().getTypeStoreSize(type));
 }
 
 bool wrapsAround(const Instruction& access, const Shapes& shapes) {
@@ -121,20 +134,8 @@ bool mayRunInOrder(const Instruction& access, const Shapes& shapes) {
   };
   // An OpenCL vector is loaded lane by lane at little more cost, and a test that is often mispredicted costs more.
   return !type->isVectorTy() && packs(access) &&
-         AbsoluteValue(shapes.of(pointer).lanes.stride.value_or(bytes)) == bytes &&
+         AbsoluteValue(shapes.of(pointer).lanes.amount.value_or(bytes)) == bytes &&
          !hasVaryingTerm(pointer, shapes, scrambles);
-}
-
-bool isInterleaved(const Instruction& access, const Shapes& shapes) {
-  constexpr int64_t kWidestStride = 4;
-  const auto* load = dyn_cast<LoadInst>(&access);
-  const int64_t bits = load ? load->getType()->getScalarSizeInBits() : 0;
-  if (bits == 0 || bits % 8 != 0 || !load->isSimple()) {
-    return false;
-  }
-  const int64_t strideBits = *shapes.of(load->getPointerOperand()).lanes.stride * 8;
-  return strideBits > 0 && strideBits % bits == 0 && strideBits <= kWidestStride * bits &&
-         componentsOf(load->getType()) <= kWidestStride;
 }
 
 }  // namespace weft::compiler

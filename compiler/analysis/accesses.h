@@ -16,19 +16,16 @@ enum class Pattern {
 
 Pattern patternOf(const Instruction& access, const Shapes& shapes);
 
-/// Of a strided access: whether it is a load whose lanes are so close that it pays to load all between them.
-bool isInterleaved(const Instruction& access, const Shapes& shapes);
-
 /// The object below 1 GiB that `pointer` points into, if there is known to be one.
-Value* anchorOf(const Value* pointer);
+Value* boundedObjectOf(const Value* pointer);
 
-/// Whether `pointer` keeps to the stride of `step` in all lanes that use it.
+/// The same, if the lanes are to be told by 32-bit offsets from it. Those with an exact stride need none.
+Value* baseOfOffsets(const Value* pointer, const Shapes& shapes);
+
+/// Whether `pointer` keeps to `stride` in all lanes that use it.
 ///
 /// An index that wraps at 32 bits would leave a small object, so into one of those the low bits are proof enough.
-bool keepsStride(const Value* pointer, const Step& step);
-
-/// Marks the saving and restoring of a value across a barrier, with the offset of its array.
-inline constexpr llvm::StringLiteral kItemArray = "weft.array";
+bool keepsStride(const Value* pointer, const Stride& stride);
 
 /// Whether the order of two instructions may matter, as far as the marks on distinct objects tell.
 bool mayConflict(const Instruction& first, const Instruction& second);

@@ -46,7 +46,7 @@ bool Divergence::addBranch(const BasicBlock* block) {
       }
       continue;
     }
-    lastParting_[reached] = std::max(lastParting_[reached], flow_.position(block));
+    lastDivergence_[reached] = std::max(lastDivergence_[reached], flow_.position(block));
     hasSomeReturned = hasSomeReturned || succ_empty(reached);
     for (const BasicBlock* successor : successors(reached)) {
       follow(reached, successor, label);
@@ -56,8 +56,8 @@ bool Divergence::addBranch(const BasicBlock* block) {
 }
 
 bool Divergence::isApart(const BasicBlock* block, const BasicBlock* from) const {
-  const auto parting = lastParting_.find(block);
-  return parting != lastParting_.end() && parting->second >= flow_.position(from);
+  const auto branch = lastDivergence_.find(block);
+  return branch != lastDivergence_.end() && branch->second >= flow_.position(from);
 }
 
 bool Divergence::isPartial(const BasicBlock* block) const {
@@ -66,7 +66,7 @@ bool Divergence::isPartial(const BasicBlock* block) const {
       return true;
     }
   }
-  return lastParting_.contains(block);
+  return lastDivergence_.contains(block);
 }
 
 }  // namespace weft::compiler

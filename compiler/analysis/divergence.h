@@ -4,7 +4,7 @@
 
 namespace weft::compiler {
 
-/// Where work-items part and meet again, given the branches at which they may disagree.
+/// Where work-items diverge and reconverge, given the branches at which they may disagree.
 class Divergence {
  public:
   explicit Divergence(const Flow& flow) : flow_(flow) {}
@@ -31,8 +31,8 @@ class Divergence {
   DenseSet<const BasicBlock*> branches_;
   DenseSet<const BasicBlock*> joins_;
   DenseSet<const Loop*> loops_;
-  /// For a block, the position of the last branch whose work-items have not all met again by then.
-  DenseMap<const BasicBlock*, unsigned> lastParting_;
+  /// For a block, the position of the last branch whose work-items have not all reconverged by then.
+  DenseMap<const BasicBlock*, unsigned> lastDivergence_;
 };
 
 }  // namespace weft::compiler

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 
+#include "compiler/cost/tuning.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
@@ -79,9 +81,8 @@ unsigned Flow::firstPositionOnWayTo(const BasicBlock* block) const {
 }
 
 std::optional<unsigned> Flow::mostTrips(const Loop* loop) const {
-  constexpr unsigned kSmall = 1 << 20;
   const unsigned trips = mostTrips_.at(loop);
-  return trips != 0 && trips <= kSmall ? std::optional(trips) : std::nullopt;
+  return trips != 0 && trips <= tuning::kLargestTellingBound ? std::optional(trips) : std::nullopt;
 }
 
 }  // namespace weft::compiler

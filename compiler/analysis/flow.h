@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compiler/analysis/loop_facts.h"
+#include "compiler/cost/tuning.h"
 
 namespace weft::compiler {
 
@@ -43,7 +44,7 @@ class Flow {
   /// A bound on the iterations of `loop`, if a small one is known.
   std::optional<unsigned> mostTrips(const Loop* loop) const;
   /// Whether `loop` has at most some dozens of iterations, as one over a filter's taps or a tile's rows does.
-  bool isShort(const Loop* loop) const { return mostTrips(loop).value_or(UINT_MAX) <= 32; }
+  bool isShort(const Loop* loop) const { return mostTrips(loop).value_or(UINT_MAX) <= tuning::kUsualTrips; }
 
  private:
   void order(Node& node);

@@ -5,6 +5,7 @@
 #include <llvm/IR/ProfDataUtils.h>
 
 #include "compiler/analysis/accesses.h"
+#include "compiler/cost/tuning.h"
 
 namespace weft::compiler {
 
@@ -25,18 +26,18 @@ bool isSettledEarly(const Instruction& instruction, const Flow& flow) {
 
 /// Whether the lanes of `operand` are known, and lie so close that they cannot wrap all the way round.
 bool isTestable(const Value* operand, const Shapes& shapes) {
-  const Step step = shapes.of(operand).lanes;
-  if (step.isUniform()) {
+  const Stride stride = shapes.of(operand).lanes;
+  if (stride.isUniform()) {
     return true;
   }
-  return step.isExact() && operand->getType()->isIntegerTy() &&
-         AbsoluteValue(*step.stride) <
+  return stride.isExact() && operand->getType()->isIntegerTy() &&
+         AbsoluteValue(*stride.amount) <
              (uint64_t{1} << (operand->getType()->getIntegerBitWidth() - 2)) / shapes.extent().span;
 }
 
-bool isBoundWorthGuessing(const Instruction& instruction, const Shapes& shapes, Step Shape::* axis) {
+bool isBoundWorthGuessing(const Instruction& instruction, const Shapes& shapes, Stride Shape::* axis) {
   return any_of(instruction.operands(), [&](const Value* operand) {
-    return (shapes.of(operand).*axis).stride.value_or(0) != 0 &&
+    return (shapes.of(operand).*axis).amount.value_or(0) != 0 &&
            (shapes.rangesFar(operand) || shapes.extent().guessing == Guessing::Groups);
   });
 }
@@ -64,7 +65,7 @@ bool isPeriodWorthGuessing(const Instruction& instruction, const Shapes& shapes)
   if (!shapes.of(instruction.getOperand(1)).lanes.isUniform()) {
     return false;
   }
-  const std::optional<uint64_t> period = periodOf(instruction, *shapes.of(operand).lanes.stride);
+  const std::optional<uint64_t> period = periodOf(instruction, *shapes.of(operand).lanes.amount);
   if (!period) {
     return instruction.isIntDivRem() && shapes.rangesFar(operand);
   }
@@ -76,14 +77,14 @@ bool isPeriodWorthGuessing(const Instruction& instruction, const Shapes& shapes)
 bool needsAllBits(const Value* value, unsigned depth = 0) {
   return depth > 6 || any_of(value->users(), [&](const User* user) {
            if (const auto* address = dyn_cast<GetElementPtrInst>(user)) {
-             return anchorOf(address) == nullptr;
+             return boundedObjectOf(address) == nullptr;
            }
            return isa<ICmpInst, PHINode, MinMaxIntrinsic>(user) ||
                   (isa<BinaryOperator>(user) && needsAllBits(user, depth + 1));
          });
 }
 
-bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, const Shapes& shapes) {
+bool isStrideWorthGuessing(const Instruction& instruction, const Stride& proved, const Shapes& shapes) {
   auto isUniform = [&](unsigned operand) { return shapes.of(instruction.getOperand(operand)).lanes.isUniform(); };
   if (proved.holdsInLow32Bits()) {
     return needsAllBits(&instruction);
@@ -105,11 +106,11 @@ bool isStrideWorthGuessing(const Instruction& instruction, const Step& proved, c
 
 }  // namespace
 
-unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis) {
+unsigned countBoundsWithinGroups(const Shapes& shapes, Stride Shape::* axis) {
   return count_if(shapes.guesses(), [&](const Instruction* guess) {
     const bool isBound = isa<ICmpInst, IntrinsicInst>(guess) && (shapes.of(guess).*axis).isExact();
     return isBound && any_of(guess->operands(), [&](const Value* operand) {
-             return (shapes.of(operand).*axis).stride.value_or(0) != 0 && !shapes.rangesFar(operand);
+             return (shapes.of(operand).*axis).amount.value_or(0) != 0 && !shapes.rangesFar(operand);
            });
   });
 }
@@ -133,13 +134,12 @@ bool isRare(const BasicBlock* block) {
 }
 
 bool isUnlikely(const BasicBlock* block) {
-  constexpr uint64_t kLongOdds = 100;
   const BasicBlock* before = block->getSinglePredecessor();
   const auto* branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
   SmallVector<uint32_t, 2> weights;
   if (branch && extractBranchWeights(*branch, weights) && weights.size() == 2) {
     const unsigned side = branch->getSuccessor(0) == block ? 0 : 1;
-    return weights[side] * kLongOdds < weights[1 - side] || isRare(block);
+    return weights[side] * tuning::kLongOdds < weights[1 - side] || isRare(block);
   }
   return isRare(block);
 }
@@ -164,7 +164,7 @@ Shape guessShape(const Instruction& instruction, const Shape& proved, const Shap
     return {};
   }
   const bool isComparison = isa<ICmpInst>(instruction) && !instruction.getType()->isVectorTy();
-  if (proved.isUniform() || (!isComparison && (!proved.lanes.stride || proved.lanes.isExact())) ||
+  if (proved.isUniform() || (!isComparison && (!proved.lanes.amount || proved.lanes.isExact())) ||
       !all_of(instruction.operands(), [&](const Value* operand) { return isTestable(operand, shapes); }) ||
       !isSettledEarly(instruction, shapes.flow())) {
     return proved;
@@ -172,15 +172,15 @@ Shape guessShape(const Instruction& instruction, const Shape& proved, const Shap
   Shape shape = proved;
   if (!isComparison) {
     if (isStrideWorthGuessing(instruction, proved.lanes, shapes)) {
-      shape.lanes.bits = Step::kExact;
+      shape.lanes.bits = Stride::kExact;
     }
     return shape;
   }
   if (isBoundWorthGuessing(instruction, shapes, &Shape::lanes)) {
-    shape.lanes = Step::uniform();
+    shape.lanes = Stride::uniform();
   }
   if (shape.lanes.isUniform() && isBoundWorthGuessing(instruction, shapes, &Shape::rows)) {
-    shape.rows = Step::uniform();
+    shape.rows = Stride::uniform();
   }
   return shape;
 }

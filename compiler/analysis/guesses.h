@@ -15,7 +15,7 @@ namespace weft::compiler {
 Shape guessShape(const Instruction& instruction, const Shape& proved, const Shapes& shapes);
 
 /// How many guesses may each fail once along `axis` of every group.
-unsigned countBoundsWithinGroups(const Shapes& shapes, Step Shape::* axis);
+unsigned countBoundsWithinGroups(const Shapes& shapes, Stride Shape::* axis);
 
 /// Whether `block` is the rare and long path of a built-in.
 bool isRare(const BasicBlock* block);
@@ -29,9 +29,6 @@ std::optional<bool> usualOutcome(const Instruction& condition);
 
 /// Whether `condition` is guessed to be uniform for some other reason than the strides of its operands.
 bool isGuessedOfEveryLane(const Instruction& condition);
-
-/// Marks a comparison of any values as mostly coming out alike for a whole bundle.
-inline constexpr llvm::StringLiteral kMostlyUniform = "weft.mostly_uniform";
 
 /// Whether the guesses are about clamps and remainders that a row meets at its borders, and a bundle that fails one has
 /// done little by then.

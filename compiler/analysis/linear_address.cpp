@@ -4,6 +4,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/accesses.h"
+#include "compiler/cost/tuning.h"
 
 namespace weft::compiler {
 
@@ -11,9 +12,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace {
-
-/// A sum that shares its parts would otherwise take exponential time.
-constexpr unsigned kMostOperations = 64;
 
 /// Offsets below this differ by the same in 32 bits as in 64.
 constexpr int32_t kFarthestOffset = 1 << 29;
@@ -23,7 +21,7 @@ class Decomposer {
   void add(const Value* value, uint32_t scale) {
     if (const auto* constant = dyn_cast<ConstantInt>(value)) {
       offset_ += scale * lowBits(constant->getValue());
-    } else if (++operations_ > kMostOperations || !addParts(value, scale)) {
+    } else if (++operations_ > tuning::kMostAddressOperations || !addParts(value, scale)) {
       terms_[value] += scale;
     }
   }
@@ -84,7 +82,7 @@ class Decomposer {
 }  // namespace
 
 std::optional<LinearAddress> LinearAddress::of(const Value* pointer) {
-  if (!anchorOf(pointer)) {
+  if (!boundedObjectOf(pointer)) {
     return std::nullopt;
   }
   Decomposer decomposer;

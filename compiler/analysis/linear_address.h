@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 

@@ -5,7 +5,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 

@@ -2,22 +2,10 @@
 
 #include "compiler/analysis/guesses.h"
 #include "compiler/analysis/loop_facts.h"
-#include "compiler/analysis/waiting.h"
 
 namespace weft::compiler {
 
 using namespace llvm;
-
-void describeRunningTime(Kernel& kernel) {
-  auto watchesOtherGroups = [](const Instruction& each) {
-    return mayBeAwaited(each) && (isa<FenceInst>(each) || addressSpaceOf(each.getOperand(0)) != kLocal);
-  };
-  const LoopFacts facts(*kernel.body);
-  kernel.needs.hasLoops = !facts.loops.empty();
-  kernel.needs.mayWaitForOthers = any_of(*kernel.body, [&](const BasicBlock& block) {
-    return facts.loops.getLoopFor(&block) && any_of(block, watchesOtherGroups);
-  });
-}
 
 Work countWork(Function& body) {
   LoopFacts facts(body);

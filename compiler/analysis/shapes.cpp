@@ -3,16 +3,14 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/analysis/guesses.h"
-#include "compiler/primitives.h"
+#include "compiler/cost/tuning.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft::compiler {
 
 using namespace llvm;
 
 namespace {
-
-/// A remainder by less than this wraps in too many bundles to count as ranging far.
-constexpr uint64_t kFarPeriod = 256;
 
 /// Whether `instruction` does what a bundle that starts over would do twice. Its own private arrays do not count.
 bool commits(const Instruction& instruction) {
@@ -27,7 +25,7 @@ bool commits(const Instruction& instruction) {
 
 Extent Extent::withRows(const Kernel& kernel) {
   Extent extent = oneVector(kernel);
-  extent.hasRows = kernel.largestBlockSize(kernel.axes.rows) > 1 && usesIdAlong(*kernel.body, kernel.axes.rows);
+  extent.hasRows = kernel.largestTileSize(kernel.axes().rows) > 1 && usesIdAlong(*kernel.body, kernel.axes().rows);
   return extent;
 }
 
@@ -48,11 +46,11 @@ void Shapes::seed(const Function& function) {
     return;
   }
   for (const Input id : {Input::Position, Input::GlobalId}) {
-    shapeOf(id, extent_.axes.lanes).lanes = Step::exact(1);
-    shapeOf(id, extent_.axes.rows).rows = Step::exact(extent_.hasRows ? 1 : 0);
+    shapeOf(id, extent_.axes.lanes).lanes = Stride::exact(1);
+    shapeOf(id, extent_.axes.rows).rows = Stride::exact(extent_.hasRows ? 1 : 0);
   }
-  shapeOf(Input::Item) = {Step::exact(1), varying().rows};
-  shapeOf(Input::Slot) = {Step::exact(1), Step::exact(extent_.hasRows ? extent_.span : 0)};
+  shapeOf(Input::Item) = {Stride::exact(1), varying().rows};
+  shapeOf(Input::Slot) = {Stride::exact(1), Stride::exact(extent_.hasRows ? extent_.span : 0)};
   for (unsigned axis = 0; axis < 3; ++axis) {
     farRanging_.insert(inputOf(function, Input::GlobalId, axis));
     farRanging_.insert(inputOf(function, Input::GroupId, axis));
@@ -102,8 +100,9 @@ bool Shapes::update(const Instruction& instruction, bool canStartOver) {
   } else {
     guesses_.erase(&instruction);
   }
-  const bool wrapsOften =
-      shape.lanes.stride != 0 && periodOf(instruction, 1).value_or(kFarPeriod) < kFarPeriod && !instruction.isShift();
+  const bool wrapsOften = shape.lanes.amount != 0 &&
+                          periodOf(instruction, 1).value_or(tuning::kFarPeriod) < tuning::kFarPeriod &&
+                          !instruction.isShift();
   if (!wrapsOften && !instruction.mayReadFromMemory() &&
       any_of(instruction.operands(), [&](const Value* operand) { return rangesFar(operand); })) {
     farRanging_.insert(&instruction);
@@ -122,9 +121,9 @@ Shape Shapes::ofPhi(const PHINode& phi) const {
   }
   Shape together = shape.value_or(Shape());
   // An index that some branch replaces is mostly put right at a border.
-  if (!together.lanes.stride && !flow_.loops().isLoopHeader(phi.getParent())) {
+  if (!together.lanes.amount && !flow_.loops().isLoopHeader(phi.getParent())) {
     for (const Value* incoming : phi.incoming_values()) {
-      together.lanes = of(incoming).lanes.stride > 0 ? of(incoming).lanes.likely() : together.lanes;
+      together.lanes = of(incoming).lanes.amount > 0 ? of(incoming).lanes.likely() : together.lanes;
     }
   }
   if (!divergence_.isJoin(phi.getParent())) {
@@ -134,17 +133,17 @@ Shape Shapes::ofPhi(const PHINode& phi) const {
 }
 
 Shape Shapes::ofOperation(const Instruction& instruction) const {
-  // One load serves a bundle even if the memory is changing, but not a whole block.
+  // One load serves a bundle even if the memory is changing, but not a whole tile.
   const auto* load = dyn_cast<LoadInst>(&instruction);
   const bool isOneLoad =
       load && (!steadyLoads_ || (of(load->getPointerOperand()).isUniform() && steadyLoads_->contains(*load)));
   if (isa<AllocaInst>(instruction) || (instruction.mayReadOrWriteMemory() && !isOneLoad)) {
     return varying();
   }
-  return {stepOfResult(instruction, [&](const Value* operand) { return of(operand).lanes; }),
-          stepOfResult(instruction, [&](const Value* operand) { return of(operand).rows; })};
+  return {strideOfResult(instruction, [&](const Value* operand) { return of(operand).lanes; }),
+          strideOfResult(instruction, [&](const Value* operand) { return of(operand).rows; })};
 }
 
-Shape Shapes::varying() const { return {Step::varying(), extent_.hasRows ? Step::varying() : Step::uniform()}; }
+Shape Shapes::varying() const { return {Stride::varying(), extent_.hasRows ? Stride::varying() : Stride::uniform()}; }
 
 }  // namespace weft::compiler

@@ -2,38 +2,35 @@
 
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/steady_loads.h"
-#include "compiler/analysis/step.h"
-#include "compiler/kernel.h"
+#include "compiler/analysis/stride.h"
+#include "compiler/ir/kernel.h"
 
 namespace weft::compiler {
 
 /// How a value differs between the work-items of a bundle.
 struct Shape {
-  Step lanes = Step::uniform();
-  Step rows = Step::uniform();
+  Stride lanes = Stride::uniform();
+  Stride rows = Stride::uniform();
 
   bool isUniform() const { return lanes.isUniform() && rows.isUniform(); }
   bool operator==(const Shape&) const = default;
 };
 
-/// What may be taken for true of a bundle, subject to a test, wherever it can still start over.
-enum class Guessing {
-  Nothing,
-  Ranges,  ///< Bounds on global ids, which few bundles of a launch straddle, and strides that hold for long.
-  Groups,  ///< Bounds on local ids too, which a bundle of every group may straddle.
-};
-
 /// The work-items that are looked at together.
 struct Extent {
   Axes axes;
-  unsigned span = 0;  ///< How many along the lanes' axis, or 0 for a whole block.
+  unsigned span = 0;  ///< How many along the lanes' axis, or 0 for a whole tile.
   bool hasRows = false;
   Guessing guessing = Guessing::Nothing;
 
-  static Extent wholeBlock() { return {}; }
-  static Extent oneVector(const Kernel& kernel) { return {.axes = kernel.axes, .span = kernel.target.vectorBits / 32}; }
-  /// One vector in each of several rows, if a block has rows that the kernel tells apart.
+  static Extent wholeTile() { return {}; }
+  static Extent oneVector(const Kernel& kernel) {
+    return {.axes = kernel.axes(), .span = kernel.target.vectorBits / 32};
+  }
+  /// One vector in each of several rows, if a tile has rows that the kernel tells apart.
   static Extent withRows(const Kernel& kernel);
+
+  auto operator<=>(const Extent&) const = default;
 };
 
 /// The shape of each value of a body or region, and where its work-items diverge.
@@ -68,7 +65,7 @@ class Shapes {
   const Flow& flow_;
   Extent extent_;
   Divergence divergence_;
-  std::optional<SteadyLoads> steadyLoads_;  ///< For a whole block.
+  std::optional<SteadyLoads> steadyLoads_;  ///< For a whole tile.
   bool rowsDiverge_ = false;
   DenseMap<const Value*, Shape> shapes_;
   DenseSet<const Instruction*> guesses_;

@@ -4,7 +4,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/waiting.h"
-#include "compiler/primitives.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft::compiler {
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 
-/// Tells the loads that find the same value for every work-item of a block that uses the same address. Work-items
+/// Tells the loads that find the same value for every work-item of a tile that uses the same address. Work-items
 /// run at different times, so that takes memory which stands still from one barrier to the next. In a race-free kernel
 /// it does, but for two cases:
 ///

@@ -1,5 +1,7 @@
 #include "compiler/analysis/waiting.h"
 
+#include "compiler/ir/tags.h"
+
 namespace weft::compiler {
 
 using namespace llvm;

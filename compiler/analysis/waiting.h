@@ -4,9 +4,6 @@
 
 namespace weft::compiler {
 
-/// Marks a poll on which no loop waits. Any other may be waited on.
-inline constexpr llvm::StringLiteral kNotAwaited = "weft.not_awaited";
-
 /// Whether `instruction` may show a work-item what another has done since their last barrier: it is an atomic or
 /// volatile read of shared memory, or a fence.
 bool isPoll(const Instruction& instruction);

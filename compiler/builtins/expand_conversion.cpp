@@ -7,7 +7,7 @@
 
 #include "compiler/builtins/builtin_call.h"
 #include "compiler/builtins/fold_conversion.h"
-#include "compiler/prepare/canonicalise_nans.h"
+#include "compiler/ir/canonicalise_nans.h"
 
 namespace weft::compiler {
 namespace {

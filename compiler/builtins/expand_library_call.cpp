@@ -5,7 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/builtins/builtin_call.h"
-#include "compiler/prepare/canonicalise_nans.h"
+#include "compiler/ir/canonicalise_nans.h"
 
 namespace weft::compiler {
 namespace {

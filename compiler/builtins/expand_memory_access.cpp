@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "compiler/builtins/builtin_call.h"
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdio>
 
 #include "compiler/builtins/link_builtins.h"
-#include "compiler/isolation.h"
 #include "compiler/printing.h"
+#include "compiler/support/isolation.h"
 
 namespace weft::compiler {
 namespace {

@@ -3,7 +3,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/builtins/builtin_call.h"
-#include "compiler/prepare/canonicalise_nans.h"
+#include "compiler/ir/canonicalise_nans.h"
 
 namespace weft::compiler {
 namespace {

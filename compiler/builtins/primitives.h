@@ -1,5 +1,5 @@
 // The operations that the built-in library is written on, in OpenCL C. The compiler gives them their meaning for each
-// form of kernel; see compiler/primitives.h.
+// form of kernel; see compiler/ir/primitives.h.
 
 #pragma once
 

@@ -8,8 +8,8 @@
 #include "compiler/debug/checked_objects.h"
 #include "compiler/debug/source_lines.h"
 #include "compiler/entry/input_values.h"
-#include "compiler/prepare/bind_inputs.h"
-#include "compiler/primitives.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/lower/bind_inputs.h"
 
 namespace weft::compiler {
 
@@ -104,7 +104,7 @@ class Instrumenter {
 
   void emitPrologue() {
     item_ = emitLinearPosition(ir_, kernel_);
-    callHook(offsetof(Checks, enter), ir_.getVoidTy(), {axesOf(Input::GroupId), axesOf(Input::BlockSize)});
+    callHook(offsetof(Checks, enter), ir_.getVoidTy(), {axesOf(Input::GroupId), axesOf(Input::TileSize)});
   }
 
   void reportIfWaiting(Instruction& instruction) {

@@ -86,7 +86,7 @@ void addLocalVariables(const Kernel& kernel, Builder& builder, DIBuilder& debug,
   Value* item = builder.GetInsertBlock()->getParent()->getArg(1);
   Value* arena = newVariable(builder, builder.getPtrTy());
   builder.CreateStore(loadField(builder, builder.getPtrTy(), item, offsetof(WorkItem, localArena)), arena);
-  for (const auto& [variable, offset] : kernel.localVariableOffsets) {
+  for (const auto& [variable, offset] : kernel.localLayout.offsets) {
     SmallVector<DIGlobalVariableExpression*> descriptions;
     variable->getDebugInfo(descriptions);
     for (const DIGlobalVariableExpression* description : descriptions) {
@@ -126,7 +126,9 @@ void dropAddressSpaces(Function& entry) {
 
 }  // namespace
 
-void prepareForDebugger(const Kernel& kernel, Function& entry, DISubprogram* subprogram) {
+void prepareForDebugger(Kernel& kernel) {
+  Function& entry = *kernel.body;
+  DISubprogram* subprogram = kernel.description;
   entry.setSubprogram(subprogram);
   dropAddressSpaces(entry);
   Builder builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 

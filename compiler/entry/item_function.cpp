@@ -2,10 +2,10 @@
 
 #include "compiler/analysis/flow.h"
 #include "compiler/entry/input_values.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/simplifier.h"
 #include "compiler/jit/code_image.h"
-#include "compiler/prepare/inline_calls.h"
-#include "compiler/primitives.h"
-#include "compiler/simplifier.h"
+#include "compiler/lower/inline_calls.h"
 
 namespace weft::compiler {
 
@@ -23,7 +23,7 @@ void setItemInputs(Builder& builder, InputValues& inputs, Value* item) {
     inputs.set(Input::Position, axis, localId);
     inputs.set(Input::GroupId, axis, groupId);
     inputs.set(Input::GlobalId, axis, builder.CreateAdd(origin, localId));
-    inputs.set(Input::BlockSize, axis, loadField(builder, size, item, offsetof(WorkItem, localSize), axis));
+    inputs.set(Input::TileSize, axis, loadField(builder, size, item, offsetof(WorkItem, localSize), axis));
   }
 }
 
@@ -40,7 +40,7 @@ void setPrivateBounds(Builder& builder, const Kernel& kernel, InputValues& input
 }
 
 /// Makes work-items that skip part of one iteration wait for the rest before they start the next.
-void meetAtLatches(const Flow& flow) {
+void reconvergeAtLatches(const Flow& flow) {
   auto meets = [](const Instruction& each) { return primitiveOf(&each) == Primitive::SubGroupBarrier; };
   for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
     if (any_of(loop->blocks(), [&](const BasicBlock* block) { return any_of(*block, meets); })) {
@@ -50,10 +50,9 @@ void meetAtLatches(const Flow& flow) {
   }
 }
 
-/// Returns whether there was any barrier.
-bool callExecutorAtBarriers(Function& function, Value* item) {
+void callExecutorAtBarriers(Function& function, Value* item) {
   const Flow flow(function);
-  meetAtLatches(flow);
+  reconvergeAtLatches(flow);
   uint32_t points = 0;
   for (BasicBlock* block : flow.blocks()) {
     for (Instruction& barrier : make_early_inc_range(make_filter_range(*block, isCollective))) {
@@ -71,12 +70,11 @@ bool callExecutorAtBarriers(Function& function, Value* item) {
       barrier.eraseFromParent();
     }
   }
-  return points != 0;
 }
 
 }  // namespace
 
-Function* buildItemFunction(Kernel& kernel) {
+void buildItemFunction(Kernel& kernel) {
   Builder builder(kernel.module.getContext());
   Function* function =
       kernel.newFunction(kItemPrefix + kernel.signature.name, {builder.getPtrTy(), builder.getPtrTy()});
@@ -90,8 +88,8 @@ Function* buildItemFunction(Kernel& kernel) {
   builder.CreateRetVoid();
   inlineCall(*call);
   kernel.simplifier.normaliseLoops(*function);
-  kernel.needs.waits = callExecutorAtBarriers(*function, item);
-  return function;
+  callExecutorAtBarriers(*function, item);
+  kernel.body = function;
 }
 
 }  // namespace weft::compiler

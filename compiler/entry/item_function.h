@@ -1,12 +1,13 @@
 #pragma once
 
-#include "compiler/kernel.h"
+#include "compiler/ir/kernel.h"
 
 namespace weft::compiler {
 
-/// Builds the `ItemFunction`, which runs one work-item and calls the executor wherever it must wait.
+/// Builds the `ItemFunction`, which runs one work-item and calls the executor wherever it must wait. It becomes
+/// the kernel's body.
 ///
 /// Needs no primitive but the two barriers.
-Function* buildItemFunction(Kernel& kernel);
+void buildItemFunction(Kernel& kernel);
 
 }  // namespace weft::compiler

@@ -3,7 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/analysis/guesses.h"
-#include "compiler/regions/choose_bundle.h"
+#include "compiler/entry/private_arena.h"
 #include "compiler/vectorize/vectorize.h"
 
 namespace weft::compiler {
@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace {
 
-/// Where a work-item is in its block, along the axes of `Axes`.
+/// Where a work-item is in its tile, along the axes of `Axes`.
 struct Place {
   Value* lane;
   Value* row;
@@ -29,8 +29,8 @@ bool isSameForAll(const Function& region) {
 
 class ItemLoops {
  public:
-  ItemLoops(Builder& builder, const Kernel& kernel, const RegionCall& call)
-      : ir_(builder), kernel_(kernel), axes_(kernel.axes), call_(call), bundle_(call.bundle) {}
+  ItemLoops(Builder& builder, const Kernel& kernel, Analyses& analyses, const RegionCall& call)
+      : ir_(builder), kernel_(kernel), analyses_(analyses), axes_(kernel.axes()), call_(call), bundle_(call.bundle) {}
 
   void emit() {
     Value* zero = ir_.getInt32(0);
@@ -44,7 +44,7 @@ class ItemLoops {
   }
 
  private:
-  Value* size(unsigned axis) const { return call_.inputs.get(Input::BlockSize, axis); }
+  Value* size(unsigned axis) const { return call_.inputs.get(Input::TileSize, axis); }
   Value* plus(Value* value, unsigned amount) const {
     return amount == 0 ? value : ir_.CreateAdd(value, ConstantInt::get(value->getType(), amount), "", true, true);
   }
@@ -59,7 +59,7 @@ class ItemLoops {
       inputs.set(Input::Position, axis, position);
       inputs.set(Input::GlobalId, axis,
                  ir_.CreateAdd(first, ir_.CreateZExt(position, first->getType()), "", cannotWrap, cannotWrap));
-      Value* pitch = hasFixedItemCount(kernel_) ? ir_.getInt64(kernel_.largestBlockSize(axis))
+      Value* pitch = hasFixedItemCount(kernel_) ? ir_.getInt64(kernel_.largestTileSize(axis))
                                                 : ir_.CreateZExt(size(axis), item->getType());
       item = ir_.CreateAdd(ir_.CreateMul(item, pitch), ir_.CreateZExt(position, item->getType()));
     }
@@ -83,9 +83,9 @@ class ItemLoops {
     vectorize(builder, mask, startOver);
   }
 
-  /// Whether a piece of `length` from `position` ends within the block.
+  /// Whether a piece of `length` from `position` ends within the tile.
   Value* fits(unsigned axis, Value* position, unsigned length) const {
-    const std::optional<uint64_t> known = kernel_.blockSize(axis);
+    const std::optional<uint64_t> known = kernel_.tileSize(axis);
     return length == 1 || (known && *known % length == 0) ? ir_.getTrue()
                                                           : ir_.CreateICmpULE(plus(position, length), size(axis));
   }
@@ -98,8 +98,8 @@ class ItemLoops {
       forEachBundle([&](const Place& place) { runOne(place); });
     } else if (!kernel_.hasFullEffort()) {
       forEachBundle([&](const Place& place) { runRemainder(place, bundle_.span()); });
-    } else if (const Shapes shapes(call_.flow, bundle_.extent(axes_));
-               kernel_.needs.mergesGroups && failsEarlyAtBorders(shapes)) {
+    } else if (const Shapes& shapes = analyses_.shapes(call_.region, bundle_.extent(axes_));
+               kernel_.mergesGroups() && failsEarlyAtBorders(shapes)) {
       slideAlongRow(row, plane, shapes);
     } else {
       forEachBundle([&](const Place& place) { runBundle(place, shapes, bundle_.span()); });
@@ -113,8 +113,7 @@ class ItemLoops {
     ir_.CreateBr(top);
     ir_.SetInsertPoint(top);
     PHINode* lane = ir_.CreatePHI(ir_.getInt32Ty(), 2);
-    Value* next =
-        ir_.CreateAdd(lane, runBundle({lane, row, plane}, shapes, remainderOf(bundle_).lanes), "", true, true);
+    Value* next = ir_.CreateAdd(lane, runBundle({lane, row, plane}, shapes, bundle_.remainder().lanes), "", true, true);
     lane->addIncoming(ir_.getInt32(0), before);
     lane->addIncoming(next, ir_.GetInsertBlock());
     BasicBlock* end = newBlock(ir_, "slid");
@@ -161,8 +160,8 @@ class ItemLoops {
   }
 
   void runRemainder(const Place& place, unsigned span) {
-    const Bundle vector = remainderOf(bundle_);
-    const Shapes shapes(call_.flow, vector.extent(axes_));
+    const Bundle vector = bundle_.remainder();
+    const Shapes& shapes = analyses_.shapes(call_.region, vector.extent(axes_));
     forEachPiece(axes_.rows, place.row, bundle_.rows, 1, [&](Value* row) {
       forEachPiece(axes_.lanes, place.lane, span, vector.lanes, [&](Value* lane) {
         runVectors({lane, row, place.plane}, vector, shapes, lanesWithinRow(lane, vector.lanes), nullptr);
@@ -171,7 +170,7 @@ class ItemLoops {
   }
 
   Mask lanesWithinRow(Value* first, unsigned lanes) const {
-    if (const std::optional<uint64_t> known = kernel_.blockSize(axes_.lanes); known && *known % lanes == 0) {
+    if (const std::optional<uint64_t> known = kernel_.tileSize(axes_.lanes); known && *known % lanes == 0) {
       return {};
     }
     Value* numbers = ir_.CreateStepVector(FixedVectorType::get(ir_.getInt32Ty(), lanes));
@@ -181,17 +180,16 @@ class ItemLoops {
 
   Builder& ir_;
   const Kernel& kernel_;
-  const Axes& axes_;
+  Analyses& analyses_;
+  const Axes axes_;
   const RegionCall& call_;
   const Bundle& bundle_;
 };
 
 }  // namespace
 
-bool hasFixedItemCount(const Kernel& kernel) { return kernel.needs.mergesGroups || kernel.facts().localSize; }
-
-void emitItemLoops(Builder& builder, const Kernel& kernel, const RegionCall& call) {
-  ItemLoops(builder, kernel, call).emit();
+void emitItemLoops(Builder& builder, const Kernel& kernel, Analyses& analyses, const RegionCall& call) {
+  ItemLoops(builder, kernel, analyses, call).emit();
 }
 
 }  // namespace weft::compiler

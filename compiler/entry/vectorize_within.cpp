@@ -2,9 +2,10 @@
 
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "compiler/analysis/drift.h"
+#include "compiler/analysis/iteration_strides.h"
 #include "compiler/analysis/loop_facts.h"
-#include "compiler/simplifier.h"
+#include "compiler/cost/tuning.h"
+#include "compiler/ir/simplifier.h"
 
 namespace weft::compiler {
 
@@ -12,18 +13,13 @@ using namespace llvm;
 
 namespace {
 
-/// LLVM's vectorizers take too long over more instructions.
-constexpr size_t kLargestRegion = 4000;
-
-constexpr uint64_t kWidestStride = 64;
-
 bool walksAlongMemory(const Loop& loop) {
-  Drift iterations = Drift::overIterations(loop);
+  IterationStrides iterations = IterationStrides::ofLoop(loop);
   return all_of(loop.blocks(), [&](const BasicBlock* block) {
     return all_of(*block, [&](const Instruction& each) {
       const Value* pointer = getLoadStorePointerOperand(&each);
-      const Step step = pointer ? iterations.of(pointer) : Step::uniform();
-      return step.holdsInLow32Bits() && AbsoluteValue(*step.stride) <= kWidestStride;
+      const Stride stride = pointer ? iterations.of(pointer) : Stride::uniform();
+      return stride.holdsInLow32Bits() && AbsoluteValue(*stride.amount) <= tuning::kWidestStrideWithin;
     });
   });
 }
@@ -41,10 +37,12 @@ void chooseLoops(Function& region) {
 
 }  // namespace
 
-void vectorizeWithin(const Kernel& kernel, Function& region) {
-  if (kernel.mayTune(Optimisation::WithinItem) && region.getInstructionCount() <= kLargestRegion) {
-    chooseLoops(region);
-    kernel.simplifier.runVectorizers(region);
+void vectorizeWithin(Kernel& kernel) {
+  for (const Region& region : kernel.regions.list) {
+    if (!region.function->use_empty() && region.function->getInstructionCount() <= tuning::kLargestRegionWithin) {
+      chooseLoops(*region.function);
+      kernel.simplifier.runVectorizers(*region.function);
+    }
   }
 }
 

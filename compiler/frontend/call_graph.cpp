@@ -6,7 +6,7 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/error.h"
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 

@@ -6,7 +6,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 
 namespace weft::compiler {
 namespace {

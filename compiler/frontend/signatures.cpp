@@ -9,7 +9,7 @@
 #include "compiler/frontend/call_graph.h"
 #include "compiler/frontend/limits.h"
 #include "compiler/frontend/options.h"
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 #include "compiler/language.h"
 #include "compiler/spirv.h"
 

@@ -3,13 +3,13 @@
 #include <mutex>
 
 #include "compiler/builtins/link_builtins.h"
-#include "compiler/isolation.h"
+#include "compiler/ir/retarget.h"
 #include "compiler/jit/code_image.h"
 #include "compiler/jit/loaded_object.h"
 #include "compiler/jit/machine.h"
+#include "compiler/lower/extract_kernel.h"
 #include "compiler/native.h"
-#include "compiler/prepare/extract_kernel.h"
-#include "compiler/prepare/retarget.h"
+#include "compiler/support/isolation.h"
 
 namespace weft::compiler {
 
@@ -73,7 +73,7 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes, 
   auto kernel = std::make_shared<NativeKernel>(image.needs);
   kernel->stackBytes = code->object->frameBytes() + (callsHost ? kHostFunctionStack : kSmallCallStack);
   kernel->runItem = reinterpret_cast<ItemFunction>(code->object->findByPrefix(kItemPrefix));
-  kernel->runBlock = reinterpret_cast<BlockFunction>(code->object->findByPrefix(kBlockPrefix));
+  kernel->runTile = reinterpret_cast<TileFunction>(code->object->findByPrefix(kTilePrefix));
   kernel->code = std::move(code);
   return kernel;
 }

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "compiler/ir.h"
-#include "compiler/target.h"
+#include "compiler/ir/basics.h"
+#include "compiler/target/target.h"
 
 namespace llvm {
 class TargetMachine;

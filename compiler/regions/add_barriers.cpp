@@ -1,7 +1,8 @@
 #include "compiler/regions/add_barriers.h"
 
 #include "compiler/analysis/shapes.h"
-#include "compiler/primitives.h"
+#include "compiler/cost/tuning.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft::compiler {
 
@@ -61,32 +62,15 @@ void reconvergeAtJoins(const Shapes& shapes) {
   }
 }
 
-/// Whether what follows `exit` is better as a region of its own than as a rarely taken side of the loop's last.
-bool isWorthSeparating(const BasicBlock* exit, const Shapes& shapes) {
-  constexpr size_t kSmallTail = 16;
-  if (shapes.divergence().isPartial(exit)) {
-    return false;
-  }
-  size_t size = 0;
-  for (const BasicBlock* block : shapes.flow().blocks().drop_front(shapes.flow().position(exit))) {
-    size += std::distance(block->begin(), find_if(*block, isCollective));
-    if (size > kSmallTail || any_of(*block, isCollective)) {
-      break;
-    }
-  }
-  return size > kSmallTail;
-}
-
 /// Each region holds a copy of all that it can reach, which after a row of conditional barriers would be quadratic.
 void limitCopies(const Shapes& shapes) {
-  constexpr size_t kMostCopies = 4;
-  DenseMap<const BasicBlock*, SmallPtrSet<const BasicBlock*, kMostCopies>> regionsAtEnd;
+  DenseMap<const BasicBlock*, SmallPtrSet<const BasicBlock*, tuning::kMostRegionsPerBlock>> regionsAtEnd;
   for (BasicBlock* block : shapes.flow().blocks()) {
-    SmallPtrSet<const BasicBlock*, kMostCopies> regions;
+    SmallPtrSet<const BasicBlock*, tuning::kMostRegionsPerBlock> regions;
     for (const BasicBlock* predecessor : predecessors(block)) {
       regions.insert_range(regionsAtEnd.lookup(predecessor));
     }
-    if (regions.size() > kMostCopies && !shapes.divergence().isPartial(block)) {
+    if (regions.size() > tuning::kMostRegionsPerBlock && !shapes.divergence().isPartial(block)) {
       Builder builder(block, block->getFirstInsertionPt());
       insertBarrier(builder);
     }
@@ -99,26 +83,20 @@ void limitCopies(const Shapes& shapes) {
 
 }  // namespace
 
-void addBarriers(Kernel& kernel) {
-  Function& body = *kernel.body;
-  if (!hasCollective(body)) {
-    return;
+Changed addBarriers(Kernel& kernel, Analyses& analyses) {
+  if (!hasCollective(*kernel.body)) {
+    return Changed::Nothing;
   }
-  const Flow flow(body);
-  const Shapes shapes(flow, Extent::wholeBlock());
+  const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
   reconvergeAtJoins(shapes);
   limitCopies(shapes);
-  for (const Loop* loop : innermostFirst(flow.loops())) {
-    if (canOvertake(*loop, shapes) || wouldMixIterations(*loop, flow)) {
+  for (const Loop* loop : innermostFirst(shapes.flow().loops())) {
+    if (canOvertake(*loop, shapes) || wouldMixIterations(*loop, shapes.flow())) {
       Builder builder(loop->getLoopLatch()->getTerminator());
       insertBarrier(builder);
     }
-    BasicBlock* exit = loop->getUniqueExitBlock();
-    if (kernel.hasFullEffort() && exit && hasCollective(*loop) && isWorthSeparating(exit, shapes)) {
-      Builder builder(exit, exit->getFirstInsertionPt());
-      insertBarrier(builder);
-    }
   }
+  return Changed::Instructions;
 }
 
 }  // namespace weft::compiler

@@ -2,14 +2,13 @@
 
 #include <llvm/ADT/EquivalenceClasses.h>
 
+#include "compiler/cost/tuning.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
 
 namespace {
-
-/// In operations. Recomputing an index is worth far more than its price, since one read from an array has no stride.
-constexpr unsigned kMostToRecompute = 64;
 
 /// Whether running `value` again later, for a work-item that has run it, gives the same result cheaply.
 bool canRecompute(const Instruction& value) {
@@ -62,17 +61,17 @@ void LiveValues::classify(const Instruction& value, const Shapes& shapes) {
     means_[&value] = Means::Recomputed;
     return;
   }
-  unsigned cost = canRecompute(value) ? 1 : kMostToRecompute + 1;
+  unsigned cost = canRecompute(value) ? 1 : tuning::kMostToRecompute + 1;
   for (const Value* operand : value.operands()) {
-    if (const auto* instruction = dyn_cast<Instruction>(operand); instruction && cost <= kMostToRecompute) {
-      cost += meansOf(instruction) == Means::Array ? kMostToRecompute : recomputeCost_.lookup(instruction);
+    if (const auto* instruction = dyn_cast<Instruction>(operand); instruction && cost <= tuning::kMostToRecompute) {
+      cost += meansOf(instruction) == Means::Array ? tuning::kMostToRecompute : recomputeCost_.lookup(instruction);
     }
   }
-  if (cost <= kMostToRecompute) {
+  if (cost <= tuning::kMostToRecompute) {
     recomputeCost_[&value] = cost;
     means_[&value] = Means::Recomputed;
   } else {
-    means_[&value] = shapes.of(&value).isUniform() ? Means::Cell : Means::Array;
+    means_[&value] = shapes.of(&value).isUniform() ? Means::Uniform : Means::Array;
   }
 }
 

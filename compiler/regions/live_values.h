@@ -11,11 +11,11 @@ class LiveValues {
  public:
   enum class Means {
     Recomputed,  ///< From inputs and other values.
-    Cell,        ///< Kept once, being uniform.
+    Uniform,     ///< Kept once, being uniform.
     Array,       ///< Kept for each work-item.
   };
 
-  /// `shapes` are of the whole block. Adds the arrays to `layout`.
+  /// `shapes` are of the whole tile. Adds the arrays to `layout`.
   LiveValues(const Shapes& shapes, const DenseSet<BasicBlock*>& resumptions, ArrayLayout& layout);
 
   /// What the code after a barrier uses from before it, with the values that recomputing those needs.

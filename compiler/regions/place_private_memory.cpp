@@ -6,9 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/primitives.h"
-#include "compiler/regions/normalise_flow.h"
-#include "compiler/simplifier.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/simplifier.h"
 
 namespace weft::compiler {
 
@@ -16,7 +15,7 @@ using namespace llvm;
 
 namespace {
 
-/// The largest block then stays well below the size of a bounded object.
+/// The largest tile then stays well below the size of a bounded object.
 constexpr uint64_t kMostBoundedBytesPerItem = 64 << 10;
 
 /// Everything that uses the address of one private variable.
@@ -191,16 +190,17 @@ void interleaveAccess(Instruction* access, Value* own, Value* count, uint64_t or
   access->eraseFromParent();
 }
 
-void place(Kernel& kernel, AllocaInst* variable, bool lastsForBlock) {
-  const bool mayInterleave = kernel.isVectorized() && kernel.may(Optimisation::Interleave);
+void place(Kernel& kernel, AllocaInst* variable, bool lastsForTile) {
+  const bool mayInterleave = kernel.schedule.interleaves.value_or(false);
   const uint64_t elementBytes = mayInterleave ? prepareToInterleave(variable) : 0;
   const uint64_t bytes = alignTo(*variable->getAllocationSize(kernel.module.getDataLayout()), variable->getAlign());
-  const uint64_t offset = (lastsForBlock ? kernel.itemArrays : kernel.slotArrays).add(bytes, variable->getAlign());
+  const uint64_t offset = (lastsForTile ? kernel.contextArrays : kernel.slotArrays).add(bytes, variable->getAlign());
 
   Builder builder(variable);
-  Value* count = kernel.input(lastsForBlock ? Input::ItemCount : Input::SlotCount);
-  Value* index = kernel.input(lastsForBlock ? Input::Item : Input::Slot);
-  Value* start = arrayStart(builder, kernel.input(lastsForBlock ? Input::ItemArena : Input::SlotArena), count, offset);
+  Value* count = kernel.input(lastsForTile ? Input::ItemCount : Input::SlotCount);
+  Value* index = kernel.input(lastsForTile ? Input::Item : Input::Slot);
+  Value* start =
+      arrayStart(builder, kernel.input(lastsForTile ? Input::ContextArena : Input::SlotArena), count, offset);
   Value* own =
       builder.CreatePtrAdd(start, builder.CreateMul(index, builder.getInt64(elementBytes ? elementBytes : bytes)));
   if (elementBytes == 0) {
@@ -225,7 +225,7 @@ Value* arrayStart(Builder& builder, Value* arena, Value* count, uint64_t offset)
   return builder.CreatePtrAdd(arena, builder.CreateMul(count, builder.getInt64(offset)));
 }
 
-void placePrivateMemory(Kernel& kernel) {
+Changed placePrivateMemory(Kernel& kernel, Analyses&) {
   SmallVector<const BasicBlock*> barriers;
   for (const Instruction& barrier : make_filter_range(instructions(*kernel.body), isCollective)) {
     barriers.push_back(barrier.getParent());
@@ -234,18 +234,19 @@ void placePrivateMemory(Kernel& kernel) {
   const SmallVector<AllocaInst*> variables = collect<AllocaInst>(*kernel.body);
   const auto lifetimes =
       map_to_vector(variables, [&](AllocaInst* each) { return crossesBarrier(Uses(each), barriers); });
-  for (const auto& [variable, lastsForBlock] : zip_equal(variables, lifetimes)) {
-    place(kernel, variable, lastsForBlock);
+  for (const auto& [variable, lastsForTile] : zip_equal(variables, lifetimes)) {
+    place(kernel, variable, lastsForTile);
   }
-  if (kernel.slotArrays.bytesPerItem() + kernel.itemArrays.bytesPerItem() <= kMostBoundedBytesPerItem) {
-    for (const Input arena : {Input::SlotArena, Input::ItemArena}) {
+  if (kernel.slotArrays.bytesPerItem() + kernel.contextArrays.bytesPerItem() <= kMostBoundedBytesPerItem) {
+    for (const Input arena : {Input::SlotArena, Input::ContextArena}) {
       kernel.input(arena)->addAttr(Attribute::get(kernel.module.getContext(), kBounded));
     }
   }
-  if (!variables.empty()) {
-    kernel.simplifier.foldArithmetic(*kernel.body);
-    normaliseFlow(kernel, *kernel.body);
+  if (variables.empty()) {
+    return Changed::Nothing;
   }
+  kernel.simplifier.foldArithmetic(*kernel.body);
+  return Changed::ControlFlow;
 }
 
 }  // namespace weft::compiler

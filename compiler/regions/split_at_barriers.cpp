@@ -4,13 +4,12 @@
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/analysis/accesses.h"
-#include "compiler/analysis/guesses.h"
-#include "compiler/prepare/pin_loop_exits.h"
-#include "compiler/primitives.h"
+#include "compiler/ir/normalise_flow.h"
+#include "compiler/ir/pin_loop_exits.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/simplifier.h"
 #include "compiler/regions/live_values.h"
-#include "compiler/regions/normalise_flow.h"
 #include "compiler/regions/place_private_memory.h"
-#include "compiler/simplifier.h"
 
 namespace weft::compiler {
 
@@ -60,12 +59,12 @@ struct Plan {
   const LiveValues& live;
   SmallVector<BasicBlock*> starts;
   std::map<BasicBlock*, unsigned> regionAt;
-  /// The array of the region that each work-item waits for, if they may part.
+  /// The array of the region that each work-item waits for, if they may diverge.
   std::optional<uint64_t> waitingArray;
 
-  SmallVector<Instruction*> cellsOf(unsigned region) const {
+  SmallVector<Instruction*> uniformsOf(unsigned region) const {
     return filter_to_vector(live.at(starts[region]),
-                            [&](Instruction* each) { return live.meansOf(each) == Means::Cell; });
+                            [&](Instruction* each) { return live.meansOf(each) == Means::Uniform; });
   }
 };
 
@@ -119,13 +118,12 @@ class RegionBuilder {
 
   void declare() {
     const Function& body = *plan_.kernel.body;
-    const SmallVector<Instruction*> cells = plan_.cellsOf(index_);
-    region_.cells = map_to_vector(cells, [](const Instruction* cell) { return cell->getType(); });
+    region_.uniforms = plan_.uniformsOf(index_);
     SmallVector<Type*> parameters(body.getFunctionType()->params());
-    append_range(parameters, region_.cells);
+    append_range(parameters, map_range(region_.uniforms, [](const Value* each) { return each->getType(); }));
     for (const unsigned successor : region_.successors) {
       firstOutput_[successor] = parameters.size();
-      parameters.append(1 + plan_.cellsOf(successor).size(), builder_.getPtrTy());
+      parameters.append(1 + plan_.uniformsOf(successor).size(), builder_.getPtrTy());
     }
     region_.function = plan_.kernel.newFunction("weft.region" + Twine(index_), parameters);
     region_.function->setAttributes(body.getAttributes());
@@ -134,24 +132,18 @@ class RegionBuilder {
       argument.setName(original.getName());
       clones_[&original] = &argument;
     }
-    for (const auto& [number, cell] : enumerate(cells)) {
+    for (const auto& [number, uniform] : enumerate(region_.uniforms)) {
       llvm::Argument* argument = region_.function->getArg(body.arg_size() + number);
-      restored_[cell] = argument;
-      if (cell->getType()->isPointerTy() && anchorOf(cell)) {
+      restored_[uniform] = argument;
+      if (uniform->getType()->isPointerTy() && boundedObjectOf(uniform)) {
         argument->addAttr(Attribute::get(builder_.getContext(), kBounded));
       }
     }
   }
 
   Value* element(uint64_t array, Type* type) {
-    Value* first = arrayStart(builder_, input(Input::ItemArena), input(Input::ItemCount), array);
+    Value* first = arrayStart(builder_, input(Input::ContextArena), input(Input::ItemCount), array);
     return builder_.CreateGEP(type, first, input(Input::Item));
-  }
-
-  Instruction* markAsOf(uint64_t array, Instruction* access) {
-    access->setMetadata(kItemArray,
-                        MDNode::get(builder_.getContext(), ConstantAsMetadata::get(builder_.getInt64(array))));
-    return access;
   }
 
   void skipThoseWaitingElsewhere() {
@@ -160,7 +152,7 @@ class RegionBuilder {
     }
     Value* awaited = builder_.CreateLoad(builder_.getInt32Ty(), element(*plan_.waitingArray, builder_.getInt32Ty()));
     auto* isHere = cast<Instruction>(builder_.CreateICmpEQ(awaited, builder_.getInt32(index_)));
-    isHere->setMetadata(kMostlyUniform, MDNode::get(builder_.getContext(), {}));
+    tag(*isHere, kMostlyUniform);
     BasicBlock* here = newBlock(builder_, "here");
     BasicBlock* elsewhere = newBlock(builder_, "elsewhere");
     builder_.CreateCondBr(isHere, here, elsewhere);
@@ -187,7 +179,8 @@ class RegionBuilder {
     if (plan_.live.meansOf(value) == Means::Array) {
       Type* type = storedType(value->getType());
       const uint64_t array = plan_.live.arrayOf(value);
-      Value* stored = markAsOf(array, builder_.CreateLoad(type, element(array, type)));
+      Instruction* stored = builder_.CreateLoad(type, element(array, type));
+      tag(*stored, kContextArray, array);
       return restored_[value] = type == value->getType() ? stored : builder_.CreateIsNeg(stored);
     }
     Instruction* again = value->clone();
@@ -204,14 +197,14 @@ class RegionBuilder {
         Type* type = storedType(value->getType());
         Value* stored = type == value->getType() ? value : builder_.CreateSExt(value, type);
         const uint64_t array = plan_.live.arrayOf(value);
-        markAsOf(array, builder_.CreateStore(stored, element(array, type)));
+        tag(*builder_.CreateStore(stored, element(array, type)), kContextArray, array);
       }
     }
     noteWaitingFor(successor);
     unsigned output = firstOutput_.at(successor);
     builder_.CreateStore(builder_.getInt8(1), region_.function->getArg(output));
-    for (Instruction* cell : plan_.cellsOf(successor)) {
-      builder_.CreateStore(cell, region_.function->getArg(++output));
+    for (Instruction* uniform : plan_.uniformsOf(successor)) {
+      builder_.CreateStore(uniform, region_.function->getArg(++output));
     }
     builder_.CreateRetVoid();
   }
@@ -295,31 +288,32 @@ class RegionBuilder {
 
 }  // namespace
 
-Regions splitAtBarriers(Kernel& kernel) {
+Changed splitAtBarriers(Kernel& kernel, Analyses& analyses) {
   const DenseSet<BasicBlock*> resumptions = isolateBarriers(*kernel.body);
-  const Flow flow(*kernel.body);
-  const Shapes shapes(flow, Extent::wholeBlock());
-  const LiveValues live(shapes, resumptions, kernel.itemArrays);
+  analyses.drop(resumptions.empty() ? Changed::Nothing : Changed::ControlFlow);
+  const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
+  const Flow& flow = shapes.flow();
+  const LiveValues live(shapes, resumptions, kernel.contextArrays);
 
   Plan plan{.kernel = kernel, .shapes = shapes, .live = live, .starts = {flow.root().block}};
-  Regions result;
+  Regions& result = kernel.regions;
   for (BasicBlock* block : flow.blocks()) {
     if (resumptions.contains(block)) {
       plan.regionAt[block] = plan.starts.size();
       plan.starts.push_back(block);
-      result.mayPart = result.mayPart || shapes.divergence().isPartial(block);
+      result.mayDiverge = result.mayDiverge || shapes.divergence().isPartial(block);
     }
   }
-  if (result.mayPart) {
-    plan.waitingArray = kernel.itemArrays.add(sizeof(uint32_t), Align(sizeof(uint32_t)));
+  if (result.mayDiverge) {
+    plan.waitingArray = kernel.contextArrays.add(sizeof(uint32_t), Align(sizeof(uint32_t)));
   }
   for (unsigned index = 0; index < plan.starts.size(); ++index) {
-    result.regions.push_back(RegionBuilder(plan, index).build());
+    result.list.push_back(RegionBuilder(plan, index).build());
   }
-  if (result.mayPart) {
-    result.urgency = orderByUrgency(result.regions, plan.starts);
+  if (result.mayDiverge) {
+    result.urgency = orderByUrgency(result.list, plan.starts);
   }
-  return result;
+  return Changed::ControlFlow;
 }
 
 }  // namespace weft::compiler

@@ -1,6 +1,6 @@
 // Arithmetic, logic and bit instructions.
 
-#include "compiler/prepare/settle_arithmetic.h"
+#include "compiler/ir/basics.h"
 #include "compiler/spirv/builtin_calls.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/tables.h"

@@ -5,7 +5,7 @@
 
 #include <unordered_map>
 
-#include "compiler/ir.h"
+#include "compiler/ir/basics.h"
 #include "compiler/spirv/annotations.h"
 #include "compiler/spirv/read_module.h"
 

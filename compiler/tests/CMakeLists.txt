@@ -1,22 +1,25 @@
-add_executable(weft-opt weft_opt.cpp)
-target_link_libraries(weft-opt PRIVATE weft_compiler weft_llvm)
-target_link_options(weft-opt PRIVATE -Wl,--gc-sections)
+add_executable(frame_test schedule_test.cpp table_test.cpp verifier_test.cpp)
+target_link_libraries(frame_test PRIVATE weft_compiler_tools GTest::gmock GTest::gtest_main)
+target_compile_options(frame_test PRIVATE -O0)
+target_compile_definitions(frame_test PRIVATE WEFT_PASS_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/passes")
+set_target_properties(frame_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME frame_test COMMAND frame_test --gtest_brief=1)
+weft_label_tests(sanitized frame_test NEEDS frame_test)
 
-# A pass test is a kernel. Each of its lines `// RUN(NAME): FLAGS` runs weft-opt, and FileCheck on the `NAME` lines.
-# They state x86 instruction sets, so that what they expect does not depend on the machine.
-find_program(WEFT_FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-file(GLOB kernels CONFIGURE_DEPENDS passes/*.cl)
+# The command stands for a program that goes wrong only when two optimisations are both on.
+add_test(NAME bisect COMMAND ${PROJECT_SOURCE_DIR}/scripts/bisect
+                             sh -c "echo $WEFT_DISABLE | tr , '\\n' | grep -qxE 'guesses|unroll'")
+set_tests_properties(bisect PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft>
+                     PASS_REGULAR_EXPRESSION "only these on: guesses unroll\n")
+
+# passes/ has IR for one pass at a time, and pipeline/ has kernels for all of them together. Both need the x86 back end.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   return()
 endif()
-foreach(kernel IN LISTS kernels)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel})
-  cmake_path(GET kernel STEM name)
-  file(STRINGS ${kernel} runs REGEX "^// RUN")
-  foreach(run IN LISTS runs)
-    string(REGEX MATCH "RUN\\(([A-Z0-9]+)\\):(.*)" _ "${run}")
-    add_test(NAME passes.${name}.${CMAKE_MATCH_1}
-             COMMAND bash -o pipefail -c "\"$0\" \"$2\" ${CMAKE_MATCH_2} | \"$1\" --check-prefix=${CMAKE_MATCH_1} \"$2\""
-                     $<TARGET_FILE:weft-opt> ${WEFT_FILECHECK} ${kernel})
-  endforeach()
+find_program(WEFT_FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.ll pipeline/*.cl)
+foreach(file IN LISTS files)
+  add_test(NAME ${file} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run_checks $<TARGET_FILE:weft-opt> ${WEFT_FILECHECK} ${file}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  weft_label_tests(sanitized ${file} NEEDS weft-opt)
 endforeach()

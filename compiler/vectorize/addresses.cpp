@@ -1,6 +1,7 @@
 #include "compiler/vectorize/addresses.h"
 
 #include "compiler/analysis/accesses.h"
+#include "compiler/cost/tuning.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -16,46 +17,45 @@ bool isAddressing(const Value* value) { return isa<GetElementPtrInst, ZExtInst, 
 
 Addresses::Addresses(BundleBuilder& builder, Value* pointer, const Mask& mask)
     : builder_(builder), ir_(builder.ir), pointer_(pointer), mask_(mask), shape_(builder.shapes.of(pointer)) {
-  if (Value* anchor = shape_.lanes.isExact() ? nullptr : anchorOf(pointer)) {
-    anchor_ = ir_.CreatePointerBitCastOrAddrSpaceCast(builder.lead(anchor, 0), pointer->getType());
+  if (Value* object = baseOfOffsets(pointer, builder.shapes)) {
+    object_ = ir_.CreatePointerBitCastOrAddrSpaceCast(builder.lead(object, 0), pointer->getType());
   }
 }
 
-Value* Addresses::offsetFromAnchor(Value* address) {
+Value* Addresses::offsetInObject(Value* address) {
   auto asInteger = [&](Value* pointer) { return ir_.CreatePtrToInt(pointer, ir_.getInt32Ty()); };
-  return ir_.CreateSub(asInteger(address), asInteger(anchor_));
+  return ir_.CreateSub(asInteger(address), asInteger(object_));
 }
 
-Value* Addresses::anchorPlus(Value* offset) {
-  return ir_.CreatePtrAdd(anchor_, ir_.CreateSExt(offset, offset->getType()->getWithNewBitWidth(64)));
+Value* Addresses::objectPlus(Value* offset) {
+  return ir_.CreatePtrAdd(object_, ir_.CreateSExt(offset, offset->getType()->getWithNewBitWidth(64)));
 }
 
 Value* Addresses::startOfRow(unsigned row) {
   if (row > 0 && (mask_.isFull() ? keepsStride(pointer_, shape_.rows) : shape_.rows.isExact())) {
-    return ir_.CreatePtrAdd(startOfRow(0), ir_.getInt64(*shape_.rows.stride * row));
+    return ir_.CreatePtrAdd(startOfRow(0), ir_.getInt64(*shape_.rows.amount * row));
   }
   Value* lead = builder_.lead(pointer_, row);
   // The index of an inactive first lane may have wrapped, as `i - 1` does for an unsigned 0.
-  return mask_.isFull() || shape_.lanes.isExact() ? lead : anchorPlus(offsetFromAnchor(lead));
+  return mask_.isFull() || shape_.lanes.isExact() ? lead : objectPlus(offsetInObject(lead));
 }
 
 Value* Addresses::start(Part part) {
-  const int64_t offset = *shape_.lanes.stride * part.column * builder_.bundle.lanes;
+  const int64_t offset = *shape_.lanes.amount * part.column * builder_.bundle.lanes;
   return offset == 0 ? startOfRow(part.row) : ir_.CreatePtrAdd(startOfRow(part.row), ir_.getInt64(offset));
 }
 
 Value* Addresses::low32Bits(Value* original, Part part, unsigned depth) {
-  constexpr unsigned kDeepest = 6;
   Type* words = builder_.wideType(ir_.getInt32Ty());
   const bool isPointer = original->getType()->isPointerTy();
   if (!isPointer && original->getType()->getIntegerBitWidth() <= 32) {
     return ir_.CreateSExt(builder_.vector(original, part), words);
   }
-  if (const Step step = builder_.shapes.of(original).lanes; step.holdsInLow32Bits()) {
+  if (const Stride stride = builder_.shapes.of(original).lanes; stride.holdsInLow32Bits()) {
     Value* lead = builder_.lead(original, part.row);
-    Value* first = builder_.broadcast(isPointer ? offsetFromAnchor(lead) : ir_.CreateTrunc(lead, ir_.getInt32Ty()));
-    const uint64_t skipped = static_cast<uint64_t>(*step.stride) * part.column * builder_.bundle.lanes;
-    return step.stride == 0 ? first : ir_.CreateAdd(first, builder_.ramp(ir_.getInt32Ty(), skipped, *step.stride));
+    Value* first = builder_.broadcast(isPointer ? offsetInObject(lead) : ir_.CreateTrunc(lead, ir_.getInt32Ty()));
+    const uint64_t skipped = static_cast<uint64_t>(*stride.amount) * part.column * builder_.bundle.lanes;
+    return stride.amount == 0 ? first : ir_.CreateAdd(first, builder_.ramp(ir_.getInt32Ty(), skipped, *stride.amount));
   }
   auto* instruction = cast<Instruction>(original);
   auto operand = [&](Value* each) { return low32Bits(each, part, depth + 1); };
@@ -75,8 +75,9 @@ Value* Addresses::low32Bits(Value* original, Part part, unsigned depth) {
   }
   const unsigned opcode = instruction->getOpcode();
   const auto* amount = opcode == Instruction::Shl ? dyn_cast<ConstantInt>(instruction->getOperand(1)) : nullptr;
-  if (depth < kDeepest && (instruction->isBitwiseLogicOp() || (amount && amount->getZExtValue() < 32) ||
-                           opcode == Instruction::Add || opcode == Instruction::Sub || opcode == Instruction::Mul)) {
+  if (depth < tuning::kDeepestAddress &&
+      (instruction->isBitwiseLogicOp() || (amount && amount->getZExtValue() < 32) || opcode == Instruction::Add ||
+       opcode == Instruction::Sub || opcode == Instruction::Mul)) {
     return ir_.CreateBinOp(cast<BinaryOperator>(instruction)->getOpcode(), operand(instruction->getOperand(0)),
                            operand(instruction->getOperand(1)));
   }
@@ -85,23 +86,23 @@ Value* Addresses::low32Bits(Value* original, Part part, unsigned depth) {
     return ir_.CreateTrunc(whole, words);
   }
   return ir_.CreateSub(ir_.CreatePtrToInt(whole, words),
-                       builder_.broadcast(ir_.CreatePtrToInt(anchor_, ir_.getInt32Ty())));
+                       builder_.broadcast(ir_.CreatePtrToInt(object_, ir_.getInt32Ty())));
 }
 
 Value* Addresses::vector(Part part) {
   if (keepsStride(pointer_, shape_.lanes)) {
-    return ir_.CreatePtrAdd(start(part), builder_.ramp(ir_.getInt64Ty(), 0, *shape_.lanes.stride));
+    return ir_.CreatePtrAdd(start(part), builder_.ramp(ir_.getInt64Ty(), 0, *shape_.lanes.amount));
   }
-  return anchor_ ? anchorPlus(low32Bits(pointer_, part)) : builder_.vector(pointer_, part);
+  return object_ ? objectPlus(low32Bits(pointer_, part)) : builder_.vector(pointer_, part);
 }
 
 Addresses::Words Addresses::wordsAround(Part part, unsigned bytes) {
   Value* offsets = low32Bits(pointer_, part);
-  Value* places = ir_.CreateAdd(offsets, builder_.broadcast(ir_.CreatePtrToInt(anchor_, ir_.getInt32Ty())));
+  Value* places = ir_.CreateAdd(offsets, builder_.broadcast(ir_.CreatePtrToInt(object_, ir_.getInt32Ty())));
   // A word starts with the aligned one that holds the first byte, or else ends with the last byte.
   Value* before = ir_.CreateBinaryIntrinsic(Intrinsic::umin, ir_.CreateAnd(places, 3),
                                             ConstantInt::get(places->getType(), 4 - bytes));
-  return {.addresses = anchorPlus(ir_.CreateSub(offsets, before)), .bytesBefore = before};
+  return {.addresses = objectPlus(ir_.CreateSub(offsets, before)), .bytesBefore = before};
 }
 
 Value* Addresses::computeForLane(Value* original, Part part, unsigned lane) {
@@ -131,11 +132,11 @@ Value* Addresses::first(Part part) {
 SmallVector<Value*> Addresses::lanes(Part part) {
   const bool isStrided = keepsStride(pointer_, shape_.lanes);
   // One index is scaled and added for nothing by the access itself. More are best summed as vectors.
-  Value* offsets = !isStrided && anchor_ && countVaryingTerms(pointer_) > 1 ? low32Bits(pointer_, part) : nullptr;
+  Value* offsets = !isStrided && object_ && countVaryingTerms(pointer_) > 1 ? low32Bits(pointer_, part) : nullptr;
   Value* active = mask_.isFull() ? nullptr : bitsOf(ir_, mask_.of(part));
   return map_to_vector(seq(builder_.bundle.lanes), [&](unsigned lane) {
-    Value* address = isStrided ? ir_.CreatePtrAdd(start(part), ir_.getInt64(*shape_.lanes.stride * lane))
-                     : offsets ? anchorPlus(ir_.CreateExtractElement(offsets, lane))
+    Value* address = isStrided ? ir_.CreatePtrAdd(start(part), ir_.getInt64(*shape_.lanes.amount * lane))
+                     : offsets ? objectPlus(ir_.CreateExtractElement(offsets, lane))
                                : computeForLane(pointer_, part, lane);
     return active ? builder_.addressOrScratch(ir_.CreateIsNotNull(ir_.CreateAnd(active, uint64_t{1} << lane)), address)
                   : address;
@@ -143,7 +144,7 @@ SmallVector<Value*> Addresses::lanes(Part part) {
 }
 
 Addresses::Run Addresses::testRun(Part part, int64_t stride, unsigned lane) {
-  Value* places = anchor_ ? low32Bits(pointer_, part)
+  Value* places = object_ ? low32Bits(pointer_, part)
                           : ir_.CreatePtrToInt(builder_.vector(pointer_, part), builder_.wideType(ir_.getInt64Ty()));
   return testRunThrough(lane, ir_.CreateFreeze(places), mask_.of(part), stride);
 }
@@ -161,7 +162,7 @@ Addresses::Run Addresses::testRunThrough(unsigned lane, Value* places, Value* te
   Value* expected = ir_.CreateAdd(builder_.broadcast(first), builder_.ramp(first->getType(), 0, stride));
   Value* differ = ir_.CreateICmpNE(places, expected);
   Value* strays = ofTested(differ);
-  return {.start = anchor_ ? anchorPlus(first) : ir_.CreateIntToPtr(first, pointer_->getType()),
+  return {.start = object_ ? objectPlus(first) : ir_.CreateIntToPtr(first, pointer_->getType()),
           .members = ofTested(ir_.CreateNot(differ)),
           .strays = strays,
           .holds = ir_.CreateNot(anyOf(ir_, {strays})),

@@ -22,13 +22,12 @@ class Addresses {
   SmallVector<Value*> lanes(Part part);
 
   /// Whether the addresses are known to be in one small object.
-  bool hasAnchor() const { return anchor_ != nullptr; }
 
   struct Words {
     Value* addresses;
     Value* bytesBefore;
   };
-  /// Places of four bytes that hold each lane's `bytes`, and reach into no other page. Needs an anchor.
+  /// Places of four bytes that hold each lane's `bytes`, and reach into no other page. Needs a bounded object.
   Words wordsAround(Part part, unsigned bytes);
 
   struct Run {
@@ -46,20 +45,20 @@ class Addresses {
  private:
   Run testRunThrough(unsigned lane, Value* places, Value* tested, int64_t stride);
   Value* startOfRow(unsigned row);
-  /// The low 32 bits of an integer, or of a pointer's offset from the anchor, without wider arithmetic on the way.
+  /// The low 32 bits of an integer, or of a pointer's offset from the object, without wider arithmetic on the way.
   Value* low32Bits(Value* original, Part part, unsigned depth = 0);
   Value* computeForLane(Value* original, Part part, unsigned lane);
   /// How many 32-bit values `computeForLane` takes out of vectors.
   unsigned countVaryingTerms(const Value* original) const;
-  Value* offsetFromAnchor(Value* address);
-  Value* anchorPlus(Value* offset);
+  Value* offsetInObject(Value* address);
+  Value* objectPlus(Value* offset);
 
   BundleBuilder& builder_;
   Builder& ir_;
   Value* pointer_;
   const Mask& mask_;
   Shape shape_;
-  Value* anchor_ = nullptr;
+  Value* object_ = nullptr;
 };
 
 }  // namespace weft::compiler

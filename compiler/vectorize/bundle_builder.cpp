@@ -11,12 +11,12 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 Widened BundleBuilder::widen(const Value* original, LeadMaker lead, VectorMaker vector) const {
-  const Step step = shapes.of(original).lanes;
+  const Stride stride = shapes.of(original).lanes;
   Widened widened;
-  if (step.holdsInLow32Bits()) {
+  if (stride.holdsInLow32Bits()) {
     widened.leads = map_to_vector(seq(rowsOf(original)), lead);
   }
-  if (!step.isExact()) {
+  if (!stride.isExact()) {
     widened.vectors = map_to_vector(parts(rowsOf(original)), vector);
   }
   return widened;
@@ -38,30 +38,30 @@ Value* BundleBuilder::lead(Value* original, unsigned row) {
 }
 
 Value* BundleBuilder::vector(Value* original, Part part) {
-  const Step step = shapes.of(original).lanes;
-  if (!step.isExact()) {
+  const Stride stride = shapes.of(original).lanes;
+  if (!stride.isExact()) {
     const ArrayRef<Value*> vectors = values_.at(original).vectors;
     return vectors[(vectors.size() == bundle.columns ? 0 : part.row) * bundle.columns + part.column];
   }
   Value* first = lead(original, part.row);
-  if (step.isUniform()) {
+  if (stride.isUniform()) {
     return broadcast(first);
   }
   const bool isPointer = first->getType()->isPointerTy();
   Constant* offsets = ramp(isPointer ? ir.getInt64Ty() : first->getType(),
-                           static_cast<uint64_t>(*step.stride) * part.column * bundle.lanes, *step.stride);
+                           static_cast<uint64_t>(*stride.amount) * part.column * bundle.lanes, *stride.amount);
   return isPointer ? ir.CreatePtrAdd(first, offsets) : ir.CreateAdd(broadcast(first), offsets);
 }
 
 Value* BundleBuilder::lane(Value* original, Part part, Value* number) {
-  const Step step = shapes.of(original).lanes;
+  const Stride stride = shapes.of(original).lanes;
   Type* type = original->getType();
-  if (step.isUniform()) {
+  if (stride.isUniform()) {
     return lead(original, part.row);
   }
-  if (step.isExact()) {
+  if (stride.isExact()) {
     Value* index = ir.CreateAdd(ir.CreateZExt(number, ir.getInt64Ty()), ir.getInt64(part.column * bundle.lanes));
-    Value* offset = ir.CreateMul(index, ir.getInt64(*step.stride));
+    Value* offset = ir.CreateMul(index, ir.getInt64(*stride.amount));
     Value* first = lead(original, part.row);
     return type->isPointerTy() ? ir.CreatePtrAdd(first, offset) : ir.CreateAdd(first, ir.CreateTrunc(offset, type));
   }

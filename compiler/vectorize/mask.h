@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/vectorize/bundle.h"
+#include "compiler/analysis/bundle.h"
 
 namespace weft::compiler {
 

@@ -4,7 +4,6 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/guesses.h"
-#include "compiler/prepare/settle_arithmetic.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -41,7 +40,7 @@ Value* passedOperand(const Instruction& instruction, const Shapes& shapes) {
     return nullptr;
   }
   auto passes = [&](unsigned number) {
-    return shapes.of(instruction.getOperand(number)).lanes.stride == shapes.of(&instruction).lanes.stride;
+    return shapes.of(instruction.getOperand(number)).lanes.amount == shapes.of(&instruction).lanes.amount;
   };
   return passes(0) == passes(1) ? nullptr : instruction.getOperand(passes(0) ? 0 : 1);
 }
@@ -77,7 +76,7 @@ class RowTest {
     return comparison ? comparison->getPredicate() : CmpInst::BAD_ICMP_PREDICATE;
   }
 
-  int64_t strideOf(const Value* value) const { return *builder_.shapes.of(value).lanes.stride; }
+  int64_t strideOf(const Value* value) const { return *builder_.shapes.of(value).lanes.amount; }
   Value* first(Value* operand) const { return builder_.lead(operand, row_); }
   Value* last(Value* operand) const {
     return builder_.lane(operand, {row_, builder_.bundle.columns - 1}, builder_.bundle.lanes - 1);

@@ -4,9 +4,9 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/analysis/accesses.h"
-#include "compiler/analysis/costs.h"
 #include "compiler/analysis/guesses.h"
-#include "compiler/analysis/waiting.h"
+#include "compiler/cost/prices.h"
+#include "compiler/cost/tuning.h"
 #include "compiler/vectorize/phi_variables.h"
 #include "compiler/vectorize/test_guess.h"
 #include "compiler/vectorize/widen.h"
@@ -18,13 +18,6 @@ using namespace llvm;
 namespace {
 
 using Node = Flow::Node;
-
-/// Code of fewer operations than this is cheaper to run for no lane than to test for.
-constexpr double kWorthSkipping = 12;
-constexpr double kMaskedStore = 6;
-
-/// The unmasked copies of masked code may add this many instructions, counted once for each vector of the bundle.
-constexpr int64_t kCopyBudget = 6000;
 
 /// Who has taken the edges into a block, or the back edge of a loop.
 struct Arrival {
@@ -47,7 +40,7 @@ class FlowEmitter {
         startOver_(startOver),
         phis_(builder),
         maskParts_(builder.parts(shapes_.rowsDiverge() ? builder.bundle.rows : 1)),
-        copyBudget_(builder.kernel.hasFullEffort() && builder.kernel.may(Optimisation::AllLanes) ? kCopyBudget : 0) {}
+        copyBudget_(builder.bundle.unmaskedBudget) {}
 
   void emit(const Node& node, const Mask& mask) {
     for (const Node* child : node.children) {
@@ -150,11 +143,11 @@ class FlowEmitter {
       }
       for (const Instruction& instruction : *block) {
         operations += costOf(instruction, shapes_, builder_.bundle.lanes, builder_.kernel.target).operations;
-        operations += isa<StoreInst>(instruction) ? kMaskedStore : 0;
+        operations += isa<StoreInst>(instruction) ? tuning::kIdleStore : 0;
       }
     }
-    return builder_.kernel.may(Optimisation::SkipBlocks) &&
-           operations * builder_.bundle.columns * builder_.bundle.rows >= kWorthSkipping;
+    const Bundle& bundle = builder_.bundle;
+    return bundle.skipFrom != 0 && operations * bundle.columns * bundle.rows >= bundle.skipFrom;
   }
 
   /// Whether `node` gets a copy for when all lanes are active. Only accesses to memory gain by one.
@@ -212,11 +205,11 @@ class FlowEmitter {
   void emitDivergentLoop(const Node& node, Mask mask) {
     if (mask.isFull() && takeCopyFromBudget(node)) {
       BasicBlock* top = newBlock(ir_, "together");
-      BasicBlock* parted = newBlock(ir_, "parted");
+      BasicBlock* diverged = newBlock(ir_, "diverged");
       continueIn(top);
       mask = emitIteration(node, mask);
-      ir_.CreateCondBr(mask.all(ir_), top, parted);
-      ir_.SetInsertPoint(parted);
+      ir_.CreateCondBr(mask.all(ir_), top, diverged);
+      ir_.SetInsertPoint(diverged);
     }
     Arrival active{.lanes = newMaskVariables()};
     arrive(active, mask);
@@ -332,38 +325,10 @@ class FlowEmitter {
   DenseMap<const Loop*, OpenLoop> loops_;
 };
 
-/// The pairs that some operations return widen to pairs of vectors. No other structure does.
-bool isWidenable(const Instruction& instruction, const Shapes& shapes) {
-  auto varies = [&](const Value* value) {
-    return value->getType()->isAggregateType() && !shapes.of(value).isUniform();
-  };
-  if (isa<ExtractValueInst>(instruction)) {
-    return !varies(&instruction);
-  }
-  const auto* store = dyn_cast<StoreInst>(&instruction);
-  if (store && getLoadStoreType(store)->isAggregateType() && !shapes.of(store->getPointerOperand()).isUniform()) {
-    return false;
-  }
-  return (!varies(&instruction) || isa<IntrinsicInst, AtomicCmpXchgInst>(instruction)) &&
-         none_of(instruction.operands(), varies);
-}
-
 }  // namespace
 
 void vectorize(BundleBuilder& builder, const Mask& mask, BasicBlock* startOver) {
   FlowEmitter(builder, startOver).emit(builder.shapes.flow().root(), mask);
-}
-
-const char* findObstacle(const Shapes& shapes) {
-  if (waitsForOthers(shapes.flow())) {
-    return "a loop waits for another work-item";
-  }
-  for (const BasicBlock* block : shapes.flow().blocks()) {
-    if (!all_of(*block, [&](const Instruction& instruction) { return isWidenable(instruction, shapes); })) {
-      return "a structure is handled as a whole";
-    }
-  }
-  return nullptr;
 }
 
 }  // namespace weft::compiler

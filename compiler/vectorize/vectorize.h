@@ -14,7 +14,4 @@ namespace weft::compiler {
 /// Needs the region's arguments defined in `builder`. Goes to `startOver`, with nothing yet done, if a guess fails.
 void vectorize(BundleBuilder& builder, const Mask& mask, BasicBlock* startOver);
 
-/// Why a region cannot be vectorized, or null if it can.
-const char* findObstacle(const Shapes& shapes);
-
 }  // namespace weft::compiler

@@ -16,7 +16,7 @@ void widenStore(BundleBuilder& builder, llvm::StoreInst& store, const Mask& mask
 void loadTransposed(BundleBuilder& builder, llvm::LoadInst& load);
 void storeTransposed(BundleBuilder& builder, llvm::StoreInst& store);
 
-/// Fetches what a load or store will touch the next time, if `planPrefetches` has marked it.
+/// Fetches what a load or store will touch the next time, if `markPrefetches` has marked it.
 void prefetchAhead(BundleBuilder& builder, Instruction& access);
 
 /// `atomicrmw` and `cmpxchg`.

@@ -2,9 +2,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "compiler/prepare/settle_arithmetic.h"
-#include "compiler/primitives.h"
-#include "compiler/vectorize/shield.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/vectorize/freeze.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -36,7 +35,7 @@ Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, 
   if (mask.isFull() && isa<OverflowingBinaryOperator>(instruction) && instruction.hasNoSignedWrap()) {
     cast<Instruction>(lead)->setHasNoSignedWrap();
   }
-  return shield(builder.ir, lead);
+  return freezeIfPoison(builder.ir, lead);
 }
 
 /// No CPU divides vectors of integers, but a `double` holds the quotient of 32-bit ones exactly enough, and no
@@ -122,7 +121,7 @@ class VectorEmitter {
     if (mayTrap(instruction_, mask)) {
       return divideSafely(ir_, opcode, operand(0), operand(1));
     }
-    const bool addsUp = isSum(instruction_) && builder_.shapes.of(&instruction_).lanes.stride;
+    const bool addsUp = isSum(instruction_) && builder_.shapes.of(&instruction_).lanes.amount;
     return ir_.CreateBinOp(addsUp ? Instruction::Add : opcode, operand(0), operand(1));
   }
 
@@ -246,7 +245,7 @@ bool hasVectorForm(const Instruction& instruction, const BundleBuilder& builder)
 
 Value* computeVector(BundleBuilder& builder, Instruction& instruction, Part part, const Mask& mask) {
   Value* result = VectorEmitter(builder, instruction, part).emit(mask);
-  return isa<InsertElementInst, ShuffleVectorInst>(instruction) ? result : shield(builder.ir, result);
+  return isa<InsertElementInst, ShuffleVectorInst>(instruction) ? result : freezeIfPoison(builder.ir, result);
 }
 
 Value* cloneOnto(Builder& builder, const Instruction& instruction, function_ref<Value*(Value*)> operandFor) {

@@ -1,6 +1,6 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
-#include "compiler/prepare/expand_float_updates.h"
+#include "compiler/lower/expand_float_updates.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/widen.h"
 

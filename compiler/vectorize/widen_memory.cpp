@@ -1,6 +1,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 
-#include "compiler/analysis/accesses.h"
+#include "compiler/cost/lowering.h"
+#include "compiler/cost/tuning.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/widen.h"
 
@@ -24,7 +25,8 @@ class AccessWidener {
         access_(access),
         mask_(mask),
         addresses_(builder, getLoadStorePointerOperand(&access), mask),
-        pattern_(patternOf(access, builder.shapes)),
+        vector_{access, builder.shapes, target(), lanes(), !mask.isFull()},
+        lowering_(vector_.lowering()),
         type_(getLoadStoreType(&access)),
         wideType_(type_->isAggregateType() ? nullptr : builder.wideType(type_)),
         bytes_(access.getDataLayout().getTypeStoreSize(type_)),
@@ -34,7 +36,6 @@ class AccessWidener {
   const Target& target() const { return builder_.kernel.target; }
   unsigned lanes() const { return builder_.bundle.lanes; }
   bool canMask() const { return target().canMaskAccess(elementBits_); }
-  bool isOneWord() const { return elementBits_ >= 32 && !type_->isVectorTy() && !access_.isAtomic(); }
 
   /// Gives a new access what the original says of aliasing.
   Instruction* describe(Instruction* wide) const {
@@ -50,13 +51,13 @@ class AccessWidener {
 
   /// Whether a vector that is not one run is probably two, as where a tile is filled by `tile[i / 18][i % 18]`.
   bool mayBeTwoRuns() const {
-    constexpr unsigned kFewLanes = 4;
-    return builder_.kernel.hasFullEffort() && lanes() > kFewLanes && wrapsAround(access_, builder_.shapes);
+    return builder_.kernel.hasFullEffort() && lanes() > tuning::kTooFewForTwoRuns &&
+           wrapsAround(access_, builder_.shapes);
   }
 
   Addresses::Run testRun(Part part) {
     // A clamp bites at the ends of a vector, often in lanes that are inactive anyway.
-    const bool mayBeClamped = pattern_ == Pattern::LikelyContiguous && !mask_.isFull() && !mayBeTwoRuns();
+    const bool mayBeClamped = lowering_ == Lowering::LikelyRun && !mask_.isFull() && !mayBeTwoRuns();
     return addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0);
   }
 
@@ -73,7 +74,8 @@ class AccessWidener {
   Instruction& access_;
   const Mask& mask_;
   Addresses addresses_;
-  const Pattern pattern_;
+  const VectorAccess vector_;
+  const Lowering lowering_;
   Type* const type_;
   Type* const wideType_;
   const int64_t bytes_;
@@ -90,22 +92,21 @@ class LoadWidener : AccessWidener {
   }
 
   Value* emitVector(Part part) {
-    switch (pattern_) {
-      case Pattern::Contiguous:
+    switch (lowering_) {
+      case Lowering::Run:
         return loadRun(addresses_.start(part), mask_.of(part));
-      case Pattern::Reversed:
+      case Lowering::ReversedRun:
         return reversed(loadRun(startOfReversed(part), reversed(mask_.of(part))));
-      case Pattern::LikelyContiguous:
+      case Lowering::LikelyRun:
         return loadRunOrGather(part);
-      case Pattern::Strided:
-        if (!mask_.isFull()) {
-          return gather(part);
-        }
-        return isInterleaved(access_, builder_.shapes) ? loadInterleaved(part) : loadEach(addresses_.lanes(part));
+      case Lowering::PossibleRun:
+        return builder_.kernel.hasFullEffort() ? loadRunOrGather(part) : gather(part);
+      case Lowering::Interleaved:
+        return loadInterleaved(part);
+      case Lowering::EachLane:
+        return loadEach(addresses_.lanes(part));
       default:
-        // Indices from a table or a loop often run in order, and a test costs a fraction of a gather.
-        return builder_.kernel.hasFullEffort() && mayRunInOrder(access_, builder_.shapes) ? loadRunOrGather(part)
-                                                                                          : gather(part);
+        return gather(part);
     }
   }
 
@@ -176,7 +177,7 @@ class LoadWidener : AccessWidener {
   /// Loads all that lies between the first lane and the last, and picks from it.
   Value* loadInterleaved(Part part) {
     const int elementBytes = elementBits_ / 8;
-    const int stride = *builder_.shapes.of(access_.getOperand(0)).lanes.stride / elementBytes;
+    const int stride = *builder_.shapes.of(access_.getOperand(0)).lanes.amount / elementBytes;
     const int components = componentsOf(type_);
     const int length = stride * (lanes() - 1) + components;
     const int pieceLength = std::min<int>(bit_floor<unsigned>(length), target().vectorBits / elementBits_);
@@ -198,15 +199,14 @@ class LoadWidener : AccessWidener {
   }
 
   Value* gather(Part part) {
-    const bool hasShortOffsets = addresses_.hasAnchor() || pattern_ == Pattern::Strided;
-    if (!target().gainsByGather(lanes(), std::max(elementBits_, hasShortOffsets ? 32U : 64U))) {
-      return loadEach(addresses_.lanes(part));
+    switch (vector_.scatteredLowering()) {
+      case Lowering::Gather:
+        return gatherAs(wideType_, addresses_.vector(part), part);
+      case Lowering::GatherWords:
+        return gatherWords(part);
+      default:
+        return loadEach(addresses_.lanes(part));
     }
-    if (isOneWord()) {
-      return gatherAs(wideType_, addresses_.vector(part), part);
-    }
-    const bool fitsWord = bytes_ <= kWordBytes && elementBits_ % 8 == 0 && !access_.isAtomic();
-    return fitsWord && addresses_.hasAnchor() ? gatherWords(part) : loadEach(addresses_.lanes(part));
   }
 
   Value* gatherAs(Type* type, Value* addresses, Part part) {
@@ -229,17 +229,17 @@ class StoreWidener : AccessWidener {
       : AccessWidener(builder, store, mask), value_(store.getValueOperand()) {}
 
   void emit(Part part) {
-    switch (pattern_) {
-      case Pattern::Uniform:
+    switch (lowering_) {
+      case Lowering::Scalar:
         storeAnyOne(part);
         break;
-      case Pattern::Contiguous:
+      case Lowering::Run:
         storeRun(builder_.vector(value_, part), addresses_.start(part), mask_.of(part));
         break;
-      case Pattern::Reversed:
+      case Lowering::ReversedRun:
         storeRun(reversed(builder_.vector(value_, part)), startOfReversed(part), reversed(mask_.of(part)));
         break;
-      case Pattern::LikelyContiguous: {
+      case Lowering::LikelyRun: {
         const Addresses::Run run = testRun(part);
         emitIf(
             ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
@@ -329,7 +329,7 @@ class StoreWidener : AccessWidener {
   }
 
   void scatter(Part part) {
-    if (target().hasMaskRegisters && isOneWord() && !mask_.isFull()) {
+    if (vector_.scatteredLowering() == Lowering::Gather) {
       describe(
           ir_.CreateMaskedScatter(builder_.vector(value_, part), addresses_.vector(part), alignment_, mask_.of(part)));
       return;

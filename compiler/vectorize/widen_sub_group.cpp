@@ -1,6 +1,6 @@
 #include <llvm/Analysis/VectorUtils.h>
 
-#include "compiler/primitives.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {

@@ -24,7 +24,7 @@ struct Fiber : WorkItem {
   context::fcontext_t paused;  ///< Null until it has waited.
 };
 
-class Scheduler final : public Workspace::Belongings {
+class Scheduler final : public Workspace::ExecutorState {
  public:
   void prepare(const Launch& launch, const NativeKernel& kernel, uint32_t subGroupSize, Workspace& workspace) {
     subGroupSize_ = subGroupSize;
@@ -166,7 +166,7 @@ class FiberExecutor final : public Executor {
   Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
     Plan plan = planByGroup(launch, needs, workers, isBrief);
     // A host's garbage collector or profiler may not expect its thread on another stack.
-    plan.division.suitsHostThread &= !needs.waits;
+    plan.partition.suitsHostThread &= !needs.waits;
     return plan;
   }
 
@@ -180,7 +180,7 @@ class FiberExecutor final : public Executor {
       }
     };
     if (kernel.waits) {
-      auto& scheduler = workspace.belongings<Scheduler>();
+      auto& scheduler = workspace.stateOf<Scheduler>();
       scheduler.prepare(launch, kernel, plan.subGroupSize, workspace);
       Size3 groupId;
       forEachGroup(groupId, [&] { scheduler.runGroup(groupId); });

@@ -1,4 +1,4 @@
-// The kernel itself loops over the work-items of a block, so all that is left is to hand out blocks.
+// The kernel itself loops over the work-items of a tile, so all that is left is to hand out tiles.
 
 #include "executors/groups.h"
 #include "executors/loop/tiling.h"
@@ -13,19 +13,19 @@ std::byte* reserveWithMargins(Arena& arena, size_t bytes) {
   return bytes == 0 ? nullptr : arena.reserve(bytes + 2 * kArenaMargin) + kArenaMargin;
 }
 
-/// Runs a box of any size as blocks within the kernel's limit.
-void runMerged(const Launch& launch, const NativeKernel& kernel, const Block& box) {
-  const Size3& limit = kernel.blockLimit;
-  Block block = box;
+/// Runs a box of any size as tiles within the kernel's limit.
+void runMerged(const Launch& launch, const NativeKernel& kernel, const Tile& box) {
+  const Size3& limit = kernel.tileLimit;
+  Tile tile = box;
   const auto cut = [&](size_t axis, uint64_t done) {
-    block.origin[axis] = box.origin[axis] + done;
-    block.size[axis] = std::min(limit[axis], box.size[axis] - done);
-    return block.size[axis] > 0;
+    tile.origin[axis] = box.origin[axis] + done;
+    tile.size[axis] = std::min(limit[axis], box.size[axis] - done);
+    return tile.size[axis] > 0;
   };
-  for (uint64_t z = 0; cut(2, z); z += block.size[2]) {
-    for (uint64_t y = 0; cut(1, y); y += block.size[1]) {
-      for (uint64_t x = 0; cut(0, x); x += block.size[0]) {
-        kernel.runBlock(&launch, &block);
+  for (uint64_t z = 0; cut(2, z); z += tile.size[2]) {
+    for (uint64_t y = 0; cut(1, y); y += tile.size[1]) {
+      for (uint64_t x = 0; cut(0, x); x += tile.size[0]) {
+        kernel.runTile(&launch, &tile);
       }
     }
   }
@@ -33,43 +33,43 @@ void runMerged(const Launch& launch, const NativeKernel& kernel, const Block& bo
 
 class LoopExecutor final : public Executor {
  public:
-  compiler::Variant::Form form() const override { return compiler::Variant::Form::Block; }
+  compiler::Variant::Form form() const override { return compiler::Variant::Form::Tile; }
 
   Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
     Plan plan = planByGroup(launch, needs, workers, isBrief);
     // A tile cuts across groups, so its work-items do not come in the order of theirs.
-    if (needs.mergesGroups && !plan.division.isOrdered) {
+    if (needs.mergesGroups && !plan.partition.isOrdered) {
       plan.mergesGroups = true;
       plan.tile = chooseTile(launch.globalSize, needs, workers, isBrief);
-      plan.division.parts = volume(tileCounts(launch.globalSize, plan.tile));
+      plan.partition.parts = volume(tileCounts(launch.globalSize, plan.tile));
     }
     return plan;
   }
 
   void run(const Launch& launch, const NativeKernel& kernel, const Plan& plan, Parts parts,
            Workspace& workspace) const override {
-    const Size3& tile = plan.mergesGroups ? plan.tile : launch.localSize;
-    const Size3 counts = plan.mergesGroups ? tileCounts(launch.globalSize, tile) : launch.groupCount;
-    Size3 largest = tile;
+    const Size3& box = plan.mergesGroups ? plan.tile : launch.localSize;
+    const Size3 counts = plan.mergesGroups ? tileCounts(launch.globalSize, box) : launch.groupCount;
+    Size3 largest = box;
     for (size_t axis = 0; kernel.mergesGroups && axis < 3; ++axis) {
-      largest[axis] = std::min(tile[axis], kernel.blockLimit[axis]);
+      largest[axis] = std::min(box[axis], kernel.tileLimit[axis]);
     }
-    Block block{.groupId = positionOf(parts.first, counts),
-                .localArena = reserveWithMargins(workspace.localArena, launch.localArenaBytes),
-                .privateArena = reserveWithMargins(workspace.privateArena, kernel.privateArenaBytes(largest))};
+    Tile tile{.groupId = positionOf(parts.first, counts),
+              .localArena = reserveWithMargins(workspace.localArena, launch.localArenaBytes),
+              .privateArena = reserveWithMargins(workspace.privateArena, kernel.privateArenaBytes(largest))};
 
     workspace.withStack(kernel.stackBytes, [&] {
       for (uint64_t part = parts.first; part < parts.end; ++part) {
         for (size_t axis = 0; axis < 3; ++axis) {
-          block.origin[axis] = block.groupId[axis] * tile[axis];
-          block.size[axis] = std::min(tile[axis], launch.globalSize[axis] - block.origin[axis]);
+          tile.origin[axis] = tile.groupId[axis] * box[axis];
+          tile.size[axis] = std::min(box[axis], launch.globalSize[axis] - tile.origin[axis]);
         }
         if (kernel.mergesGroups) {
-          runMerged(launch, kernel, block);
+          runMerged(launch, kernel, tile);
         } else {
-          kernel.runBlock(&launch, &block);
+          kernel.runTile(&launch, &tile);
         }
-        advance(block.groupId, counts);
+        advance(tile.groupId, counts);
       }
     });
   }

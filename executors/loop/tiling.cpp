@@ -12,7 +12,7 @@ constexpr uint64_t kBriefTilesPerWorker = 2;
 
 Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) {
   // A part of a bundle for each worker is faster than whole bundles for some.
-  Size3 step = needs.blockStep;
+  Size3 step = needs.tileStep;
   while (!isBrief && volume(tileCounts(globalSize, step)) < workers && std::ranges::max(step) > 1) {
     *std::ranges::max_element(step) /= 2;
   }
@@ -22,7 +22,7 @@ Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, un
   Size3 tile;
   for (size_t axis = 0; axis < 3; ++axis) {
     const uint64_t whole = divideUp(globalSize[axis], step[axis]);
-    const uint64_t most = std::clamp<uint64_t>(needs.blockLimit[axis] / step[axis], 1, room);
+    const uint64_t most = std::clamp<uint64_t>(needs.tileLimit[axis] / step[axis], 1, room);
     const uint64_t even = divideUp(whole, divideUp(whole, most));
     tile[axis] = even * step[axis];
     room /= even;

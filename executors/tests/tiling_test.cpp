@@ -5,15 +5,15 @@
 namespace weft::executors {
 namespace {
 
-const compiler::KernelNeeds kNeeds{.mergesGroups = true, .blockLimit = {4096, 16, 1}, .blockStep = {16, 4, 1}};
+const compiler::KernelNeeds kNeeds{.mergesGroups = true, .tileLimit = {4096, 16, 1}, .tileStep = {16, 4, 1}};
 
 TEST(Tiling, KeepsToTheStepAndTheLimitAndFeedsEveryWorker) {
   for (const Size3& range : {Size3{100'003, 1, 1}, Size3{1024, 1024, 1}, Size3{5, 999, 1}, Size3{130, 7, 300}}) {
     for (const unsigned workers : {1, 2, 64}) {
       const Size3 tile = chooseTile(range, kNeeds, workers, false);
       for (size_t axis = 0; axis < 3; ++axis) {
-        EXPECT_EQ(tile[axis] % kNeeds.blockStep[axis], 0);
-        EXPECT_LE(tile[axis], kNeeds.blockLimit[axis]);
+        EXPECT_EQ(tile[axis] % kNeeds.tileStep[axis], 0);
+        EXPECT_LE(tile[axis], kNeeds.tileLimit[axis]);
       }
       EXPECT_GE(volume(tileCounts(range, tile)), 2 * workers);
     }

@@ -16,10 +16,10 @@ using namespace std::chrono_literals;
 class Calls final : public Job, public Task {
  public:
   Calls(
-      WorkerPool& pool, const Division& division, std::function<void(uint64_t)> call,
+      WorkerPool& pool, const Partition& partition, std::function<void(uint64_t)> call,
       std::function<void()> reserve = [] {})
       : call_(std::move(call)), reserve_(std::move(reserve)) {
-    pool.submit(*this, *this, division, place());
+    pool.submit(*this, *this, partition, place());
   }
 
   JobSpan place() const { return {this, 1, 1}; }
@@ -62,7 +62,7 @@ TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
     std::deque<Calls> jobs;
     for (unsigned job = 0; job < 200; ++job) {
       std::vector<int>& own = counts.emplace_back(1 + job * job % 997);
-      jobs.emplace_back(pool, Division{own.size(), 1 + job % size, job % 3 == 0, job % 5 < 2},
+      jobs.emplace_back(pool, Partition{own.size(), 1 + job % size, job % 3 == 0, job % 5 < 2},
                         [&own](uint64_t part) { ++own[part]; });
     }
     for (Calls& job : jobs) {

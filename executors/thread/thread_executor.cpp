@@ -1,4 +1,4 @@
-// Each worker has a crew with a thread for each work-item of a group, and sleeps while the crew runs its groups.
+// Each worker has a team with a thread for each work-item of a group, and sleeps while the team runs its groups.
 
 #include <deque>
 #include <optional>
@@ -13,15 +13,15 @@ namespace {
 using compiler::KernelNeeds;
 using compiler::NativeKernel;
 
-/// Fewer workers take part where their crews together would pass this. Each thread costs two of a process's mappings.
+/// Fewer workers take part where their teams together would pass this. Each thread costs two of a process's mappings.
 constexpr uint64_t kThreadBudget = 8192;
-/// Starting a crew wakes every thread in it, so a part is many groups.
+/// Starting a team wakes every thread in it, so a part is many groups.
 constexpr uint64_t kPartsPerWorker = 4;
 constexpr size_t kSmallestStack = size_t{128} << 10;
 
-class Crew final : public Workspace::Belongings {
+class ThreadTeam final : public Workspace::ExecutorState {
  public:
-  ~Crew() override { dismiss(); }
+  ~ThreadTeam() override { dismiss(); }
 
   void run(const Launch& launch, const NativeKernel& kernel, uint32_t subGroupSize, Parts groups,
            std::byte* localArena) {
@@ -44,7 +44,7 @@ class Crew final : public Workspace::Belongings {
 
  private:
   struct Hand : WorkItem {
-    Crew* crew = nullptr;
+    ThreadTeam* team = nullptr;
     uint64_t index = 0;
     Signal start;
     std::optional<Thread> thread;
@@ -59,7 +59,7 @@ class Crew final : public Workspace::Belongings {
     try {
       while (hands_.size() < size_) {
         Hand& hand = hands_.emplace_back();
-        hand.crew = this;
+        hand.team = this;
         hand.index = hands_.size() - 1;
         hand.thread.emplace(Thread::Options{"weft-item", stackBytes_}, [&] { serve(hand); });
       }
@@ -80,11 +80,11 @@ class Crew final : public Workspace::Belongings {
   void serve(Hand& hand) {
     hand.barrier = [](WorkItem* item) {
       auto& self = static_cast<Hand&>(*item);
-      self.crew->rendezvous_.barrier(self.index);
+      self.team->rendezvous_.barrier(self.index);
     };
     hand.meetSubGroup = [](WorkItem* item, uint32_t point) {
       auto& self = static_cast<Hand&>(*item);
-      self.crew->rendezvous_.meetSubGroup(self.index, point);
+      self.team->rendezvous_.meetSubGroup(self.index, point);
     };
     for (uint32_t seen = 0;; ++seen) {
       hand.start.awaitChange(seen);
@@ -162,11 +162,11 @@ class ThreadExecutor final : public Executor {
     const unsigned width =
         needsWholeTeam ? workers : std::min<uint64_t>(workers, kThreadBudget / volume(launch.localSize));
     const uint64_t groupsPerPart = divideUp(groups, width * kPartsPerWorker);
-    return {.division = {.parts = divideUp(groups, groupsPerPart),
-                         .width = width,
-                         .isOrdered = needs.mayWaitForOthers,
-                         .needsWholeTeam = needsWholeTeam,
-                         .suitsHostThread = false},
+    return {.partition = {.parts = divideUp(groups, groupsPerPart),
+                          .width = width,
+                          .isOrdered = needs.mayWaitForOthers,
+                          .needsWholeTeam = needsWholeTeam,
+                          .suitsHostThread = false},
             .groupsPerPart = groupsPerPart};
   }
 
@@ -174,8 +174,8 @@ class ThreadExecutor final : public Executor {
            Workspace& workspace) const override {
     const Parts groups{parts.first * plan.groupsPerPart,
                        std::min(parts.end * plan.groupsPerPart, volume(launch.groupCount))};
-    workspace.belongings<Crew>().run(launch, kernel, plan.subGroupSize, groups,
-                                     workspace.localArena.reserve(launch.localArenaBytes));
+    workspace.stateOf<ThreadTeam>().run(launch, kernel, plan.subGroupSize, groups,
+                                        workspace.localArena.reserve(launch.localArenaBytes));
   }
 };
 

@@ -91,7 +91,7 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
   // Taking these apart stops compiling when a member is added that the key would miss.
   const auto& [form, effort, facts, options, takesTurns, purpose] = variant;
   const auto& [localSize, globalSize, uniformGroups, zeroOffset, smallIds, smallBuffers, fewItems, arguments] = facts;
-  const auto& [vectorize, cpu, disabled, dumpFolder, bundle, sourceFolder] = options;
+  const auto& [vectorize, cpu, disabled, dumpFolder, schedule, verifies, sourceFolder] = options;
   Record key;
   key << "code" << programDigest << kernel.name << compiler::targetDescription(options) << vectorize
       << static_cast<uint64_t>(form) << static_cast<uint64_t>(effort) << takesTurns << static_cast<uint64_t>(purpose)
@@ -101,8 +101,7 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
   for (const auto& [value, isDistinct] : arguments) {
     key << value.has_value() << value.value_or(0) << isDistinct;
   }
-  const auto [lanes, columns, rows] = bundle.value_or(compiler::BundleSize{});
-  key << bundle.has_value() << lanes << columns << rows;
+  key << schedule.text() << verifies;
   for (const std::string& name : disabled) {
     key << name;
   }

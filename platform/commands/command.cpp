@@ -95,8 +95,8 @@ std::optional<cl_int> Command::start() {
       return runHere(atOnce->parts);
     }
     advance(CL_SUBMITTED);
-    if (const auto* division = std::get_if<executors::Division>(&placement)) {
-      device.pool().submit(*this, *work_, *division, {queue_.get(), position_, position_});
+    if (const auto* partition = std::get_if<executors::Partition>(&placement)) {
+      device.pool().submit(*this, *work_, *partition, {queue_.get(), position_, position_});
     } else {
       postHostFunction([this] { finishAndContinue(runHere(1)); });
     }

@@ -171,11 +171,11 @@ Placement KernelLaunch::place(unsigned workers) {
                 executors::hasRoomForJobs();
   plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
   plan_.subGroupSize = code_->signature().subGroupSize;
-  if (runsAtOnce_ && plan_.division.suitsHostThread) {
-    return AtOnce{plan_.division.parts};
+  if (runsAtOnce_ && plan_.partition.suitsHostThread) {
+    return AtOnce{plan_.partition.parts};
   }
   runsAtOnce_ = false;
-  return plan_.division;
+  return plan_.partition;
 }
 
 const KernelCode::Variant& KernelLaunch::currentVariant() {

@@ -22,7 +22,7 @@ Placement Transfer::place(unsigned workers) {
   if (volume(box_) <= kAtOnceBytes) {
     return AtOnce{};
   }
-  return executors::Division{.parts = divideUp(pieceCount(), piecesPerPart()), .width = workers};
+  return executors::Partition{.parts = divideUp(pieceCount(), piecesPerPart()), .width = workers};
 }
 
 void Transfer::run(executors::Parts parts, executors::Workspace& /*workspace*/) {

@@ -18,7 +18,7 @@ struct AtOnce {
 };
 /// It may block, so it needs a thread to itself.
 struct OnOwnThread {};
-using Placement = std::variant<AtOnce, OnOwnThread, executors::Division>;
+using Placement = std::variant<AtOnce, OnOwnThread, executors::Partition>;
 
 /// What a command does. It holds everything that it needs, and is destroyed just before the command completes.
 class Work : public executors::Task {

@@ -6,7 +6,7 @@
 #include <cfenv>
 
 #include "compiler/frontend/tests/refusal.h"
-#include "compiler/isolation.h"
+#include "compiler/support/isolation.h"
 
 namespace weft::compiler {
 namespace {

@@ -9,7 +9,7 @@ add_executable(spirv_fuzzer EXCLUDE_FROM_ALL reader_fuzzer.cpp mutate_module.cpp
 set_target_properties(spirv_fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # or clang-tidy would see it twice
 target_link_libraries(spirv_fuzzer PRIVATE weft_compiler weft_llvm)
 target_include_directories(spirv_fuzzer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/..)
-target_precompile_headers(spirv_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/compiler/ir.h)
+target_precompile_headers(spirv_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/compiler/ir/basics.h)
 target_compile_definitions(spirv_fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(spirv_fuzzer PRIVATE -O1 -UNDEBUG -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,enum
                        -fno-sanitize-recover=all)

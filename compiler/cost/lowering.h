@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compiler/analysis/accesses.h"
+
+namespace weft::compiler {
+
+/// The instructions that a load or store becomes. The emitter and the prices both ask here, and so cannot disagree.
+enum class Lowering {
+  Scalar,       ///< One access for all lanes.
+  Run,          ///< One vector access.
+  ReversedRun,  ///< The same and a shuffle.
+  LikelyRun,    ///< A test, and then mostly a run.
+  PossibleRun,  ///< A test, and then mostly not.
+  Interleaved,  ///< A load of all that lies between the lanes, and a shuffle.
+  Gather,       ///< The CPU's gather or scatter.
+  GatherWords,  ///< A gather of the word around each lane's narrower value.
+  EachLane,     ///< A scalar access for each lane.
+};
+
+/// One vector of a load or store.
+struct VectorAccess {
+  const Instruction& instruction;
+  const Shapes& shapes;
+  const Target& target;
+  unsigned lanes;
+  bool isMasked;
+
+  Lowering lowering() const;
+
+  /// One of the last three, for lanes that may be anywhere, as they are when a test has failed.
+  Lowering scatteredLowering() const;
+};
+
+}  // namespace weft::compiler

@@ -1,0 +1,81 @@
+#include "compiler/ir/primitives.h"
+
+#include <array>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral kPrefix = "__weft_";
+
+// In the order of `Primitive`.
+constexpr auto kNames = std::to_array<StringLiteral>({
+    "global_id",           "local_id",           "group_id",         "global_size",       "global_offset", "local_size",
+    "enqueued_local_size", "group_count",        "dimensions",       "has_fma",           "is_local",      "is_private",
+    "group_scratch",       "max_sub_group_size", "lane_ballot",      "lane_shuffle",      "converge",      "barrier",
+    "scheduling_barrier",  "sub_group_barrier",  "sub_group_ballot", "sub_group_shuffle",
+});
+
+std::string symbolOf(Primitive primitive) { return (kPrefix + kNames[static_cast<size_t>(primitive)]).str(); }
+
+CallInst* insertConvergentCall(Builder& builder, Primitive primitive) {
+  CallInst* call = builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(symbolOf(primitive), builder.getVoidTy()));
+  // Folding takes the attribute from a call whose callee lacks it.
+  call->getCalledFunction()->setConvergent();
+  call->setDoesNotThrow();
+  return call;
+}
+
+}  // namespace
+
+std::optional<Primitive> primitiveOf(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+  if (!name.consume_front(kPrefix)) {
+    return std::nullopt;
+  }
+  const auto* found = find(kNames, name);
+  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Primitive>(found - kNames.begin()));
+}
+
+SmallVector<CallInst*> callsTo(Function& function, Primitive primitive) {
+  SmallVector<CallInst*> calls = collect<CallInst>(function);
+  erase_if(calls, [&](const CallInst* call) { return primitiveOf(call) != primitive; });
+  return calls;
+}
+
+bool uses(Function& function, Primitive primitive) {
+  return any_of(callsTo(function, primitive),
+                [](const CallInst* call) { return isCollective(*call) || !call->use_empty(); });
+}
+
+void renamePrimitive(Module& module, Primitive from, Primitive to) {
+  if (Function* function = module.getFunction(symbolOf(from))) {
+    function->setName(symbolOf(to));
+  }
+}
+
+void insertBarrier(Builder& builder, Primitive kind) { insertConvergentCall(builder, kind); }
+
+void insertConverge(Builder& builder) {
+  CallInst* call = insertConvergentCall(builder, Primitive::Converge);
+  call->setOnlyAccessesInaccessibleMemory();
+  call->addFnAttr(Attribute::WillReturn);
+}
+
+bool needsConvergence(const Instruction& instruction) {
+  return primitiveOf(&instruction) >= Primitive::LaneBallot && primitiveOf(&instruction) <= Primitive::Converge;
+}
+
+bool isCollective(const Instruction& instruction) { return primitiveOf(&instruction) >= Primitive::Barrier; }
+
+bool hasCollective(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, isCollective); });
+}
+
+bool hasCollective(const Function& function) { return any_of(instructions(function), isCollective); }
+
+}  // namespace weft::compiler

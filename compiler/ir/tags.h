@@ -1,0 +1,40 @@
+#pragma once
+
+// All that passes tell each other in the IR. LLVM may drop any of it, so a missing tag is always the cautious answer.
+
+#include "compiler/ir/basics.h"
+
+namespace weft::compiler {
+
+/// On a pointer argument: it points into an object below 1 GiB. All that is reached from it is then known by the low
+/// 32 bits of its address.
+inline constexpr llvm::StringLiteral kBounded = "weft-bounded";
+
+/// On an atomic or volatile read, or a fence: no loop waits on it.
+inline constexpr llvm::StringLiteral kNotAwaited = "weft.not_awaited";
+
+/// On a comparison: it mostly comes out alike for a whole bundle.
+inline constexpr llvm::StringLiteral kMostlyUniform = "weft.mostly_uniform";
+
+/// On a load or store of a value that crosses a barrier: which context array it touches.
+inline constexpr llvm::StringLiteral kContextArray = "weft.context_array";
+
+/// On a load or store: how many bytes further on to prefetch.
+inline constexpr llvm::StringLiteral kPrefetch = "weft.prefetch";
+
+inline void tag(Instruction& instruction, llvm::StringRef name) {
+  instruction.setMetadata(name, llvm::MDNode::get(instruction.getContext(), {}));
+}
+
+inline void tag(Instruction& instruction, llvm::StringRef name, int64_t number) {
+  llvm::Constant* value = llvm::ConstantInt::getSigned(Type::getInt64Ty(instruction.getContext()), number);
+  instruction.setMetadata(name, llvm::MDNode::get(instruction.getContext(), llvm::ConstantAsMetadata::get(value)));
+}
+
+inline std::optional<int64_t> numberIn(const Instruction& instruction, llvm::StringRef name) {
+  const llvm::MDNode* node = instruction.getMetadata(name);
+  return node ? std::optional(llvm::mdconst::extract<llvm::ConstantInt>(node->getOperand(0))->getSExtValue())
+              : std::nullopt;
+}
+
+}  // namespace weft::compiler

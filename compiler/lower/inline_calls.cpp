@@ -1,0 +1,112 @@
+#include "compiler/lower/inline_calls.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/error.h"
+#include "compiler/ir/make_reducible.h"
+#include "compiler/ir/pin_loop_exits.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/simplifier.h"
+#include "compiler/ir/canonicalise_nans.h"
+#include "compiler/lower/extract_kernel.h"
+#include "compiler/lower/keep_warps_in_step.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr uint64_t kMaxInstructions = 4'000'000;
+
+class Inliner {
+ public:
+  explicit Inliner(Kernel& kernel) : kernel_(kernel) {}
+
+  /// Refuses calls that multiply beyond all bounds before any time is spent on them.
+  uint64_t countCalls(Function& function) {
+    if (const auto known = calls_.find(&function); known != calls_.end()) {
+      return known->second;
+    }
+    uint64_t count = 0;
+    for (CallInst* call : collect<CallInst>(function)) {
+      if (Function* callee = call->getCalledFunction(); callee && !callee->isDeclaration()) {
+        requireWithinLimit(count += 1 + countCalls(*callee));
+      }
+    }
+    return calls_[&function] = count;
+  }
+
+  /// Returns the size of `function` once it is flat.
+  uint64_t flatten(Function& function) {
+    if (const auto known = sizes_.find(&function); known != sizes_.end()) {
+      return known->second;
+    }
+    for (CallInst* call : callsTo(function, Primitive::HasFma)) {
+      replaceAndErase(call, ConstantInt::get(call->getType(), kernel_.target.hasFma));
+    }
+    uint64_t size = function.getInstructionCount();
+    // Last first: inlining splits the block, and moves all that follows the call.
+    const SmallVector<CallInst*> calls = collect<CallInst>(function);
+    for (CallInst* call : reverse(calls)) {
+      Function* callee = call->getCalledFunction();
+      if (!callee || callee->isDeclaration()) {
+        continue;
+      }
+      const uint64_t calleeSize = flatten(*callee);
+      if (!staysACall(*callee)) {
+        requireWithinLimit(size += calleeSize);
+        inlineCall(*call);
+      }
+    }
+    pinLoopExits(function);
+    if (kernel_.isTileForm()) {
+      pinWarpAccesses(function);
+    }
+    // Before anything is folded, so that all variants agree on what an iteration is.
+    makeReducible(function);
+    if (kernel_.isFor(Variant::Purpose::Check)) {
+      kernel_.simplifier.promoteScalars(function);
+    } else if (kernel_.isFor(Variant::Purpose::Run) && !collect<AllocaInst>(function).empty()) {
+      kernel_.simplifier.promoteVariables(function);
+    }
+    return sizes_[&function] = function.getInstructionCount();
+  }
+
+ private:
+  static bool staysACall(Function& function) {
+    return function.hasFnAttribute(Attribute::Cold) && function.hasFnAttribute(Attribute::NoInline) &&
+           none_of(instructions(function), [](const Instruction& each) { return primitiveOf(&each).has_value(); });
+  }
+
+  void requireWithinLimit(uint64_t size) const {
+    if (size > kMaxInstructions) {
+      throw Error(Error::Cause::Resources, "the kernel " + kernel_.signature.name + " has more than " +
+                                               std::to_string(kMaxInstructions) +
+                                               " operations once its calls are inlined");
+    }
+  }
+
+  Kernel& kernel_;
+  DenseMap<Function*, uint64_t> calls_;
+  DenseMap<Function*, uint64_t> sizes_;
+};
+
+}  // namespace
+
+void inlineCall(CallInst& call) {
+  InlineFunctionInfo info;
+  if (const InlineResult result = InlineFunction(call, info, false, nullptr, false); !result.isSuccess()) {
+    throw Error(Error::Cause::Internal, std::string("a call cannot be inlined: ") + result.getFailureReason());
+  }
+}
+
+void inlineCalls(Kernel& kernel) {
+  Inliner inliner(kernel);
+  inliner.countCalls(*kernel.body);
+  inliner.flatten(*kernel.body);
+  eraseUnreachable(kernel.module);
+  sinkCanonicalisations(*kernel.body);
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/analysis/analyses.h"
+
+namespace weft::compiler {
+
+/// Whether a sub-group is lanes of one vector. It may be where each is a run of one row, and no loop waits.
+Changed chooseSubGroupLanes(Kernel& kernel, Analyses& analyses);
+
+/// If so, makes its shuffles and ballots operations on a vector's lanes, and drops its barriers. Otherwise they are
+/// left to go through memory.
+Changed keepSubGroupsInLanes(Kernel& kernel, Analyses& analyses);
+
+}  // namespace weft::compiler

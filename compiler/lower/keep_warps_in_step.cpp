@@ -1,0 +1,112 @@
+#include "compiler/lower/keep_warps_in_step.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/analysis/obstacles.h"
+#include "compiler/analysis/waiting.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+bool isPlainVolatile(const Instruction& instruction) {
+  return isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile() && !instruction.isAtomic();
+}
+
+bool isWarpAccess(const Instruction& instruction) {
+  return isPlainVolatile(instruction) && addressSpaceOf(getLoadStorePointerOperand(&instruction)) == kLocal;
+}
+
+/// Whether a barrier at some warp access might hold up a work-item for which another one spins.
+bool mayHoldUpALock(const Flow& flow) {
+  const auto accesses =
+      filter_to_vector(collect<Instruction>(*flow.root().block->getParent()),
+                       [](const Instruction* each) { return each->isAtomic() || each->isVolatile(); });
+  return any_of(findAwaitedPolls(flow), [&](const Instruction* poll) {
+    const auto* update = dyn_cast<AtomicRMWInst>(poll);
+    const bool acquires = isa<AtomicCmpXchgInst>(poll) ||
+                          (update && !PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero()));
+    if (!acquires) {
+      return isa<FenceInst>(poll) || addressSpaceOf(poll->getOperand(0)) == kLocal;
+    }
+    return any_of(accesses, [&](const Instruction* access) {
+      return isWarpAccess(*access) && flow.isEarlier(*poll, *access) &&
+             any_of(accesses, [&](const Instruction* release) {
+               const bool mayRelease =
+                   release->isAtomic() || !isWarpAccess(*release) || addressSpaceOf(poll->getOperand(0)) == kLocal;
+               return mayRelease && !isa<LoadInst>(release) && flow.isEarlier(*access, *release);
+             });
+    });
+  });
+}
+
+bool warpsLieInRows(const Kernel& kernel) {
+  const std::optional<uint64_t> row = kernel.tileSize(0);
+  return (row && *row % kWarp == 0) || none_of(seq(1U, 3U), [&](unsigned axis) {
+           return kernel.largestTileSize(axis) > 1 && usesIdAlong(*kernel.body, axis);
+         });
+}
+
+void waitAroundAccesses(BasicBlock& block) {
+  bool hasWaited = false;
+  for (Instruction& instruction : make_early_inc_range(block)) {
+    if (primitiveOf(&instruction) == Primitive::Converge) {
+      instruction.eraseFromParent();
+      continue;
+    }
+    if (!isWarpAccess(instruction)) {
+      hasWaited = isCollective(instruction) || (hasWaited && !instruction.mayWriteToMemory());
+      continue;
+    }
+    Builder builder(&instruction);
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    if (store || !hasWaited) {
+      insertBarrier(builder);
+    }
+    if (store) {
+      store->setVolatile(false);
+      builder.SetInsertPoint(store->getNextNode());
+      insertBarrier(builder);
+    } else {
+      cast<LoadInst>(instruction).setVolatile(false);
+    }
+    hasWaited = true;
+  }
+}
+
+}  // namespace
+
+void pinWarpAccesses(Function& function) {
+  for (BasicBlock& block : function) {
+    // What a generic pointer points to may be known only once the function is inlined.
+    const auto access = find_if(block, [](const Instruction& each) {
+      return isPlainVolatile(each) &&
+             is_contained({kLocal, kGeneric}, addressSpaceOf(getLoadStorePointerOperand(&each)));
+    });
+    if (access != block.end() && none_of(block, needsConvergence)) {
+      Builder builder(&*access);
+      insertConverge(builder);
+    }
+  }
+}
+
+bool isWarpSynchronous(const Function& function) { return any_of(instructions(function), isWarpAccess); }
+
+Changed keepWarpsInStep(Kernel& kernel, Analyses& analyses) {
+  Function& body = *kernel.body;
+  if (!isWarpSynchronous(body)) {
+    return Changed::Nothing;
+  }
+  const bool fitsLanes =
+      kernel.isVectorized() && warpsLieInRows(kernel) && !findObstacle(analyses.shapes(body, Extent::wholeTile()));
+  if (fitsLanes || mayHoldUpALock(analyses.flow(body))) {
+    return Changed::Nothing;
+  }
+  for_each(body, waitAroundAccesses);
+  return Changed::Instructions;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,292 @@
+#include "compiler/lower/prove_progress.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/analysis/waiting.h"
+#include "compiler/ir/make_reducible.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+using Instructions = SetVector<const Instruction*>;
+
+const Value* pointerOf(const Instruction& access) {
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : getLoadStorePointerOperand(&access);
+}
+
+/// Ordered loads, fences and barriers count as writes to LLVM, but change nothing.
+bool changesMemory(const Instruction& instruction) {
+  return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction);
+}
+
+const Value* withoutBitCast(const Value* value) {
+  return isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value;
+}
+
+/// The amount by which `instruction` counts, or 0 if it is no counter.
+int64_t stepOf(const Instruction& instruction) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  const auto* amount = update ? dyn_cast<ConstantInt>(update->getValOperand()) : nullptr;
+  const int64_t sign = !amount || amount->isZero() ? 0 : amount->isNegative() ? -1 : 1;
+  return sign == 0                                      ? 0
+         : update->getOperation() == AtomicRMWInst::Add ? sign
+         : update->getOperation() == AtomicRMWInst::Sub ? -sign
+                                                        : 0;
+}
+
+/// A compare-and-exchange in a loop, and whether the loop only retries it.
+class Retry {
+ public:
+  Retry(const AtomicCmpXchgInst& exchange, const Loop& loop) : exchange_(exchange), loop_(loop) {}
+
+  /// A lock expects something else: to find it free.
+  bool expectsWhatItLastSaw() const {
+    const Value* expected = withoutBitCast(exchange_.getCompareOperand());
+    const auto* phi = dyn_cast<PHINode>(expected);
+    if (!phi || phi->getParent() != loop_.getHeader()) {
+      return isSeen(expected);
+    }
+    return isInvariant(exchange_.getPointerOperand()) && all_of(phi->incoming_values(), [&](const Use& incoming) {
+             return !loop_.contains(phi->getIncomingBlock(incoming)) || isSeen(incoming);
+           });
+  }
+
+  bool leavesOnSuccessAt(const BasicBlock& block) const {
+    const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
+    const auto taken = branch && branch->isConditional() ? onSuccess(branch->getCondition()) : std::nullopt;
+    return taken && !loop_.contains(branch->getSuccessor(*taken ? 0 : 1));
+  }
+
+ private:
+  bool isInvariant(const Value* value) const {
+    return loop_.isLoopInvariant(value) ||
+           (isa<GetElementPtrInst, CastInst>(value) &&
+            all_of(cast<User>(value)->operand_values(), [&](const Value* each) { return isInvariant(each); }));
+  }
+
+  bool isFound(const Value* value) const {
+    return match(withoutBitCast(value), m_ExtractValue<0>(m_Specific(&exchange_)));
+  }
+
+  /// Whether `value` is what this iteration has read at the exchange's address.
+  bool isSeen(const Value* value) const {
+    const auto* read = dyn_cast<Instruction>(withoutBitCast(value));
+    return isFound(value) || (read && loop_.contains(read) && !isa<AtomicCmpXchgInst>(read) &&
+                              pointerOf(*read) == exchange_.getPointerOperand() &&
+                              (isa<LoadInst>(read) || match(read->getOperand(1), m_Zero())));
+  }
+
+  /// The value of `condition` if the exchange succeeds, where that settles it.
+  std::optional<bool> onSuccess(const Value* condition) const {
+    const Value* left = nullptr;
+    const Value* right = nullptr;
+    CmpPredicate predicate;
+    if (match(condition, m_ExtractValue<1>(m_Specific(&exchange_)))) {
+      return true;
+    }
+    if (match(condition, m_Not(m_Value(left)))) {
+      return transformOptional(onSuccess(left), std::logical_not());
+    }
+    if (match(condition, m_LogicalOp(m_Value(left), m_Value(right)))) {
+      const bool decisive = match(condition, m_LogicalOr());
+      return onSuccess(left) == decisive || onSuccess(right) == decisive ? std::optional(decisive) : std::nullopt;
+    }
+    if (!match(condition, m_Cmp(predicate, m_Value(left), m_Value(right))) || !CmpInst::isEquality(predicate) ||
+        !isFound(isFound(right) ? right : left) ||
+        withoutBitCast(isFound(right) ? left : right) != withoutBitCast(exchange_.getCompareOperand())) {
+      return std::nullopt;
+    }
+    return is_contained({CmpInst::ICMP_EQ, CmpInst::FCMP_OEQ, CmpInst::FCMP_UEQ}, CmpInst::Predicate(predicate));
+  }
+
+  const AtomicCmpXchgInst& exchange_;
+  const Loop& loop_;
+};
+
+/// What one loop may wait on.
+class LoopJudge {
+ public:
+  LoopJudge(const Kernel& kernel, const Loop& loop, const DominatorTree& dominators)
+      : kernel_(kernel), loop_(loop), dominators_(dominators) {
+    for (const BasicBlock* block : loop.blocks()) {
+      append_range(code_, make_pointer_range(*block));
+      branches_.push_back(block->getTerminator());
+    }
+    writers_ = filter_to_vector(code_, [](const Instruction* each) { return changesMemory(*each); });
+  }
+
+  void addAwaitedPolls(DenseSet<const Instruction*>& awaited) const {
+    if (none_of(code_, [](const Instruction* each) { return isPoll(*each); }) || onlyRetries()) {
+      return;
+    }
+    Instructions steering = findSteering();
+    // Between fences, a plain load may find something new each time.
+    if (any_of(steering, [](const Instruction* each) {
+          return isa<LoadInst>(each) && !isPoll(*each) &&
+                 !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each)));
+        })) {
+      steering.insert_range(make_filter_range(code_, IsaPred<FenceInst>));
+    }
+    awaited.insert_range(make_filter_range(
+        steering, [&](const Instruction* each) { return isPoll(*each) && !isWarpTalk(*each) && !onlyCounts(*each); }));
+  }
+
+ private:
+  bool isOnEveryRound(const BasicBlock* block) const {
+    return all_of(predecessors(loop_.getHeader()), [&](const BasicBlock* latch) {
+      return !loop_.contains(latch) || dominators_.dominates(block, latch);
+    });
+  }
+
+  bool onlyRetries() const {
+    return any_of(make_filter_range(writers_, IsaPred<AtomicCmpXchgInst>), [&](const Instruction* exchange) {
+      const Retry retry(*cast<AtomicCmpXchgInst>(exchange), loop_);
+      return isOnEveryRound(exchange->getParent()) && retry.expectsWhatItLastSaw() &&
+             any_of(loop_.blocks(),
+                    [&](const BasicBlock* block) { return isOnEveryRound(block) && retry.leavesOnSuccessAt(*block); });
+    });
+  }
+
+  /// All that has a say in when the loop ends, or in whether it tries an atomic operation again.
+  Instructions findSteering() const {
+    Instructions steering;
+    for (const Instruction* branch : branches_) {
+      if (loop_.isLoopExiting(branch->getParent())) {
+        steering.insert_range(isOnEveryRound(branch->getParent()) ? ArrayRef(branch) : ArrayRef(branches_));
+      }
+    }
+    if (any_of(code_, [&](const Instruction* each) {
+          return isPoll(*each) && each->isAtomic() && !isOnEveryRound(each->getParent());
+        })) {
+      steering.insert_range(make_filter_range(withSources({from_range, branches_}), [&](const Instruction* each) {
+        return isa<LoadInst>(each) ? addressSpaceOf(pointerOf(*each)) == kPrivate
+                                   : isa<PHINode>(each) && each->getParent() == loop_.getHeader();
+      }));
+    }
+    return withSources(std::move(steering));
+  }
+
+  /// With all in the loop that they depend on: through operands, through memory, and through branches.
+  Instructions withSources(Instructions found) const {
+    bool dependsOnBranches = false;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
+    for (size_t next = 0; next < found.size(); ++next) {
+      const Instruction* each = found[next];
+      for (const Value* operand : make_filter_range(each->operand_values(), IsaPred<Instruction>)) {
+        if (loop_.contains(cast<Instruction>(operand))) {
+          found.insert(cast<Instruction>(operand));
+        }
+      }
+      if (isa<LoadInst, MemTransferInst>(each)) {
+        found.insert_range(
+            make_filter_range(writers_, [&](const Instruction* writer) { return mayOverlap(*each, *writer); }));
+      }
+      const bool isChoice = isa<PHINode>(each) && (each->getParent() != loop_.getHeader() || !loop_.getLoopLatch());
+      const bool isConditional = each->mayHaveSideEffects() && !isOnEveryRound(each->getParent());
+      if ((isChoice || isConditional) && !std::exchange(dependsOnBranches, true)) {
+        found.insert_range(branches_);
+      }
+    }
+    return found;
+  }
+
+  /// Code that counts on a warp's lock step reads volatile local memory all over, and needs lanes. It spins only if it
+  /// tests one place against one value, and writes nothing there.
+  bool isWarpTalk(const Instruction& poll) const {
+    if (poll.isAtomic() || addressSpaceOf(pointerOf(poll)) != kLocal) {
+      return false;
+    }
+    const auto followsACounter = [&](const Value* value) {
+      const auto* instruction = dyn_cast<Instruction>(value);
+      return instruction && loop_.contains(instruction) &&
+             any_of(withOperands(instruction), [&](const Instruction* each) { return isa<PHINode>(each); });
+    };
+    return followsACounter(pointerOf(poll)) ||
+           all_of(poll.users(), [&](const User* user) { return isa<CmpInst>(user) && followsACounter(user); }) ||
+           any_of(writers_, [&](const Instruction* writer) {
+             return isa<StoreInst>(writer) && writer->isVolatile() && !writer->isAtomic() && mayOverlap(poll, *writer);
+           });
+  }
+
+  /// `value` and the arithmetic in the loop that it is made of, as far as loads and phis.
+  Instructions withOperands(const Instruction* value) const {
+    Instructions found;
+    found.insert(value);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
+    for (size_t next = 0; next < found.size(); ++next) {
+      for (const Value* operand : make_filter_range(found[next]->operand_values(), IsaPred<Instruction>)) {
+        if (isPure(*found[next]) && loop_.contains(cast<Instruction>(operand))) {
+          found.insert(cast<Instruction>(operand));
+        }
+      }
+    }
+    return found;
+  }
+
+  /// Whether all that the kernel does to a counter from here on is to move it the same way. Whatever a work-item could
+  /// be waiting for, its own steps then bring about.
+  bool onlyCounts(const Instruction& poll) const {
+    return stepOf(poll) != 0 && all_of(instructions(*kernel_.body), [&](const Instruction& other) {
+             if (!changesMemory(other) || !mayOverlap(poll, other) || stepOf(other) == stepOf(poll)) {
+               return true;
+             }
+             // A plain store to the counter through another pointer would be a race.
+             return !other.isAtomic() && !other.isVolatile() &&
+                    (objectOf(other) != objectOf(poll) || !isPotentiallyReachable(&poll, &other));
+           });
+  }
+
+  /// Null for a copy or a fill.
+  static const Value* objectOf(const Instruction& access) {
+    return pointerOf(access) ? getUnderlyingObject(pointerOf(access), 0) : nullptr;
+  }
+
+  bool mayOverlap(const Instruction& first, const Instruction& second) const {
+    const Value* one = objectOf(first);
+    const Value* other = objectOf(second);
+    if (!one || !other || one == other) {
+      return true;
+    }
+    const unsigned space = addressSpaceOf(one);
+    const unsigned otherSpace = addressSpaceOf(other);
+    return (space == otherSpace || space == kGeneric || otherSpace == kGeneric) &&
+           !(kernel_.isDistinctObject(one) && kernel_.isDistinctObject(other));
+  }
+
+  const Kernel& kernel_;
+  const Loop& loop_;
+  const DominatorTree& dominators_;
+  SmallVector<const Instruction*> code_;
+  SmallVector<const Instruction*> branches_;
+  SmallVector<const Instruction*> writers_;
+};
+
+}  // namespace
+
+void proveProgress(Kernel& kernel) {
+  Function& body = *kernel.body;
+  if (none_of(instructions(body), isPoll)) {
+    return;
+  }
+  makeReducible(body);
+  const DominatorTree dominators(body);
+  const LoopInfo loops(dominators);
+  DenseSet<const Instruction*> awaited;
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    LoopJudge(kernel, *loop, dominators).addAwaitedPolls(awaited);
+  }
+  for (Instruction& poll : make_filter_range(instructions(body), isPoll)) {
+    if (!awaited.contains(&poll)) {
+      tag(poll, kNotAwaited);
+    }
+  }
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,124 @@
+#include "compiler/schedule/plan_prefetches.h"
+
+#include "compiler/analysis/iteration_strides.h"
+#include "compiler/analysis/linear_address.h"
+#include "compiler/analysis/shapes.h"
+#include "compiler/cost/tuning.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+bool isGlobalAccess(const Instruction& instruction) {
+  return isa<LoadInst, StoreInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kGlobal;
+}
+
+/// Whether the tile makes one pass for each iteration of `loop`, rather than one for a strip of them.
+bool alwaysWaits(const Loop& loop, const LoopFacts& facts) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, isCollective) && facts.dominators.dominates(block, loop.getLoopLatch());
+  });
+}
+
+int64_t jumpOf(const Value* pointer, IterationStrides strides) {
+  const int64_t jump = strides.of(pointer).amount.value_or(0);
+  return AbsoluteValue(jump) >= tuning::kLineBytes ? jump : 0;
+}
+
+/// Whether `loop` computes so much between its accesses that the CPU does not get to the next ones in time.
+bool computesMostly(const Loop& loop) {
+  size_t size = 0;
+  size_t accesses = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    size += block->size();
+    accesses += count_if(*block, isGlobalAccess);
+  }
+  return size >= tuning::kInstructionsPerAccess * accesses;
+}
+
+/// How far `pointer` moves before the pass over a tile that is to be fetched for, or 0 if that is not worth a prefetch.
+int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, const Flow& flow) {
+  for (; loop; loop = loop->getParentLoop()) {
+    if (hasCollective(*loop)) {
+      const int64_t jump = jumpOf(pointer, IterationStrides::ofLoop(*loop));
+      // The rows of a strip that share a cache set would only evict each other.
+      const bool conflicts = jump % tuning::kWayBytes == 0 && !alwaysWaits(*loop, flow.facts());
+      return conflicts ? 0 : static_cast<uint64_t>(jump) * kernel.decided(*loop, &LoopSchedule::prefetch).value_or(0);
+    }
+    if (!flow.isShort(loop)) {
+      return 0;
+    }
+  }
+  const std::optional<uint64_t> width = kernel.tileSize(0);
+  const unsigned lead = kernel.schedule.prefetch.value_or(0);
+  const int64_t jump = width && lead != 0 ? jumpOf(pointer, IterationStrides::ofGroups(*width)) : 0;
+  return jump > 0 ? alignTo(lead, jump) : jump;
+}
+
+void markJumps(const Kernel& kernel, const Flow& flow) {
+  for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
+    const Value* pointer = getLoadStorePointerOperand(&access);
+    if (const int64_t jump = nextJump(pointer, flow.loopOf(access.getParent()), kernel, flow)) {
+      tag(access, kPrefetch, jump);
+    }
+  }
+}
+
+/// Whether neighbouring work-items touch neighbouring places, which those of other rows do not.
+bool isStream(const Instruction& access, const Shapes& shapes) {
+  const Shape shape = shapes.of(getLoadStorePointerOperand(&access));
+  return !shapes.flow().loopOf(access.getParent()) && shape.lanes.amount > 0 &&
+         shape.lanes.amount <= tuning::kLineBytes && !(shapes.extent().hasRows && shape.rows.isUniform());
+}
+
+void markStreams(const Kernel& kernel, const Shapes& shapes, unsigned lead) {
+  SmallVector<LinearAccess> leaders;
+  for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
+    if (!isStream(access, shapes) || leaders.size() == tuning::kMostStreams) {
+      continue;
+    }
+    const std::optional<LinearAccess> place = LinearAccess::of(access);
+    const auto leads = [&](const LinearAccess& other) {
+      return other.isBeside(*place) && std::abs(other.begin() - place->begin()) < lead / 2;
+    };
+    if (place && none_of(leaders, leads)) {
+      leaders.push_back(*place);
+      tag(access, kPrefetch, lead);
+    }
+  }
+}
+
+}  // namespace
+
+Changed choosePrefetches(Kernel& kernel, Analyses& analyses) {
+  const Flow& flow = analyses.flow(*kernel.body);
+  for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
+    if (hasCollective(*loop)) {
+      // What the tile's next pass will need.
+      const unsigned strip = kernel.decided(*loop, &LoopSchedule::strip).value_or(0);
+      const unsigned iterations = strip != 0 ? strip : tuning::kStreamingStrip;
+      kernel.decide(*loop, &LoopSchedule::prefetch,
+                    alwaysWaits(*loop, flow.facts()) ? 1
+                    : computesMostly(*loop)          ? iterations
+                                                     : 0);
+    }
+  }
+  const std::optional<Size3>& range = kernel.facts().globalSize;
+  const bool fitsCache = !hasCollective(*kernel.body) && range && volume(*range) < tuning::kItemsBeyondCache;
+  kernel.schedule.prefetch = kernel.given().prefetch.value_or(fitsCache ? 0 : tuning::kStreamLead);
+  return Changed::Nothing;
+}
+
+Changed markPrefetches(Kernel& kernel, Analyses& analyses) {
+  if (hasCollective(*kernel.body)) {
+    markJumps(kernel, analyses.flow(*kernel.body));
+  } else if (const unsigned lead = kernel.schedule.prefetch.value_or(0)) {
+    markStreams(kernel, analyses.shapes(*kernel.body, Extent::withRows(kernel)), lead);
+  }
+  return Changed::Nothing;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,107 @@
+#include "compiler/simplify/unroll_loops.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include "compiler/analysis/loop_facts.h"
+#include "compiler/analysis/waiting.h"
+#include "compiler/cost/tuning.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/simplifier.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+bool isWorthResolving(const Value* object, const DataLayout& layout) {
+  if (const auto* array = dyn_cast<AllocaInst>(object)) {
+    return array->getAllocationSize(layout).value_or(TypeSize::getZero()) <= tuning::kLargestArrayInRegisters;
+  }
+  const auto* table = dyn_cast<GlobalVariable>(object);
+  return table && table->isConstant() && table->getValueType()->isArrayTy() &&
+         table->getValueType()->getArrayElementType()->isIntegerTy();
+}
+
+/// Whether `value` will be a constant in each copy of the loop's body, once the loops around it are unrolled too.
+bool followsInductions(const Value* value, unsigned depth = 0) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (const auto* phi = dyn_cast<PHINode>(value)) {
+    return any_of(phi->incoming_values(), [](const Value* incoming) { return isa<Constant>(incoming); });
+  }
+  if (!instruction || isa<AllocaInst>(value)) {
+    return !isa<llvm::Argument>(value);
+  }
+  return depth < tuning::kDeepestExpression && isPure(*instruction) &&
+         all_of(instruction->operands(), [&](const Value* operand) { return followsInductions(operand, depth + 1); });
+}
+
+bool resolvesAnIndex(const Instruction& instruction, const Loop& loop) {
+  if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
+    return !loop.isLoopInvariant(instruction.getOperand(instruction.getNumOperands() - 1));
+  }
+  const Value* pointer = getLoadStorePointerOperand(&instruction);
+  return pointer && !loop.isLoopInvariant(pointer) &&
+         isWorthResolving(getUnderlyingObject(pointer), instruction.getDataLayout()) && followsInductions(pointer);
+}
+
+bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips) {
+  uint64_t size = 0;
+  bool resolves = false;
+  bool loads = false;
+  for (const BasicBlock* block : loop.blocks()) {
+    size += block->size();
+    loads = loads || any_of(*block, IsaPred<LoadInst>);
+    resolves = resolves || any_of(*block, [&](const Instruction& each) { return resolvesAnIndex(each, loop); });
+  }
+  const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
+  // So many sums of what is loaded are an array that another optimiser, or the author, has taken apart.
+  const bool holdsArray = isShort && loads && range_size(loop.getHeader()->phis()) > tuning::kManySums;
+  return trips * size <= (resolves || holdsArray ? tuning::kLoopOverArray : isShort ? tuning::kShortLoop : 0);
+}
+
+/// Adds `loop` to the schedule.
+const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips) {
+  const unsigned number = kernel.schedule.fixedLoops.size() + 1;
+  const uint64_t size = sum_of(map_range(loop.blocks(), [](const BasicBlock* block) { return block->size(); }));
+  // Without its loop, nothing would show that a poll is waited on.
+  const bool canUnroll = trips * size <= tuning::kLoopOverArray &&
+                         none_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, mayBeAwaited); });
+  const std::optional<bool> given = lookUp(kernel.given().fixedLoops, number, &FixedLoopSchedule::unrolls);
+  return kernel.schedule.fixedLoops[number] = {.unrolls =
+                                                   canUnroll && given.value_or(gainsByUnrolling(kernel, loop, trips))};
+}
+
+/// Returns whether it unrolled any.
+bool unrollOnce(Kernel& kernel) {
+  LoopFacts facts(*kernel.body);
+  const TargetTransformInfo costs(kernel.module.getDataLayout());
+  bool hasUnrolled = false;
+  // Inner loops come first, so a loop is never erased before its turn.
+  for (Loop* loop : innermostFirst(facts.loops)) {
+    const unsigned trips = facts.evolution.getSmallConstantTripCount(loop);
+    if (trips == 0 || !*choose(kernel, *loop, trips).unrolls) {
+      continue;
+    }
+    simplifyLoop(loop, &facts.dominators, &facts.loops, &facts.evolution, &facts.assumptions, nullptr, false);
+    formLCSSARecursively(*loop->getOutermostLoop(), facts.dominators, &facts.loops, &facts.evolution);
+    UnrollLoopOptions options{};
+    options.Count = trips;
+    hasUnrolled |= UnrollLoop(loop, options, &facts.loops, &facts.evolution, &facts.dominators, &facts.assumptions,
+                              &costs, nullptr, true) != LoopUnrollResult::Unmodified;
+  }
+  return hasUnrolled;
+}
+
+}  // namespace
+
+void unrollLoops(Kernel& kernel) {
+  for (unsigned round = 0; round < tuning::kUnrollingRounds && unrollOnce(kernel); ++round) {
+    kernel.simplifier.canonicalise(*kernel.body);
+  }
+}
+
+}  // namespace weft::compiler

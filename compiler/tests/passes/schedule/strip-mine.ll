@@ -1,0 +1,18 @@
+; RUN(CHOSEN): --passes number-loops,lock-step --local 256 --print schedule
+; CHOSEN: loop1.strip=8
+; RUN(GIVEN): --passes number-loops,lock-step,strip-mine --local 256 --schedule loop1.strip=5
+; GIVEN: icmp eq i32 {{.*}}, 5
+; GIVEN: call void @__weft_scheduling_barrier()
+define void @columns(ptr addrspace(1) %a, i32 %n, i32 %position.x) {
+entry:
+  br label %loop
+loop:
+  %row = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %place = getelementptr [1000 x float], ptr addrspace(1) %a, i32 %row, i32 %position.x
+  store float 1.0, ptr addrspace(1) %place
+  %next = add i32 %row, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
