@@ -40,7 +40,8 @@ endif()
 
 if(WEFT_COVERAGE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
-  add_compile_options(-fprofile-instr-generate -fcoverage-mapping)
+  # The counters are kept in their file, since the generator kills the processes that it is done with.
+  add_compile_options(-fprofile-instr-generate -fprofile-continuous -fcoverage-mapping)
   add_link_options(-fprofile-instr-generate)
 endif()
 

@@ -193,8 +193,8 @@ def test_explain_hands_on_each_option_as_it_was_typed(tmp_path):
 
 def test_explain_shows_code_on_request(tmp_path):
     (tmp_path / "k.cl").write_text(SLOW)
-    assert "define void @weft.tile.other" in weft("explain", "k.cl", "--ir", "-DN=1").stdout
-    assert "weft.tile.other:" in weft("explain", "k.cl", "--asm", "-DN=1").stdout
+    assert "define void @weft.block.other" in weft("explain", "k.cl", "--ir", "-DN=1").stdout
+    assert "weft.block.other:" in weft("explain", "k.cl", "--asm", "-DN=1").stdout
 
 
 @pytest.mark.parametrize("arguments, complaint", [

@@ -10,7 +10,7 @@ namespace weft::compiler {
 
 // An entry point's symbol is one of these and the kernel's name, which profilers then show.
 inline constexpr const char* kItemPrefix = "weft.item.";
-inline constexpr const char* kTilePrefix = "weft.tile.";
+inline constexpr const char* kTilePrefix = "weft.block.";
 
 /// What `generateCode` returns: the kernel's needs, then its object file.
 struct CodeImage {

@@ -11,7 +11,7 @@
 // ITEM-LABEL: define void @weft.item.rotateAndSum(
 // ITEM-COUNT-2: call void %{{.*}}(ptr %1)
 // RUN(SCALAR): --kernel rotateAndSum --level x86-64-v3 --local 64 --scalar
-// SCALAR-LABEL: define void @weft.tile.rotateAndSum(
+// SCALAR-LABEL: define void @weft.block.rotateAndSum(
 // SCALAR-NOT: x float>
 kernel void rotateAndSum(global float* a, int n) {
   local float tile[64];
