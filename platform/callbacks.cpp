@@ -12,7 +12,9 @@ namespace {
 using namespace std::chrono_literals;
 using executors::Clock;
 
+/// After a release a callback can still finish, but after `exit` it cannot.
 constexpr Clock::duration kPatience = 1s;
+constexpr Clock::duration kPatienceAtExit = 10s;
 
 std::atomic<int64_t> dueCount = 0;
 std::atomic<int64_t> returnedCount = 0;
@@ -23,6 +25,23 @@ thread_local bool runsCallbacks = false;
   pthread_atfork(nullptr, nullptr, [] { dueCount = 0; });
 }
 
+void await(Clock::duration patience) {
+  if (runsCallbacks) {
+    return;
+  }
+  int64_t returned = returnedCount;
+  // Those that fall due from now on renew no patience, or callbacks that keep causing more would use it for ever.
+  const int64_t backlogEnd = returned + dueCount;
+  Clock::time_point deadline = Clock::now() + patience;
+  while (dueCount > 0 && Clock::now() < deadline) {
+    std::this_thread::sleep_for(100us);
+    if (returned < backlogEnd && returned != returnedCount) {
+      returned = returnedCount;
+      deadline = Clock::now() + patience;
+    }
+  }
+}
+
 }  // namespace
 
 DueCallback::DueCallback() {
@@ -30,7 +49,7 @@ DueCallback::DueCallback() {
   // As late as possible, so as to precede the host's static destructors. `atexit` does nothing in the driver.
   static std::atomic<bool> holdsExit = false;
   if (!holdsExit && !holdsExit.exchange(true)) {
-    holdsExit = on_exit([](int /*status*/, void* /*data*/) { awaitDueCallbacks(); }, nullptr) == 0;
+    holdsExit = on_exit([](int /*status*/, void* /*data*/) { await(kPatienceAtExit); }, nullptr) == 0;
   }
 }
 
@@ -42,21 +61,6 @@ void DueCallback::run(const std::function<void()>& callback) const {
   ++returnedCount;
 }
 
-void awaitDueCallbacks() {
-  if (runsCallbacks) {
-    return;
-  }
-  int64_t returned = returnedCount;
-  // Those that fall due from now on renew no patience, or callbacks that keep causing more would use it for ever.
-  const int64_t backlogEnd = returned + dueCount;
-  Clock::time_point deadline = Clock::now() + kPatience;
-  while (dueCount > 0 && Clock::now() < deadline) {
-    std::this_thread::sleep_for(100us);
-    if (returned < backlogEnd && returned != returnedCount) {
-      returned = returnedCount;
-      deadline = Clock::now() + kPatience;
-    }
-  }
-}
+void awaitDueCallbacks() { await(kPatience); }
 
 }  // namespace weft::platform

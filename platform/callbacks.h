@@ -35,8 +35,8 @@ void deliver(void (*post)(std::function<void()>), const Callback& callback) {
   }
 }
 
-/// Waits for the callbacks that are due, as `exit` does too. It gives up on one that does not return for a second,
-/// since that may be waiting for the caller.
+/// Waits for the callbacks that are due, as `exit` does too. It gives up on one that does not return in time, since
+/// that may be waiting for the caller.
 void awaitDueCallbacks();
 
 }  // namespace weft::platform

@@ -48,14 +48,27 @@ class NoWriteSignals {
   sigset_t previousMask_{};
 };
 
+/// Where order or text would be lost, long enough for a thread that has lost its core to get it back.
+constexpr auto kLongPatience = 200ms;
+/// For each line of a kernel's.
+constexpr auto kShortPatience = 200us;
+
 /// A thread that is printing soon lets go. One that does not may be waiting for this one.
-bool tryToLock(std::FILE* stream) {
-  return executors::spinUntil(200us, [&] { return ftrylockfile(stream) == 0; });
+bool tryToLock(std::FILE* stream, executors::Clock::duration patience) {
+  return executors::spinUntil(patience, [&] { return ftrylockfile(stream) == 0; });
+}
+
+void flush(std::FILE* stream, executors::Clock::duration patience) {
+  if (__fpending(stream) > 0 && tryToLock(stream, patience)) {
+    const NoWriteSignals quiet;
+    std::fflush(stream);
+    funlockfile(stream);
+  }
 }
 
 /// For a stream that the host has made over memory or over functions of its own.
 bool writeInto(std::FILE* stream, std::string_view text) {
-  if (!tryToLock(stream)) {
+  if (!tryToLock(stream, kLongPatience)) {
     return false;
   }
   const bool isWritten = std::fwide(stream, 0) > 0
@@ -83,20 +96,14 @@ bool writeFully(int descriptor, std::string_view text) {
   return true;
 }
 
-void flushHostOutput(std::FILE* stream) {
-  if (__fpending(stream) > 0 && tryToLock(stream)) {
-    const NoWriteSignals quiet;
-    std::fflush(stream);
-    funlockfile(stream);
-  }
-}
+void flushHostOutput(std::FILE* stream) { flush(stream, kLongPatience); }
 
 bool writeBehind(std::FILE* stream, std::string_view text) {
   const int descriptor = fileno_unlocked(stream);
   if (descriptor < 0) {
     return writeInto(stream, text);
   }
-  flushHostOutput(stream);
+  flush(stream, kShortPatience);
   return writeFully(descriptor, text);
 }
 

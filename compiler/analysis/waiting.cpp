@@ -1,17 +1,33 @@
 #include "compiler/analysis/waiting.h"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 #include "compiler/ir/tags.h"
 
 namespace weft::compiler {
 
 using namespace llvm;
 
+const Value* addressReadBy(const Instruction& instruction) {
+  if (const auto* copy = dyn_cast<MemTransferInst>(&instruction)) {
+    return copy->getRawSource();
+  }
+  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(0) : nullptr;
+}
+
+const Value* addressWrittenBy(const Instruction& instruction) {
+  if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
+    return store->getPointerOperand();
+  }
+  return isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(0) : nullptr;
+}
+
 bool isPoll(const Instruction& instruction) {
   if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
     return fence->getSyncScopeID() != SyncScope::SingleThread;
   }
-  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) && !instruction.use_empty() &&
-         (instruction.isAtomic() || instruction.isVolatile()) && addressSpaceOf(instruction.getOperand(0)) != kPrivate;
+  return addressReadBy(instruction) && (isa<MemTransferInst>(instruction) || !instruction.use_empty()) &&
+         (instruction.isAtomic() || instruction.isVolatile()) && addressSpaceOf(addressReadBy(instruction)) != kPrivate;
 }
 
 bool mayBeAwaited(const Instruction& instruction) {

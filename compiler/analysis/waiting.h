@@ -4,6 +4,10 @@
 
 namespace weft::compiler {
 
+/// Null if there is none. Ordered loads, fences and barriers count as writes to LLVM, but not here.
+const Value* addressReadBy(const Instruction& instruction);
+const Value* addressWrittenBy(const Instruction& instruction);
+
 /// Whether `instruction` may show a work-item what another has done since their last barrier: it is an atomic or
 /// volatile read of shared memory, or a fence.
 bool isPoll(const Instruction& instruction);

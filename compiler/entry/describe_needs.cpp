@@ -36,7 +36,7 @@ Changed describeNeeds(Kernel& kernel, Analyses& analyses) {
   needs.localBytesPerItem = kernel.localLayout.scratchBytesPerItem;
   needs.hasLoops = !flow.loops().empty();
   needs.mayWaitForOthers = any_of(findAwaitedPolls(flow), [](const Instruction* poll) {
-    return isa<FenceInst>(poll) || addressSpaceOf(poll->getOperand(0)) != kLocal;
+    return isa<FenceInst>(poll) || addressSpaceOf(addressReadBy(*poll)) != kLocal;
   });
   if (kernel.isTileForm()) {
     describeTiles(kernel, needs);

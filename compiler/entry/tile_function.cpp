@@ -54,7 +54,7 @@ class TileFunctionBuilder {
     }
     if (earliest) {
       ir_.SetInsertPoint(earliest);
-      goToFirstAwaited(kernel_.regions.urgency);
+      emitChoiceOfRegion();
     }
     return function;
   }
@@ -146,14 +146,31 @@ class TileFunctionBuilder {
     }
   }
 
+  /// Goes on below if `station` is not awaited.
+  void goIfAwaited(const Station& station, BasicBlock* destination) {
+    BasicBlock* next = newBlock(ir_, "next");
+    ir_.CreateCondBr(ir_.CreateIsNotNull(ir_.CreateLoad(ir_.getInt8Ty(), station.isAwaited)), destination, next);
+    ir_.SetInsertPoint(next);
+  }
+
   void goToFirstAwaited(ArrayRef<unsigned> candidates) {
     for (const unsigned number : candidates) {
-      BasicBlock* next = newBlock(ir_, "next");
-      ir_.CreateCondBr(ir_.CreateIsNotNull(ir_.CreateLoad(ir_.getInt8Ty(), stations_[number].isAwaited)),
-                       stations_[number].start, next);
-      ir_.SetInsertPoint(next);
+      goIfAwaited(stations_[number], stations_[number].start);
     }
     ir_.CreateRetVoid();
+  }
+
+  void emitChoiceOfRegion() {
+    const Regions& regions = kernel_.regions;
+    if (!regions.returning.empty()) {
+      BasicBlock* atBarrier = newBlock(ir_, "atBarrier");
+      for (const unsigned number : regions.order) {
+        goIfAwaited(stations_[number], regions.list[number].opensBarrier ? atBarrier : stations_[number].start);
+      }
+      ir_.CreateRetVoid();
+      ir_.SetInsertPoint(atBarrier);
+    }
+    goToFirstAwaited(to_vector(concat<const unsigned>(regions.returning, regions.order)));
   }
 
   const Kernel& kernel_;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/BLAKE3.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
@@ -40,8 +41,8 @@ class RecordingFiles : public vfs::ProxyFileSystem {
       : ProxyFileSystem(vfs::createPhysicalFileSystem()), consulted_(consulted) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
-    // Clang seeks its own header as it does any other, and a copy in the working folder would be another version's.
-    if (path.str() == "./" + std::string(kBaseHeader)) {
+    // Clang seeks its own header as it does any other, and a copy on disk would be another version's.
+    if (llvm::sys::path::filename(path.str()) == kBaseHeader) {
       return std::make_error_code(std::errc::no_such_file_or_directory);
     }
     record(path.str());
@@ -53,6 +54,12 @@ class RecordingFiles : public vfs::ProxyFileSystem {
       return refusal;
     }
     return ProxyFileSystem::openFileForRead(path);
+  }
+
+  /// The folder may have been removed, and LLVM does not check.
+  llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override {
+    const llvm::ErrorOr<std::string> folder = ProxyFileSystem::getCurrentWorkingDirectory();
+    return folder ? *folder : "/<removed>";
   }
 
  private:
@@ -72,8 +79,12 @@ class RecordingFiles : public vfs::ProxyFileSystem {
 std::string digestOfFile(const std::string& path) {
   const auto disk = vfs::createPhysicalFileSystem();
   const llvm::ErrorOr<vfs::Status> status = disk->status(path);
+  if (status && status->isDirectory()) {
+    // Clang searches a folder only once, under the first of its names.
+    return llvm::sys::fs::equivalent(path, ".") ? "working folder" : "folder";
+  }
   if (checkReadable(status)) {
-    return status && status->isDirectory() ? "folder" : "none";
+    return "none";
   }
   const auto text = disk->getBufferForFile(path, -1, /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
   return text ? digestOfText((*text)->getBuffer()) : "none";

@@ -51,6 +51,9 @@ void insertConverge(Builder& builder);
 /// Whether it matters which lanes run `instruction` together.
 bool needsConvergence(const Instruction& instruction);
 
+/// Whether `instruction` is one of the kernel's own barriers for its whole group.
+inline bool isGroupBarrier(const Instruction& instruction) { return primitiveOf(&instruction) == Primitive::Barrier; }
+
 /// Whether work-items wait for each other at `instruction`, or anywhere in a loop or function.
 bool isCollective(const Instruction& instruction);
 bool hasCollective(const Loop& loop);

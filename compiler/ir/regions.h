@@ -12,6 +12,8 @@ struct Region {
   /// The body's values that are live where it starts, and are kept once for the whole tile.
   SmallVector<Instruction*> uniforms;
   SmallVector<unsigned> successors;
+  /// It starts at a barrier of the whole group, and not at one that Weft has added.
+  bool opensBarrier = false;
   /// In a kernel author's words, if it runs one work-item at a time.
   const char* whyScalar = nullptr;
 };
@@ -21,8 +23,10 @@ struct Regions {
   std::vector<Region> list;
   /// Whether work-items may wait at different barriers. Each region then runs only those that wait for it.
   bool mayDiverge = false;
-  /// If so, the first of these that any wait for must run next.
-  SmallVector<unsigned> urgency;
+  /// If so, the first of these that any wait for runs next.
+  SmallVector<unsigned> order;
+  /// Unless it opens a barrier, and some wait for one of these, from which no barrier can be reached.
+  SmallVector<unsigned> returning;
 };
 
 }  // namespace weft::compiler

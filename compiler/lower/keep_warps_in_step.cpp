@@ -1,7 +1,6 @@
 #include "compiler/lower/keep_warps_in_step.h"
 
-#include <llvm/IR/PatternMatch.h>
-
+#include "compiler/analysis/critical_sections.h"
 #include "compiler/analysis/obstacles.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/ir/primitives.h"
@@ -20,29 +19,6 @@ bool isWarpAccess(const Instruction& instruction) {
   return isPlainVolatile(instruction) && addressSpaceOf(getLoadStorePointerOperand(&instruction)) == kLocal;
 }
 
-/// Whether a barrier at some warp access might hold up a work-item for which another one spins.
-bool mayHoldUpALock(const Flow& flow) {
-  const auto accesses =
-      filter_to_vector(collect<Instruction>(*flow.root().block->getParent()),
-                       [](const Instruction* each) { return each->isAtomic() || each->isVolatile(); });
-  return any_of(findAwaitedPolls(flow), [&](const Instruction* poll) {
-    const auto* update = dyn_cast<AtomicRMWInst>(poll);
-    const bool acquires = isa<AtomicCmpXchgInst>(poll) ||
-                          (update && !PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero()));
-    if (!acquires) {
-      return isa<FenceInst>(poll) || addressSpaceOf(poll->getOperand(0)) == kLocal;
-    }
-    return any_of(accesses, [&](const Instruction* access) {
-      return isWarpAccess(*access) && flow.isEarlier(*poll, *access) &&
-             any_of(accesses, [&](const Instruction* release) {
-               const bool mayRelease =
-                   release->isAtomic() || !isWarpAccess(*release) || addressSpaceOf(poll->getOperand(0)) == kLocal;
-               return mayRelease && !isa<LoadInst>(release) && flow.isEarlier(*access, *release);
-             });
-    });
-  });
-}
-
 bool warpsLieInRows(const Kernel& kernel) {
   const std::optional<uint64_t> row = kernel.tileSize(0);
   return (row && *row % kWarp == 0) || none_of(seq(1U, 3U), [&](unsigned axis) {
@@ -50,14 +26,14 @@ bool warpsLieInRows(const Kernel& kernel) {
          });
 }
 
-void waitAroundAccesses(BasicBlock& block) {
+void waitAroundAccesses(BasicBlock& block, const CriticalSections& locked) {
   bool hasWaited = false;
   for (Instruction& instruction : make_early_inc_range(block)) {
     if (primitiveOf(&instruction) == Primitive::Converge) {
       instruction.eraseFromParent();
       continue;
     }
-    if (!isWarpAccess(instruction)) {
+    if (!isWarpAccess(instruction) || locked.contains(instruction) || mayBeAwaited(instruction)) {
       hasWaited = isCollective(instruction) || (hasWaited && !instruction.mayWriteToMemory());
       continue;
     }
@@ -102,10 +78,13 @@ Changed keepWarpsInStep(Kernel& kernel, Analyses& analyses) {
   }
   const bool fitsLanes =
       kernel.isVectorized() && warpsLieInRows(kernel) && !findObstacle(analyses.shapes(body, Extent::wholeTile()));
-  if (fitsLanes || mayHoldUpALock(analyses.flow(body))) {
+  if (fitsLanes) {
     return Changed::Nothing;
   }
-  for_each(body, waitAroundAccesses);
+  const CriticalSections locked(analyses.flow(body));
+  for (BasicBlock& block : body) {
+    waitAroundAccesses(block, locked);
+  }
   return Changed::Instructions;
 }
 

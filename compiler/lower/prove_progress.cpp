@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/waiting.h"
+#include "compiler/cost/tuning.h"
 #include "compiler/ir/make_reducible.h"
 
 namespace weft::compiler {
@@ -17,14 +18,12 @@ namespace {
 
 using Instructions = SetVector<const Instruction*>;
 
+/// Of a copy, its source.
 const Value* pointerOf(const Instruction& access) {
-  return isa<AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : getLoadStorePointerOperand(&access);
+  return addressReadBy(access) ? addressReadBy(access) : addressWrittenBy(access);
 }
 
-/// Ordered loads, fences and barriers count as writes to LLVM, but change nothing.
-bool changesMemory(const Instruction& instruction) {
-  return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction);
-}
+bool changesMemory(const Instruction& instruction) { return addressWrittenBy(instruction) != nullptr; }
 
 const Value* withoutBitCast(const Value* value) {
   return isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value;
@@ -34,10 +33,11 @@ const Value* withoutBitCast(const Value* value) {
 int64_t stepOf(const Instruction& instruction) {
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
   const auto* amount = update ? dyn_cast<ConstantInt>(update->getValOperand()) : nullptr;
-  const int64_t sign = !amount || amount->isZero() ? 0 : amount->isNegative() ? -1 : 1;
-  return sign == 0                                      ? 0
-         : update->getOperation() == AtomicRMWInst::Add ? sign
-         : update->getOperation() == AtomicRMWInst::Sub ? -sign
+  if (!amount) {
+    return 0;
+  }
+  return update->getOperation() == AtomicRMWInst::Add   ? amount->getSExtValue()
+         : update->getOperation() == AtomicRMWInst::Sub ? (-amount->getValue()).getSExtValue()
                                                         : 0;
 }
 
@@ -113,8 +113,8 @@ class Retry {
 /// What one loop may wait on.
 class LoopJudge {
  public:
-  LoopJudge(const Kernel& kernel, const Loop& loop, const DominatorTree& dominators)
-      : kernel_(kernel), loop_(loop), dominators_(dominators) {
+  LoopJudge(const Kernel& kernel, const Loop& loop, LoopFacts& facts)
+      : kernel_(kernel), loop_(loop), facts_(facts), dominators_(facts.dominators) {
     for (const BasicBlock* block : loop.blocks()) {
       append_range(code_, make_pointer_range(*block));
       branches_.push_back(block->getTerminator());
@@ -128,8 +128,8 @@ class LoopJudge {
     }
     Instructions steering = findSteering();
     // Between fences, a plain load may find something new each time.
-    if (any_of(steering, [](const Instruction* each) {
-          return isa<LoadInst>(each) && !isPoll(*each) &&
+    if (any_of(steering, [&](const Instruction* each) {
+          return isa<LoadInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
                  !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each)));
         })) {
       steering.insert_range(make_filter_range(code_, IsaPred<FenceInst>));
@@ -184,7 +184,8 @@ class LoopJudge {
           found.insert(cast<Instruction>(operand));
         }
       }
-      if (isa<LoadInst, MemTransferInst>(each)) {
+      if (isa<LoadInst, MemTransferInst>(each) ||
+          (addressReadBy(*each) && addressSpaceOf(pointerOf(*each)) == kLocal)) {
         found.insert_range(
             make_filter_range(writers_, [&](const Instruction* writer) { return mayOverlap(*each, *writer); }));
       }
@@ -198,21 +199,66 @@ class LoopJudge {
   }
 
   /// Code that counts on a warp's lock step reads volatile local memory all over, and needs lanes. It spins only if it
-  /// tests one place against one value, and writes nothing there.
+  /// can test one place against one value again and again, and write nothing there.
   bool isWarpTalk(const Instruction& poll) const {
     if (poll.isAtomic() || addressSpaceOf(pointerOf(poll)) != kLocal) {
       return false;
     }
-    const auto followsACounter = [&](const Value* value) {
-      const auto* instruction = dyn_cast<Instruction>(value);
-      return instruction && loop_.contains(instruction) &&
-             any_of(withOperands(instruction), [&](const Instruction* each) { return isa<PHINode>(each); });
-    };
-    return followsACounter(pointerOf(poll)) ||
-           all_of(poll.users(), [&](const User* user) { return isa<CmpInst>(user) && followsACounter(user); }) ||
-           any_of(writers_, [&](const Instruction* writer) {
-             return isa<StoreInst>(writer) && writer->isVolatile() && !writer->isAtomic() && mayOverlap(poll, *writer);
-           });
+    return !mayRepeatItsTest(poll) || any_of(writers_, [&](const Instruction* writer) {
+      return writer->isVolatile() && !writer->isAtomic() && mayHit(*writer, poll) && !isGuardedBy(*writer, poll);
+    });
+  }
+
+  /// Whether the loop may read the same place, and compare what it finds with the same value, round after round.
+  bool mayRepeatItsTest(const Instruction& read) const {
+    const auto tests = filter_to_vector(
+        code_, [&](const Instruction* each) { return isa<CmpInst>(each) && withOperands(each).contains(&read); });
+    return !movesOn(pointerOf(read)) && (tests.empty() || any_of(read.users(), IsaPred<PHINode>) ||
+                                         any_of(tests, [&](const Instruction* test) { return !movesOn(test); }));
+  }
+
+  bool mayHit(const Instruction& writer, const Instruction& poll) const {
+    const auto addressOf = [&](const Value* pointer) { return facts_.evolution.getSCEV(const_cast<Value*>(pointer)); };
+    if (!mayOverlap(poll, writer) || addressWrittenBy(writer)->getType() != pointerOf(poll)->getType()) {
+      return mayOverlap(poll, writer);
+    }
+    // Another work-item may write where this one reads, so only a place that all read can be ruled out.
+    const SCEV* polled = addressOf(pointerOf(poll));
+    const SCEV* distance = facts_.evolution.getMinusSCEV(addressOf(addressWrittenBy(writer)), polled);
+    return !isa<Constant>(pointerOf(poll)) || isa<SCEVCouldNotCompute>(distance) ||
+           !facts_.evolution.isKnownNonZero(distance);
+  }
+
+  /// Whether the loop may go round without `writer` because of what `poll` has found.
+  bool isGuardedBy(const Instruction& writer, const Instruction& poll) const {
+    return !isOnEveryRound(writer.getParent()) && any_of(branches_, [&](const Instruction* branch) {
+      const auto* condition = dyn_cast<Instruction>(branch->getOperand(0));
+      return condition && !loop_.isLoopExiting(branch->getParent()) && dominators_.dominates(branch, &writer) &&
+             withOperands(condition).contains(&poll);
+    });
+  }
+
+  /// Whether `value` follows what the loop carries, and that is no lone counter which may stand still.
+  bool movesOn(const Value* value) const {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || !loop_.contains(instruction)) {
+      return false;
+    }
+    const auto phis = filter_to_vector(withOperands(instruction), IsaPred<PHINode>);
+    return phis.size() > 1 || (phis.size() == 1 && none_of(phis.front()->operand_values(), [&](const Value* next) {
+                                 return mayEqual(next, phis.front(), tuning::kDeepestExpression);
+                               }));
+  }
+
+  static bool mayEqual(const Value* next, const Value* counter, unsigned depth) {
+    const Value* flag = nullptr;
+    if (next == counter ||
+        (match(next, m_c_BinOp(m_Specific(counter), m_ZExtOrSExt(m_Value(flag)))) && flag->getType()->isIntegerTy(1))) {
+      return true;
+    }
+    return depth > 0 && isa<PHINode, SelectInst>(next) &&
+           any_of(cast<User>(next)->operand_values(),
+                  [&](const Value* each) { return mayEqual(each, counter, depth - 1); });
   }
 
   /// `value` and the arithmetic in the loop that it is made of, as far as loads and phis.
@@ -230,10 +276,11 @@ class LoopJudge {
     return found;
   }
 
-  /// Whether all that the kernel does to a counter from here on is to move it the same way. Whatever a work-item could
-  /// be waiting for, its own steps then bring about.
+  /// Whether all that the kernel does to a counter from here on is to move it by the same step. Whatever bound a
+  /// work-item could be waiting for it to pass, its own steps then bring that about.
   bool onlyCounts(const Instruction& poll) const {
-    return stepOf(poll) != 0 && all_of(instructions(*kernel_.body), [&](const Instruction& other) {
+    return stepOf(poll) != 0 && !endsOnBitsOf(poll) &&
+           all_of(instructions(*kernel_.body), [&](const Instruction& other) {
              if (!changesMemory(other) || !mayOverlap(poll, other) || stepOf(other) == stepOf(poll)) {
                return true;
              }
@@ -243,16 +290,41 @@ class LoopJudge {
            });
   }
 
+  /// Whether an exit tests what `poll` gives for equality, which its own steps may never reach.
+  bool endsOnBitsOf(const Instruction& poll) const {
+    return any_of(branches_, [&](const Instruction* branch) {
+      const auto* condition = dyn_cast<Instruction>(branch->getOperand(0));
+      return loop_.isLoopExiting(branch->getParent()) && condition &&
+             any_of(withOperands(condition), [&](const Instruction* test) {
+               const bool isEquality = isa<ICmpInst>(test) ? cast<ICmpInst>(test)->isEquality()
+                                                           : isa<TruncInst>(test) && test->getType()->isIntegerTy(1);
+               return isEquality && withOperands(test).contains(&poll);
+             });
+    });
+  }
+
   /// Null for a copy or a fill.
   static const Value* objectOf(const Instruction& access) {
-    return pointerOf(access) ? getUnderlyingObject(pointerOf(access), 0) : nullptr;
+    return !isa<MemIntrinsic>(access) ? getUnderlyingObject(pointerOf(access), 0) : nullptr;
+  }
+
+  /// Two counters are often words of one buffer.
+  static bool areApartInOneObject(const Instruction& first, const Instruction& second) {
+    constexpr uint64_t kLargestAtomic = 8;
+    if (!isa<AtomicRMWInst>(first) || !isa<AtomicRMWInst>(second)) {
+      return false;
+    }
+    const std::optional<int64_t> distance =
+        pointerOf(first)->getPointerOffsetFrom(pointerOf(second), first.getDataLayout());
+    const bool haveOneSize = first.getType() == second.getType();
+    return distance && AbsoluteValue(*distance) >= (haveOneSize ? 1 : kLargestAtomic);
   }
 
   bool mayOverlap(const Instruction& first, const Instruction& second) const {
     const Value* one = objectOf(first);
     const Value* other = objectOf(second);
     if (!one || !other || one == other) {
-      return true;
+      return !areApartInOneObject(first, second);
     }
     const unsigned space = addressSpaceOf(one);
     const unsigned otherSpace = addressSpaceOf(other);
@@ -262,6 +334,7 @@ class LoopJudge {
 
   const Kernel& kernel_;
   const Loop& loop_;
+  LoopFacts& facts_;
   const DominatorTree& dominators_;
   SmallVector<const Instruction*> code_;
   SmallVector<const Instruction*> branches_;
@@ -276,11 +349,10 @@ void proveProgress(Kernel& kernel) {
     return;
   }
   makeReducible(body);
-  const DominatorTree dominators(body);
-  const LoopInfo loops(dominators);
+  LoopFacts facts(body);
   DenseSet<const Instruction*> awaited;
-  for (const Loop* loop : loops.getLoopsInPreorder()) {
-    LoopJudge(kernel, *loop, dominators).addAwaitedPolls(awaited);
+  for (const Loop* loop : facts.loops.getLoopsInPreorder()) {
+    LoopJudge(kernel, *loop, facts).addAwaitedPolls(awaited);
   }
   for (Instruction& poll : make_filter_range(instructions(body), isPoll)) {
     if (!awaited.contains(&poll)) {

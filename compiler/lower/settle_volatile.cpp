@@ -38,6 +38,13 @@ void fenceValue(Instruction& access) {
   }
 }
 
+/// No fence hides that two reads of a variable agree, or what an integer's bits are made of.
+void forbidReassociation(Function& function) {
+  for (Instruction& instruction : make_filter_range(instructions(function), IsaPred<FPMathOperator>)) {
+    instruction.setHasAllowReassoc(false);
+  }
+}
+
 void makePlain(Instruction& access) {
   if (auto* load = dyn_cast<LoadInst>(&access)) {
     load->setVolatile(false);
@@ -51,6 +58,7 @@ void makePlain(Instruction& access) {
 void settleVolatile(Module& module) {
   const bool needsFences = any_of(module, hasFastMaths);
   for (Function& function : module) {
+    bool hasVariable = false;
     for (Instruction* access : collect<Instruction>(function)) {
       if (!isa<LoadInst, StoreInst>(access) || !access->isVolatile()) {
         continue;
@@ -60,7 +68,11 @@ void settleVolatile(Module& module) {
       }
       if (getLoadStoreAddressSpace(access) == kPrivate) {
         makePlain(*access);
+        hasVariable = true;
       }
+    }
+    if (hasVariable) {
+      forbidReassociation(function);
     }
   }
 }

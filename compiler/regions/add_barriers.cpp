@@ -1,5 +1,8 @@
 #include "compiler/regions/add_barriers.h"
 
+#include <llvm/Analysis/PostDominators.h>
+
+#include "compiler/analysis/critical_sections.h"
 #include "compiler/analysis/shapes.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
@@ -39,9 +42,30 @@ bool wouldMixIterations(const Loop& loop, const Flow& flow) {
          any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, needsConvergence); });
 }
 
+/// The start of `join`, or else the first place that all come to once they have released the lock that they hold there.
+Instruction* findPlaceToWait(BasicBlock* join, const Flow& flow, const CriticalSections& locked) {
+  Instruction* start = &*join->getFirstInsertionPt();
+  Function& body = *join->getParent();
+  if (!locked.contains(*start) || any_of(instructions(body), [&](const Instruction& each) {
+        return needsConvergence(each) && locked.contains(each);
+      })) {
+    return start;
+  }
+  const PostDominatorTree later(body);
+  for (const auto* node = later.getNode(join); node->getBlock(); node = node->getIDom()) {
+    BasicBlock* block = node->getBlock();
+    const auto place = std::find_if(block->getFirstInsertionPt(), block->end(),
+                                    [&](const Instruction& each) { return !locked.contains(each); });
+    if (flow.loopOf(block) == flow.loopOf(join) && place != block->end()) {
+      return &*place;
+    }
+  }
+  return start;
+}
+
 /// Work-items that pass a barrier by would run on in their region, ahead of those that wait at it. This holds them
 /// at the join, wherever something that needs them together can follow.
-void reconvergeAtJoins(const Shapes& shapes) {
+void reconvergeAtJoins(const Shapes& shapes, const CriticalSections& locked) {
   const Flow& flow = shapes.flow();
   unsigned end = 0;
   for (const BasicBlock* block : flow.blocks()) {
@@ -53,7 +77,7 @@ void reconvergeAtJoins(const Shapes& shapes) {
   std::optional<unsigned> lastWait;
   for (BasicBlock* block : flow.blocks().take_front(end)) {
     if (shapes.divergence().isJoin(block) && lastWait >= flow.firstPositionOnWayTo(block)) {
-      Builder builder(block, block->getFirstInsertionPt());
+      Builder builder(findPlaceToWait(block, flow, locked));
       insertBarrier(builder);
     }
     if (shapes.divergence().isPartial(block) && any_of(*block, isCollective)) {
@@ -63,14 +87,22 @@ void reconvergeAtJoins(const Shapes& shapes) {
 }
 
 /// Each region holds a copy of all that it can reach, which after a row of conditional barriers would be quadratic.
-void limitCopies(const Shapes& shapes) {
+void limitCopies(const Shapes& shapes, const CriticalSections& locked) {
+  const Flow& flow = shapes.flow();
+  // What some do before they return early may have been merged with the kernel's end, and cannot wait for the others.
+  unsigned end = flow.blocks().size();
+  if (mayPassABarrierBy(shapes)) {
+    end = flow.position(
+        *find_if(reverse(flow.blocks()), [](const BasicBlock* each) { return any_of(*each, isGroupBarrier); }));
+  }
   DenseMap<const BasicBlock*, SmallPtrSet<const BasicBlock*, tuning::kMostRegionsPerBlock>> regionsAtEnd;
-  for (BasicBlock* block : shapes.flow().blocks()) {
+  for (BasicBlock* block : flow.blocks().take_front(end)) {
     SmallPtrSet<const BasicBlock*, tuning::kMostRegionsPerBlock> regions;
     for (const BasicBlock* predecessor : predecessors(block)) {
       regions.insert_range(regionsAtEnd.lookup(predecessor));
     }
-    if (regions.size() > tuning::kMostRegionsPerBlock && !shapes.divergence().isPartial(block)) {
+    if (regions.size() > tuning::kMostRegionsPerBlock && !shapes.divergence().isPartial(block) &&
+        !locked.contains(block->front())) {
       Builder builder(block, block->getFirstInsertionPt());
       insertBarrier(builder);
     }
@@ -83,13 +115,20 @@ void limitCopies(const Shapes& shapes) {
 
 }  // namespace
 
+bool mayPassABarrierBy(const Shapes& shapes) {
+  return any_of(shapes.flow().blocks(), [&](const BasicBlock* block) {
+    return shapes.divergence().isPartial(block) && any_of(*block, isGroupBarrier);
+  });
+}
+
 Changed addBarriers(Kernel& kernel, Analyses& analyses) {
   if (!hasCollective(*kernel.body)) {
     return Changed::Nothing;
   }
   const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
-  reconvergeAtJoins(shapes);
-  limitCopies(shapes);
+  const CriticalSections locked(shapes.flow());
+  reconvergeAtJoins(shapes, locked);
+  limitCopies(shapes, locked);
   for (const Loop* loop : innermostFirst(shapes.flow().loops())) {
     if (canOvertake(*loop, shapes) || wouldMixIterations(*loop, shapes.flow())) {
       Builder builder(loop->getLoopLatch()->getTerminator());

@@ -12,4 +12,8 @@ namespace weft::compiler {
 /// - wherever many regions would otherwise hold a copy of the same code.
 Changed addBarriers(Kernel& kernel, Analyses& analyses);
 
+/// Whether some work-items may return instead of reaching a barrier of the group. They must have finished before it
+/// opens, and so cannot be made to wait for the others on their way.
+bool mayPassABarrierBy(const Shapes& shapes);
+
 }  // namespace weft::compiler

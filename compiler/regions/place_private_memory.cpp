@@ -113,7 +113,7 @@ bool canExpand(const MemIntrinsic& call, const Uses& uses, uint64_t elementBytes
   const bool reads = copy && uses.pointers.contains(dyn_cast<Instruction>(copy->getRawSource()));
   const bool mayOverlap = isa<MemMoveInst>(call) && reads && writes;
   return length && !length->isZero() && length->getZExtValue() % elementBytes == 0 && !mayOverlap &&
-         (!writes || call.getDestAlign().valueOrOne() >= elementBytes) &&
+         !call.isVolatile() && (!writes || call.getDestAlign().valueOrOne() >= elementBytes) &&
          (!reads || copy->getSourceAlign().valueOrOne() >= elementBytes);
 }
 

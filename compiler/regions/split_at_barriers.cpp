@@ -9,6 +9,7 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/simplifier.h"
 #include "compiler/regions/live_values.h"
+#include "compiler/regions/order_regions.h"
 #include "compiler/regions/place_private_memory.h"
 
 namespace weft::compiler {
@@ -28,28 +29,6 @@ DenseSet<BasicBlock*> isolateBarriers(Function& body) {
     }
   }
   return resumptions;
-}
-
-bool followsGroupBarrier(const BasicBlock* resumption) {
-  return any_of(*resumption->getSinglePredecessor(),
-                [](const Instruction& each) { return primitiveOf(&each) == Primitive::Barrier; });
-}
-
-/// Flow order, but for those that are on their way to return. They count as having reached the group's barriers, so
-/// they must have finished by the time the others go on.
-SmallVector<unsigned> orderByUrgency(const std::vector<Region>& regions, ArrayRef<BasicBlock*> starts) {
-  SmallVector<bool> leadsToBarrier(regions.size(), false);
-  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
-    for (const unsigned number : reverse(seq<unsigned>(1, regions.size()))) {
-      const bool leads = followsGroupBarrier(starts[number]) ||
-                         any_of(regions[number].successors, [&](unsigned next) { return leadsToBarrier[next]; });
-      hasChanged |= leads != std::exchange(leadsToBarrier[number], leads);
-    }
-  }
-  auto order = to_vector(seq<unsigned>(1, regions.size()));
-  sort(order,
-       [&](unsigned a, unsigned b) { return std::pair(leadsToBarrier[a], a) < std::pair(leadsToBarrier[b], b); });
-  return order;
 }
 
 /// What the regions of one kernel share.
@@ -311,7 +290,7 @@ Changed splitAtBarriers(Kernel& kernel, Analyses& analyses) {
     result.list.push_back(RegionBuilder(plan, index).build());
   }
   if (result.mayDiverge) {
-    result.urgency = orderByUrgency(result.list, plan.starts);
+    orderRegions(result, plan.starts, shapes);
   }
   return Changed::ControlFlow;
 }

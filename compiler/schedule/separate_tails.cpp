@@ -1,7 +1,9 @@
 #include "compiler/schedule/separate_tails.h"
 
+#include "compiler/analysis/critical_sections.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/regions/add_barriers.h"
 
 namespace weft::compiler {
 
@@ -24,13 +26,15 @@ bool isWorthSeparating(const BasicBlock* exit, const Shapes& shapes) {
 }  // namespace
 
 Changed chooseTails(Kernel& kernel, Analyses& analyses) {
-  for (const Loop* loop : analyses.flow(*kernel.body).loops().getLoopsInPreorder()) {
+  if (kernel.loopHeaders.empty() || !hasCollective(*kernel.body)) {
+    return Changed::Nothing;
+  }
+  const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
+  const CriticalSections locked(shapes.flow());
+  for (const Loop* loop : shapes.flow().loops().getLoopsInPreorder()) {
     const BasicBlock* exit = loop->getUniqueExitBlock();
-    if (!exit || !hasCollective(*loop)) {
-      continue;
-    }
-    if (const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
-        !shapes.divergence().isPartial(exit)) {
+    if (exit && hasCollective(*loop) && !shapes.divergence().isPartial(exit) && !locked.contains(exit->front()) &&
+        !(shapes.divergence().isDivergent(loop) && mayPassABarrierBy(shapes))) {
       kernel.decide(*loop, &LoopSchedule::endsRegion, isWorthSeparating(exit, shapes));
     }
   }

@@ -7,6 +7,7 @@
 #include "compiler/analysis/waiting.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/regions/add_barriers.h"
 
 namespace weft::compiler {
 
@@ -78,14 +79,6 @@ void addBarrierEvery(unsigned strip, const Loop& loop) {
   carried->addIncoming(builder.getInt32(0), pause->getParent());
   count->addIncoming(builder.getInt32(0), preheader);
   count->addIncoming(carried, latch);
-}
-
-/// Work-items that return instead of reaching a barrier must have returned before the others go on, and so cannot be
-/// made to wait in a loop.
-bool mayPassABarrierBy(const Shapes& shapes) {
-  return any_of(shapes.flow().blocks(), [&](const BasicBlock* block) {
-    return shapes.divergence().isPartial(block) && any_of(*block, isCollective);
-  });
 }
 
 }  // namespace

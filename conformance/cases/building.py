@@ -63,6 +63,27 @@ def headers_in_the_working_folder() -> None:
 
 
 @case
+def first_build_in_a_removed_folder() -> None:
+    Path("gone").mkdir()
+    with contextlib.chdir("gone"):
+        Path.cwd().rmdir()
+        same(run(build("kernel void k(global uint *v) { v[GID] = 7; }"), 1, None, numbers(1)), 7)
+
+
+@case
+def header_in_a_working_folder_that_was_once_given_too() -> None:
+    """Beyond the spec: the cache must not take the two folders for one for ever."""
+    source = "kernel void k(global uint *v) {\n#if __has_include(<late.h>)\nv[0] = 1;\n#else\nv[0] = 0;\n#endif\n}"
+    given, other = Path("given").absolute(), Path("other").absolute()
+    given.mkdir()
+    other.mkdir()
+    (other / "late.h").touch()
+    for value, folder in enumerate((given, other)):
+        with contextlib.chdir(folder):
+            same(run(build(source, f"-I {given}"), 1, None, numbers(1)), value)
+
+
+@case
 def unknown_build_options() -> None:
     """Bad input: an invented option, and the first half of a real one."""
     for option in "-cl-make-it-quick", "-cl-finite-math":

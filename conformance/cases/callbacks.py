@@ -55,7 +55,7 @@ def callbacks_run_before_exit() -> None:
         event = launch(bind(build(STEP), buffer, u32(1)), 64)
         event.wait()
         on_complete(launch(bind(build(SPIN), buffer, u32(2**32 - 1)), buffer.size // 4), lambda _: None)
-        on_complete(event, lambda _: time.sleep(0.05))
+        on_complete(event, lambda _: time.sleep(1.5))
         on_complete(event, lambda _: Path("called").touch())
         write_verdict("")
         libc.exit(0)

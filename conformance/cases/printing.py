@@ -4,6 +4,8 @@ import functools
 import itertools
 import os
 import signal
+import threading
+import time
 from pathlib import Path
 
 from .isolation import case
@@ -84,6 +86,28 @@ def printf_into_a_stream_over_memory() -> None:
     libc.fmemopen.restype = ctypes.c_void_p
     STDOUT.value = libc.fmemopen(text, len(text), b"w")
     greet(2)
+    stream, STDOUT.value = ctypes.c_void_p(STDOUT.value), original
+    libc.fclose(stream)
+    require(text.value == b"kernel\n" * 2, f"the stream holds {text.value!r}")
+
+
+@case
+def printf_into_a_stream_that_another_thread_holds_briefly() -> None:
+    def hold() -> None:
+        libc.flockfile(STDOUT)
+        is_held.set()
+        time.sleep(0.02)
+        libc.funlockfile(STDOUT)
+    text, original, is_held = ctypes.create_string_buffer(100), STDOUT.value, threading.Event()
+    libc.fmemopen.restype = ctypes.c_void_p
+    STDOUT.value = libc.fmemopen(text, len(text), b"w")
+    kernel = bind(build(GREETING))
+    launch(kernel, 1).wait()
+    holder = threading.Thread(target=hold)
+    holder.start()
+    is_held.wait()
+    launch(kernel, 1).wait()
+    holder.join()
     stream, STDOUT.value = ctypes.c_void_p(STDOUT.value), original
     libc.fclose(stream)
     require(text.value == b"kernel\n" * 2, f"the stream holds {text.value!r}")

@@ -173,5 +173,43 @@ TEST(Reconvergence, ASubGroupBarrierBetweenTwoTestsOfOneConditionStaysOne) {
             tabulate(kItems, [](size_t item) { return seedOf(item | 1); }));
 }
 
+TEST(EarlyReturns, FinishBeforeAnyOfARowOfConditionalBarriersOpens) {
+  EXPECT_EQ(run(R"(if (lid < 27) { values[id] = s; return; }
+                   #define STEP(n) if (trace[n] == 0) { barrier(CLK_GLOBAL_MEM_FENCE); s += n; }
+                   STEP(1) STEP(2) STEP(3) STEP(4) STEP(5) STEP(6))"),
+            tabulate(kItems, [](size_t item) { return seedOf(item) + (item % kGroup < 27 ? 0 : 21); }));
+}
+
+/// Rows of 4 are narrower than a sub-group, whose functions then wait as barriers do.
+std::vector<cl_int> runInNarrowRows(const std::string& body) {
+  const Buffer<cl_int> values(kGroup);
+  Kernel(R"(kernel void k(global int* values, global const int* zeros) {
+              local int shared[64];
+              const int i = get_local_linear_id();)" +
+             body + "}",
+         "-cl-std=CL3.0")
+      .run({{4, 16}, {4, 16}}, values, Buffer<cl_int>(kGroup + 1));
+  return values.read();
+}
+
+TEST(EarlyReturns, FinishBeforeABarrierOnTheOtherSideOfABranchOpens) {
+  for (const char* leave : {"if (zeros[i] == 0) return;", "return;"}) {
+    EXPECT_EQ(runInNarrowRows(std::string(R"(shared[i] = 0;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                for (int round = 0; round < 3 + zeros[64]; ++round) {
+                  if (i >= 32) { shared[i] = sub_group_reduce_max(1);)") +
+                              leave + "} else { barrier(CLK_LOCAL_MEM_FENCE); values[i] += shared[i + 32]; } }"),
+              tabulate(kGroup, [](size_t item) { return item < 32 ? 3 : 0; }))
+        << leave;
+  }
+}
+
+TEST(Reconvergence, ABarrierThatNoOneReachesHurriesNoOne) {
+  EXPECT_EQ(runInNarrowRows(R"(int x = 1;
+              if (i < 32) { x = sub_group_reduce_add(x); if (zeros[0]) barrier(CLK_LOCAL_MEM_FENCE); }
+              values[i] = sub_group_reduce_add(x);)"),
+            tabulate(kGroup, [](size_t item) { return item < 32 ? 64 : 8; }));
+}
+
 }  // namespace
 }  // namespace weft::test

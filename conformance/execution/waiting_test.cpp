@@ -56,6 +56,61 @@ TEST(Waiting, EachGroupMayPollTheOneBeforeIt) {
   }
 }
 
+TEST(Waiting, APollMayCopyAStructureOrCount) {
+  for (const char* body : {R"(Mail got = {0};
+                              if (rank > 0) do got = boxes[rank - 1]; while (!got.isReady);
+                              got.words[rank % 7] += 1;
+                              for (int word = 0; word < 7; ++word) boxes[rank].words[word] = got.words[word];
+                              mem_fence(CLK_GLOBAL_MEM_FENCE);
+                              boxes[rank].isReady = 1;)",
+                           R"(while (rank > 0 && !(atomic_add(&boxes[rank - 1].isReady, 2) & 1));
+                              for (int word = 0; word < 7; ++word)
+                                boxes[rank].words[word] = (rank ? boxes[rank - 1].words[word] : 0) + (word == rank % 7);
+                              mem_fence(CLK_GLOBAL_MEM_FENCE);
+                              atomic_inc(&boxes[rank].isReady);)"}) {
+    const Buffer<cl_int> boxes(8 * 70);
+    Kernel(std::string(R"(typedef struct { int isReady, words[7]; } Mail;
+                          kernel void k(volatile global Mail* boxes) { const int rank = get_global_id(0);)") +
+           body + "}")
+        .run({70, 1}, boxes);
+    const std::vector<cl_int> got = boxes.read();
+    EXPECT_EQ(std::vector(got.end() - 7, got.end()), std::vector(7, 10)) << body;
+  }
+}
+
+// Each has a place at which a barrier of the driver's own would stop the holder of the turn.
+TEST(Waiting, WorkItemsMayTakeTurnsAtLocalMemory) {
+  for (const char* turn : {"const int ticket = atomic_inc(state); while (atomic_add(state + 1, 0) != ticket); s[0] += "
+                           "1; atomic_inc(state + 1);",
+                           "for (bool done = false; !done;) if (s[0] == i) { mem_fence(CLK_GLOBAL_MEM_FENCE); s[0] = i "
+                           "+ 1; done = true; }",
+                           "while (s[0] != i) s[1 + i] = 1; s[0] = i + 1;",
+                           "for (int j = 0; j < i;) if (s[1 + j]) ++j; s[0] += 1; s[1 + i] = 1;",
+                           R"(int one = 1;
+           if (i < 8) { one = sub_group_reduce_max(1); while (atomic_cmpxchg(state, 0, 1)); }
+           else while (atomic_xchg(state, 1));
+           s[0] += one; atomic_xchg(state, 0);)",
+                           R"(for (int round = 0;;) {
+             barrier(CLK_GLOBAL_MEM_FENCE);
+             while (atomic_cmpxchg(state, 0, 1));
+             if (++round == rounds) break;
+             atomic_xchg(state, 0);
+           }
+           for (int word = 1; word < 4; ++word) state[word] = state[word] * 3 + state[word - 1] / (i + word);
+           s[0] += 1; atomic_xchg(state, 0);)"}) {
+    const Buffer<cl_int> total(1);
+    Kernel(std::string(R"(kernel void k(global int* total, global int* state, int rounds) {
+                            volatile local int s[17];
+                            const int i = get_local_id(0);
+                            s[i] = s[16] = 0;
+                            barrier(CLK_LOCAL_MEM_FENCE);)") +
+               turn + "barrier(CLK_LOCAL_MEM_FENCE); *total = s[0]; }",
+           "-cl-std=CL3.0")
+        .run({16, 16}, total, Buffer<cl_int>(4), 25);
+    EXPECT_EQ(total.read().front(), 16) << turn;
+  }
+}
+
 TEST(Waiting, WhatIsReadUnderATryLockIsKeptForEachHolder) {
   constexpr size_t kWidth = 1024;
   constexpr cl_int kRows = 50;

@@ -98,6 +98,36 @@ TEST_P(Warps, StayInStepAfterTakingALock) {
             tabulate(input_.size(), [&](size_t index) { return input_[index ^ 1] + 1; }));
 }
 
+TEST_P(Warps, StayInStepBetweenALockAndAnotherAtomic) {
+  EXPECT_EQ(run(R"(if (i == 0) { while (atomic_xchg(ones, 0) == 0); atomic_xchg(ones, 1); }
+                   s[i] = result + 1;
+                   result = s[i ^ 1];
+                   atomic_inc(ones + 1 + i);)",
+                input_),
+            tabulate(input_.size(), [&](size_t index) { return input_[index ^ 1] + 1; }));
+}
+
+TEST_P(Warps, StayInStepAcrossFencesInALoopWhoseBoundIsLoaded) {
+  EXPECT_EQ(run(R"(for (int round = 0; round < ones[0] + 2; ++round) {
+                     s[i] = result + 1;
+                     mem_fence(CLK_LOCAL_MEM_FENCE);
+                     result = s[i ^ 1];
+                     if (i == 0) ones[1 + get_group_id(0)] = s[0];
+                   })",
+                input_),
+            tabulate(input_.size(), [&](size_t index) { return input_[index ^ 1] + 3; }));
+}
+
+TEST_P(Warps, StayInStepAfterPollingAnEarlierGroup) {
+  EXPECT_EQ(run(R"(global int* flag = ones + get_group_id(0);
+                   if (i == 0 && flag != ones) while (atomic_cmpxchg(flag - 1, 0, 0) == 1);
+                   s[i] = result + 1;
+                   result = s[i ^ 1];
+                   if (i == 0) atomic_inc(flag);)",
+                input_),
+            tabulate(input_.size(), [&](size_t index) { return input_[index ^ 1] + 1; }));
+}
+
 INSTANTIATE_TEST_SUITE_P(GroupShapes, Warps,
                          testing::Values(Sizes{96}, Sizes{32, 2}, Sizes{16, 4}, Sizes{12, 8}, Sizes{48, 2},
                                          Sizes{4, 4, 4}, Sizes{1, 64}));

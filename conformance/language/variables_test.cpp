@@ -41,6 +41,17 @@ TEST(Variables, WorkItemsMayCountInComponentsOfOneVector) {
   EXPECT_EQ(counts.read(), tabulate(8, [](size_t index) { return std::max(int(index), 1) * kRounds; }));
 }
 
+TEST(Variables, VolatileKeepsARoundingUnderFastMaths) {
+  for (const char* rounding : {"volatile float shift = 0x1.8p23f; *x = (*x + shift) - shift;",
+                               "volatile int bits = as_int(*x + 0x1.8p23f); *x = as_float(bits) - 0x1.8p23f;"}) {
+    const Buffer<float> values(kItems, 2.7F);
+    Kernel(std::string("kernel void k(global float* x) { x += get_global_id(0);") + rounding + "}",
+           "-cl-fast-relaxed-math")
+        .run({kItems}, values);
+    EXPECT_EQ(values.read(), std::vector(kItems, 3.0F)) << rounding;
+  }
+}
+
 TEST(Variables, VolatileKeepsASumCompensatedUnderFastMaths) {
   // Each passes a value through a volatile object.
   for (const char* keep :
