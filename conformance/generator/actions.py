@@ -4,7 +4,7 @@ import math
 from . import atomics, control
 from . import expressions as ex
 from . import operations as op
-from . import places
+from . import places, pointers
 from . import statements as st
 from . import teams
 from .cases import FACTOR_NAMES
@@ -30,7 +30,8 @@ class Actions(Values):
         if self.shared_name == "shared" and self.chance(0.7, "subscripts"):
             return teams.publish("shared", self.value(scope), "((local uint4*)shared)[place / 4][place % 4]")
         if self.shared_name != "board" and self.chance(0.25):
-            return teams.publish_atomically(self.shared_name).of(self.index(scope, 1), self.value(scope, 1))
+            update = atomics.RETRIES[1] if self.chance(0.35) else "atomic_add(p, w);"
+            return teams.publish_atomically(self.shared_name, update).of(self.index(scope, 1), self.value(scope, 1))
         return teams.publish(self.shared_name, self.value(scope))
 
     def contribution(self, scope: Scope) -> Expression:
@@ -42,27 +43,61 @@ class Actions(Values):
         call = self.random.choice(list(calls))
         return teams.collective(self.random.choice(self.varying), call).of(self.contribution(scope))
 
+    def collective_in_some(self, scope: Scope) -> Statement:
+        """The sub-groups that went different ways must then meet again."""
+        name, calls = self.random.choice(self.varying), self.random.choices(list(teams.SUB_GROUP_COLLECTIVES), k=2)
+        inside, after = (teams.collective(name, call).of(ex.variable(name)) for call in calls)
+        return control.block((teams.in_some_sub_groups(self.random.randrange(1, 15), (inside,)), after))
+
     def vote(self, scope: Scope) -> Statement:
         call = self.random.choice(list(teams.VOTES))
         return teams.collective(self.random.choice(self.varying), call).of(self.contribution(scope))
 
     def exchange_in_warp(self, scope: Scope) -> Statement:
         distances = self.random.sample((1, 2, 4, 8, 16, 31), self.random.choice((1, 1, 2)))
-        return teams.exchange_in_warp(self.random.choice(self.varying), distances).of(self.contribution(scope))
+        exchange = teams.exchange_in_warp(self.random.choice(self.varying), distances).of(self.contribution(scope))
+        if scope.trips < 10 and self.chance(0.25):  # No two of a warp contend, and nobody holds it at the exchange.
+            lock = atomics.add_under_lock(self.random.choice(atomics.OPEN_TO_ALL), is_for_leaders=True)
+            return control.block((lock.of(self.value(scope, 0)), exchange))
+        return exchange
 
     def step_uniform(self, scope: Scope) -> Statement:
         name = self.random.choice(("u0", "u0", "u1"))
         return st.assignment(name, self.random.choice(ex.INDEXING[:5]).of(ex.variable(name), self.uniform(scope)))
 
     def atomic(self, scope: Scope) -> Statement:
-        if self.chance(0.25):
-            return atomics.TICKET
-        update = (atomics.count("add", self.random.choice(atomics.RETRIES)) if self.chance(0.25)
+        is_real = scope.trips <= atomics.MOST_EXACT_TRIPS and self.chance(0.25)
+        if self.chance(0.2):
+            return atomics.REAL_TICKET if is_real else atomics.TICKET
+        update = (atomics.count_in_reals(self.random.choice(list(atomics.REAL_ATOMICS))) if is_real
+                  else atomics.count(atomics.ADD, self.random.choice(atomics.RETRIES)) if self.chance(0.2)
                   else atomics.count(self.random.choice(list(atomics.ATOMICS))))
-        return update.of(self.small_index(scope), self.value(scope, 1))
+        return update.of(self.uniform(scope) if self.chance(0.35) else self.small_index(scope), self.value(scope, 1))
+
+    def fence(self, _: Scope) -> Statement:
+        return self.random.choice(atomics.FENCES)
 
     def lock(self, scope: Scope) -> Statement:
-        return atomics.add_under_lock(self.random.randrange(len(atomics.LOCKS))).of(self.value(scope, 1))
+        which = self.random.randrange(len(atomics.LOCKS))
+        if scope.is_together and self.chance(0.35):
+            which = atomics.TICKET_LOCK if self.chance(0.6) else which
+            return atomics.tally_under_lock(which, self.random.choice(self.varying)).of(self.value(scope, 1))
+        return atomics.add_under_lock(which).of(self.value(scope, 1))
+
+    def target(self, scope: Scope, space: str) -> pointers.Target:
+        if space == "global":
+            return space, self.random.choice(self.plain_words)
+        return space, (pointers.POCKET if space == "local" else places.private("own", UINT)).of(self.small_index(scope))
+
+    def use_pointer(self, scope: Scope) -> Statement:
+        if self.chance(0.2):
+            return pointers.copy_record(self.chance(0.6)).of(self.small_index(scope))
+        space = self.random.choice(("global", *pointers.SPACES))
+        other = space if self.chance(0.55) else self.random.choice(pointers.SPACES)
+        return pointers.exchange_through(
+            self.random.choice(pointers.ROUTES), (self.target(scope, space), self.target(scope, other)),
+            self.chance(0.2), self.chance(0.4), self.random.choice(self.varying),
+            self.unknown() if self.chance(0.3) else self.small_index(scope), self.value(scope, 0))
 
     def reveal(self, scope: Scope) -> Statement:
         return st.reveal(self.random.choice(op.views(self.data.scalar)), self.open_datum(scope))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .datatypes import ENABLE_HALF, ITEM_CODE, Array, Type
-from .launch import CHOSEN, LARGEST_GROUP, LONGEST_STRIP, PARAMETERS, SUMS, UNORDERED, Launch, is_written, read_only
-from .machine import PRIVATE_ELEMENTS, SPARSE_STRIDE, Library, Machine
+from .launch import (CHOSEN, LARGEST_GROUP, LINK_WORDS, LONGEST_STRIP, PARAMETERS, PLANES, SUMS, UNORDERED, Launch,
+                     is_written, read_only)
+from .machine import PRIVATE_ELEMENTS, SPARSE_STRIDES, Library, Machine
 from .statements import Body, code_of, run
 
 LINEAR_ID = " + ".join(f"(get_global_id({axis}) - get_global_offset({axis}))"
@@ -41,14 +42,17 @@ def variables(data: Type) -> dict[str, str]:
         "volatile_own": f"volatile uint volatile_own[{PRIVATE_ELEMENTS}] = {{0}};",
         "e0": f"{data.scalar} e0 = 0;",
         "own": f"uint own[{PRIVATE_ELEMENTS}] = {{0}};",
-        "sparse": f"uint sparse[{PRIVATE_ELEMENTS * SPARSE_STRIDE}]; "
-                  f"for (int i = 0; i < {PRIVATE_ELEMENTS}; ++i) sparse[i * {SPARSE_STRIDE}] = 0;",
+        **{name: f"uint {name}[{PRIVATE_ELEMENTS * stride}]; "
+                 f"for (int i = 0; i < {PRIVATE_ELEMENTS}; ++i) {name}[i * {stride}] = 0;"
+           for name, stride in SPARSE_STRIDES.items()},
         "window": f"{data} window[{PRIVATE_ELEMENTS}] = {{0}};",
         "mine": "Item mine[2] = {0};",
         "slice": f"global uint* slice = board + group * {enqueued};",
         "shared": local("shared", Type("uint")), "scratch": local("scratch", Type("uint"), True),
         "ring": f"local uint ring[{LARGEST_GROUP + 1}]; ring[place] = place; if (!place) ring[peers] = 0; SYNC;",
         "warp": f"volatile local uint warp[{LARGEST_GROUP}];",
+        "tally": "volatile local uint tally; if (!place) tally = 0; SYNC;",
+        "pocket": f"local uint pocket[{2 * LARGEST_GROUP}]; pocket[place * 2] = pocket[place * 2 + 1] = 0;",
         "crates": f"local Item crates[{LARGEST_GROUP}]; crates[place] = (Item){{0}}; SYNC;",
         "tile": local("tile", data),
         "strip": f"local {data.scalar} strip[{LARGEST_GROUP * LONGEST_STRIP}]; "
@@ -62,6 +66,9 @@ def definition(name: str) -> str:
     family, _, kind = name.partition("_")
     if family == "contracted":
         return f'{kind} {name}({kind} a, {kind} b, {kind} c) {{ _Pragma("OPENCL FP_CONTRACT ON") return a * b + c; }}'
+    if family == "rounded":
+        return (f'{kind} {name}({kind} a, {kind} b) {{ _Pragma("clang fp reassociate(on)") '
+                f"volatile {kind} x = a, y = b, sum = x + y, rest = sum - x; return rest; }}")
     if family == "bits":
         word = {"half": "as_ushort(a)", "float": "as_uint(a)", "double": "as_ulong(a)"}.get(kind, "a")
         return f"uint {name}({kind} a) {{ ulong w = {word}; return a != a ? 1 : w ^ w >> 32; }}"
@@ -70,6 +77,8 @@ def definition(name: str) -> str:
                   else f"{value}" + "ul" * (kind == "ulong") for value in read_only("filter", kind).tolist())
         return f"constant {kind} {name}[] = {{{', '.join(values)}}};"
     return {"Item": ITEM_CODE,
+            "Record": f"typedef struct {{ uint words[{PLANES}]; }} Record;",
+            "Link": f"typedef struct {{ uint words[{LINK_WORDS}]; }} Link;",
             "digest": "uint digest(Item a) { return a.tag + a.key * 3 + a.parts[2] + a.total; }",
             "advanced": "Item advanced(Item a, uint n) { a.key += n; a.parts[n % 3] = a.tag; return a; }",
             "WARP_SYNC": "#ifndef WARP_SYNC\n#define WARP_SYNC\n#endif",

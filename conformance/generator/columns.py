@@ -31,6 +31,10 @@ class Columns:
         return total([(counter, self.pitch), (self.across, "1")], self.random.choice((0, 0, 1)))
 
     def word(self, counter: str) -> Place:
+        if self.random.random() < 0.12:  # Only the loop's length tells whether this is a sum.
+            shift = self.random.choice((4, 5, 5, 7))
+            return element("matrix", Term(f"(me & 63) << {shift} | {counter}",
+                                          lambda machine: (machine.everyone & 63) << shift | machine.values[counter]))
         return element("matrix", self.index(counter))
 
     def datum(self, counter: str, kind: Type) -> Place:

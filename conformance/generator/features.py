@@ -11,6 +11,8 @@ GROUPS = ((1, 1, 1), (3, 1, 1), (7, 2, 1), (8, 4, 1), (8, 8, 1), (16, 4, 1), (16
           (4, 4, 4), (1, 16, 1), (24, 1, 1), (32, 1, 1), (32, 2, 1), (37, 1, 1), (64, 1, 1), (64, 1, 1), (128, 1, 1))
 # A group steps through a loop together only if its rows are this long.
 WIDE_GROUPS = ((64, 1, 1), (64, 1, 1), (64, 2, 1), (64, 4, 1), (72, 1, 1), (128, 1, 1), (256, 1, 1))
+# The rows of these are narrower than a sub-group.
+NARROW_GROUPS = ((4, 16, 1), (4, 4, 1), (2, 8, 1), (7, 4, 1))
 OFFSETS = (5, 250, (1 << 31) - 20, (1 << 32) - 20)
 REALS = ("float",) * 5 + ("double", "half")
 ELEMENTS = REALS * 2 + ("uchar", "uchar", "short", "ushort", "int", "int", "uint", "long", "ulong")
@@ -24,14 +26,15 @@ FEATURES = (
     ("data", "", 0.38), ("grid", "data", 0.6), ("stencil", "grid", 0.4), ("maths", "data", 0.12),
     ("rows", "data", 0.22), ("sums", "data", 0.06), ("choices", "data", 0.12),
     ("groups", "", 0.5), ("barriers", "groups", 0.55), ("collectives", "groups", 0.22), ("votes", "groups", 0.18),
-    ("warps", "groups", 0.1), ("chain", "groups", 0.04),
+    ("warps", "groups", 0.1), ("chain", "", 0.035),
     ("jumps", "", 0.28), ("columns", "", 0.15), ("returns", "", 0.3), ("wrapping", "", 0.14),
     ("private", "", 0.12), ("volatile", "", 0.04), ("structs", "", 0.09), ("subscripts", "", 0.09),
-    ("atomics", "", 0.1), ("locks", "", 0.06),
+    ("atomics", "", 0.12), ("locks", "", 0.06), ("walks", "", 0.1), ("pointers", "", 0.07), ("bounded", "", 0.07),
+    ("volatile", "data", 0.04), ("walks", "barriers", 0.1), ("narrow", "collectives", 0.15),
     ("columns", "collectives", 0.3), ("columns", "votes", 0.2), ("columns", "warps", 0.4), ("columns", "locks", 0.2),
 )
 # The others are topics. Few of those at once keep a kernel cheap, and meet each other more often.
-BACKGROUND = {"", "data", "grid", "stencil", "groups", "returns"}
+BACKGROUND = {"", "data", "grid", "stencil", "groups", "returns", "narrow"}
 MOST_TOPICS = 3
 # No work-item may return early from a kernel with one of these.
 NEED_EVERYONE = {"collectives", "warps", "chain"}
@@ -67,6 +70,10 @@ def draw_launch(source: random.Random, features: set[str]) -> Launch:
         group = (-(-group[0] // SUB_GROUP) * SUB_GROUP, *group[1:])
     if has_columns and source.random() < 0.85:
         group = source.choice(WIDE_GROUPS)
+    if "narrow" in features:
+        group = source.choice(NARROW_GROUPS)
+    elif "chain" in features and "groups" not in features:
+        group = (1, 1, 1)
     is_flat = group[1] == 1 and source.random() < (0.3 if is_grid else 0.7)
     counts = [source.choice((1, 2, 3, 5)) * (20 if group[0] < 4 else 1), 1 if is_flat else source.choice((1, 2, 4, 5)),
               1 if is_flat or is_grid else source.choice((1, 1, 2))]

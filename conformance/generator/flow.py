@@ -7,12 +7,14 @@ from . import atomics, control
 from . import expressions as ex
 from . import places
 from . import statements as st
+from . import teams, walks
 from .actions import Actions
 from .cases import SUM_NAMES
 from .control import Exit
+from .expressions import Expression
 from .grids import Span, remainder_of_x
 from .launch import Launch
-from .places import Term, fixed
+from .places import Place, Term, fixed
 from .scope import Scope
 from .statements import Body, Statement
 
@@ -31,6 +33,7 @@ class Flow(Actions):
         super().__init__(source, launch, features)
         self.fuel = fuel
         self.sums: list[str] = []
+        self.are_totals_planar = self.chance(0.7)
         self.has_column = False
 
     def choose(self, scope: Scope, choices: Choices) -> Statement:
@@ -40,21 +43,28 @@ class Flow(Actions):
     def statement(self, scope: Scope) -> Statement:
         may_nest, together = scope.depth < DEEPEST and self.fuel >= 0, scope.is_together
         teamwork = 30 if self.has_column else 6
+        is_about_words = "data" not in self.features or not self.features.isdisjoint(("wrapping", "bounded"))
         return self.choose(scope, [
             (9 if scope.depth == 0 else 5, "", may_nest, self.construct),
             (25 if scope.depth == 0 else 2, "jumps", may_nest, self.construct),
             (3 if self.has_column else 20, "columns", scope.depth < DEEPEST and scope.trips < 10,
              self.column_loop),
             (15, "sums", not self.sums and scope.trips < 9, self.keep_sums),
+            (14 if scope.depth == 0 else 2, "walks", scope.depth < DEEPEST and scope.trips < 10, self.walk),
             (2, "", bool(scope.open_exits()), self.jump),
             (1, "returns", scope.may_return, self.early_return),
             (12 if scope.counters else 6, "barriers", together, self.share),
+            (4, "barriers", together and scope.may_return and "returns" in self.features, self.barriers_in_a_row),
             (1.5, "barriers", together, self.step_uniform),
             (0.3, "", together, self.step_uniform),
             (teamwork, "collectives", together, self.collective),
+            (8 if "narrow" in self.features else 0.5, "collectives", together, self.collective_in_some),
             (teamwork, "warps", together, self.exchange_in_warp),
             (teamwork, "votes", scope.may_vote, self.vote),
-            (4, "atomics", True, self.atomic),
+            (7, "atomics", True, self.atomic),
+            (1, "atomics", True, self.fence),
+            (0.1, "", True, self.fence),
+            (10, "pointers", True, self.use_pointer),
             (6, "locks", True, self.lock),
             (3, "locks", may_nest, self.try_lock),
             (5, "structs", True, self.change_struct),
@@ -62,7 +72,7 @@ class Flow(Actions):
             (12, "choices", True, self.reveal),
             (15, "rows", True, self.work_on_row),
             (6, "data", True, self.change_data),
-            (1 if "data" in self.features and "wrapping" not in self.features else 6, "", True, self.change_word),
+            (6 if is_about_words else 1, "", True, self.change_word),
         ])
 
     def construct(self, scope: Scope) -> Statement:
@@ -144,6 +154,15 @@ class Flow(Actions):
         inner = scope.nested(is_uniform)
         return control.branch(self.condition(scope, is_uniform), self.arm(inner), self.arm(inner, 0))
 
+    def barriers_in_a_row(self, scope: Scope) -> Statement:
+        """Some work-items return, and the others take or skip each barrier together."""
+        self.fuel -= 2
+        name = self.random.choice(self.varying)
+        steps = (control.branch(self.random.choice(ex.BIT_TESTS).of(self.unknown()),
+                                (teams.BARRIER, st.add_to(self.random.choice(self.plain_words), ex.variable(name))), ())
+                 for _ in range(self.random.randint(2, 5)))
+        return control.block((self.early_return(scope), *steps))
+
     def switch(self, scope: Scope) -> Statement:
         name, is_uniform = f"w{scope.depth}", self.chance(0.3)
         leave = control.break_from(name, True)
@@ -182,6 +201,40 @@ class Flow(Actions):
         strides = (1, 1 << 29, 0x61C88647) if "wrapping" in self.features else (1, 1, 1, 2, 64, 100)
         return control.loop(counter, self.random.choice(control.LOOP_SPELLINGS), most, bounds,
                             self.random.choice(strides), body)
+
+    def walk(self, scope: Scope) -> Statement:
+        counter, most = f"i{scope.depth}", self.random.choice((5, 9, walks.MOST_STEPS + 1))
+        has_uniform_length = self.chance(0.75)
+        trips = self.value(scope, 1) if not has_uniform_length else self.nearly(most)
+        draw = self.pointer_loop if self.chance(0.55) else self.wide_loop
+        return draw(scope, counter, most, trips, has_uniform_length)
+
+    def rest_of_walk(self, inner: Scope) -> Body:
+        if inner.is_together and self.chance(0.7, "barriers"):
+            return (self.share(inner),)
+        return self.body(inner) if self.fuel > 0 and self.chance(0.6) else ()
+
+    def pointer_loop(self, scope: Scope, counter: str, most: int, trips: Expression, is_uniform: bool) -> Statement:
+        walk, name = walks.draw_walk(self.random, self.columns.is_sheet_transposed), self.random.choice(self.varying)
+        place = walk.place(counter)
+        inner = replace(self.loop_scope(scope, counter, most, True, is_uniform), pointees=(*scope.pointees, place))
+        read = ex.ADD.of(place.read(), ex.named(counter)) if self.chance(0.5) else place.read()
+        body = (st.assignment(name, self.mixed(ex.variable(name), read)),
+                *(st.store(place, ex.variable(name)),) * walk.is_written, *self.rest_of_walk(inner))
+        return walks.pointer_loop(counter, self.random.choice(walks.POINTER_LOOP_SPELLINGS), walk, most, trips,
+                                  self.uniform(scope), body)
+
+    def wide_loop(self, scope: Scope, counter: str, most: int, trips: Expression, is_uniform: bool) -> Statement:
+        # Where it starts may change how long it runs.
+        is_uniform = is_uniform and self.chance(0.4)
+        start = (self.uniform(scope) if is_uniform else self.index(scope, 1) if self.chance(0.6)
+                 else ex.SUBTRACT.of(ex.constant(self.random.choice((1 << 31, 0))), self.index(scope, 0)))
+        inner, name = self.loop_scope(scope, counter, most, is_uniform, is_uniform), self.random.choice(self.varying)
+        use = self.random.choice(walks.uses_of_wide(counter)).of(self.small_index(scope))
+        body = (st.assignment(name, self.mixed(ex.variable(name), ex.ADD.of(use, ex.named(counter)))),
+                *self.rest_of_walk(inner))
+        return walks.wide_loop(counter, self.random.choice(walks.RANGES), most, (start, trips),
+                               self.random.choice((1, 1, 1, 3, 64)), body)
 
     def counted_loop(self, scope: Scope) -> Statement:
         """Over a filter's taps, along a row or column, or striding through an array with the whole range."""
@@ -229,6 +282,9 @@ class Flow(Actions):
         return control.entered_loop(name, self.random.choice(control.ENTERED_LOOP_SPELLINGS), selector, trips,
                                     self.arms_in_a_row(inner, [[]] * 3, 0.3))
 
+    def total(self, index: int) -> Place:
+        return places.total(self.data, index % len(self.sums), len(self.sums), self.are_totals_planar)
+
     def keep_sums(self, scope: Scope) -> Statement:
         """More than there are registers, as in a blocked matrix product, in a loop or unrolled."""
         self.fuel -= 2
@@ -240,6 +296,9 @@ class Flow(Actions):
             return control.counted_loop(counter, fixed(0), Term("depth", lambda _: depth), fixed(1),
                                         self.add_to_sums(inner, self.sums))
         body = [statement for _ in range(3) for statement in self.add_to_sums(scope, self.sums)]
+        if self.chance(0.6):  # Each starts from where it, or a neighbour, is stored in the end.
+            shift = self.random.choice((0, 0, 1, -1))
+            body[:0] = [st.assignment(name, self.total(index + shift).read()) for index, name in enumerate(self.sums)]
         if "rows" in self.features:
             body += [st.store(self.rows.own(fixed(column)), ex.variable(name, self.data))
                      for column, name in zip(range(self.rows.length), self.sums)]

@@ -4,7 +4,7 @@ import random
 from . import atomics, control
 from . import expressions as ex
 from . import operations as op
-from . import places
+from . import places, pointers
 from . import statements as st
 from .cases import Case, words
 from .datatypes import ITEM, UINT
@@ -44,6 +44,7 @@ class Generator(Flow):
         results += [places.DIGEST.of(places.private("mine", ITEM).of(ex.named("me")).read())] * ("mine" in used)
         results += [places.DIGEST.of(places.GIVEN.read())] * ("given" in used)
         results += [op.bits(self.data.scalar).of(ex.variable("e0", self.data.scalar))] * ("e0" in used)
+        results += [pointers.POCKET.of(self.small_index(scope)).read()] * ("pocket" in used)
         if self.shared_name in used:
             results.append(places.shared(self.shared_name, places.ANY_PLACE).of(self.index(scope, 1)).read())
         data = [ex.variable(name, self.data) for name in self.data_names if name in used]
@@ -56,16 +57,15 @@ class Generator(Flow):
         while len(data) > 1:
             data.append(op.addition(self.data).of(data.pop(), data.pop()))
         own = self.grid.own_pixel() if self.chance(0.7, "grid") else self.random.choice(self.own_data)
-        is_planar = self.chance(0.7)
-        totals = [st.store(places.total(self.data, index, len(self.sums), is_planar), ex.variable(name, self.data))
-                  for index, name in enumerate(self.sums)]
+        totals = [st.store(self.total(index), ex.variable(name, self.data)) for index, name in enumerate(self.sums)]
         return (*totals, *(st.store(own, datum) for datum in data),
                 *(st.store(places.RESULT, word) for word in results))
 
     def case(self) -> Case:
         body = self.body(Scope())
         if "chain" in self.features:
-            link = atomics.chain(self.random.choice(atomics.POLLS)).of(self.value(Scope(), 1))
+            wait, post = self.random.choice(atomics.RELAYS)
+            link = atomics.chain(wait, post, self.launch.group == (1, 1, 1)).of(self.value(Scope(), 1))
             at = self.random.randint(0, len(body))
             body = (*body[:at], link, *body[at:])
         body = self.start(words(st.code_of(body))) + body

@@ -20,6 +20,7 @@ LONGEST_STRIP = 8
 SUMS = 28
 SHEET_MARGIN = 2
 LOCK_WORDS = 32
+LINK_WORDS = 8
 
 # Each parameter's declaration, where E is the kernel's element type. Kernels never write what is `const`.
 PARAMETERS = {
@@ -29,7 +30,7 @@ PARAMETERS = {
     "bytes": "global uchar*", "edge": "global uint*", "once": "global uint*", "board": "global uint*",
     "counters": "global uint*", "locks": "global uint*", "guarded": "global uint*", "links": "global uint*",
     "sheet": "global uint*", "sheet_again": "global uint*", "quads": "global uint*", "choices": "global uint*",
-    "things": "global Item*", "pieces": "global {E}*",
+    "reals": "global float*", "things": "global Item*", "pieces": "global {E}*",
     "out": "global {E}*", "picture": "global {E}*", "rows": "global {E}*", "rows_again": "global {E}*",
     "totals": "global {E}*", "scratch": "local uint*",
     "s0": "uint", "s1": "uint", "s2": "uint", "width": "int", "height": "int", "depth": "int", "row": "int",
@@ -105,12 +106,16 @@ def before_launch(name: str, launch: Launch) -> Array:
     if name == "things":
         return np.resize(read_only("catalogue", ""), items)
     if name in ("locks", "links"):
-        return np.zeros(max(items, LOCK_WORDS), np.uint32)
+        return np.zeros(LOCK_WORDS + items * LINK_WORDS, np.uint32)
+    if name == "counters":  # of either sign, and with many bits to clear
+        return np.arange(10 * COUNTERS, dtype=np.uint32) * np.uint32(0x9E3779B9)
+    if name == "reals":
+        return np.resize(np.array([0, 9, -7], np.float32), 5 * COUNTERS)
     data = {"out": (2 * items + 1) * width, "picture": launch.scalars["width"] * launch.scalars["height"] * width,
             "totals": launch.most_sums * items * width, "pieces": 2 * items + 16}
     if "{E}" in PARAMETERS[name]:
         return np.resize(read_only("in", launch.data.element)[:997], data.get(name, launch.scalars["row"] * items))
     counts = {"result": items, "bytes": items, "board": 8 * items + LARGEST_GROUP, "edge": EDGE_WORDS,
-              "once": COUNTERS, "counters": 8 * COUNTERS, "guarded": LOCK_WORDS, "quads": 2 * items + 16,
+              "once": COUNTERS, "guarded": LOCK_WORDS, "quads": 2 * items + 16,
               **dict.fromkeys(("sheet", "sheet_again"), (launch.scalars["length"] + SHEET_MARGIN) * items)}
     return np.arange(counts.get(name, PLANES * items)).astype(np.uint8 if name == "bytes" else np.uint32)

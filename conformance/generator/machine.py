@@ -9,7 +9,8 @@ from .datatypes import ITEM, UINT, Array, Type
 from .launch import ALIASES, Launch, before_launch, is_written, read_only
 
 PRIVATE_ELEMENTS = 12
-SPARSE_STRIDE = 512  # spreads them over an array that needs a large stack
+# These spread them over an array that needs a large stack, and over one that is too large for a bundle.
+SPARSE_STRIDES = {"sparse": 512, "vast": 3072}
 SUB_GROUP = 8
 
 # Evaluates OpenCL C whose last bits are the driver's choice, such as "exp({0})", on flat arrays.

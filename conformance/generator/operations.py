@@ -38,10 +38,20 @@ def multiplication(kind: Type) -> Expression:
     return pure(f"({kind})({{0}} * {{1}})", np.multiply, kind)
 
 
+def scaled(kind: Type) -> Expression:
+    """Of a real type."""
+    return pure(f"({{0}} * ({kind})(0.75f))", lambda a: a * kind.dtype.type(0.75), kind)
+
+
 def multiply_add(kind: Type, a: Expression, b: Expression, c: Expression) -> Expression:
     if kind.is_real:
         return from_library(f"contracted_{kind}({{0}}, {{1}}, {{2}})", kind, "{0} * {1} + {2}").of(a, b, c)
     return addition(kind).of(multiplication(kind).of(a, b), c)
+
+
+def round_trip(kind: Type) -> Expression:
+    """Of a real type. The compiler may reassociate in it, so only `volatile` keeps the rounding."""
+    return pure(f"rounded_{kind}({{0}}, {{1}})", lambda a, b: (a + b) - a, kind)
 
 
 def real_operations(kind: Type) -> list[Expression]:
@@ -51,6 +61,7 @@ def real_operations(kind: Type) -> list[Expression]:
         pure("({0} - {1})", np.subtract, kind),
         pure("({0} / {1})", np.divide, kind),
         pure("(-{0})", np.negative, kind),
+        scaled(kind),
         pure("sqrt(fabs({0}))", lambda a: np.sqrt(np.abs(a)), kind),
         pure("floor({0})", np.floor, kind),
         pure("rint({0})", np.rint, kind),

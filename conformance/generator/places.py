@@ -8,7 +8,7 @@ import numpy as np
 from .datatypes import ITEM, UINT, Array, Type
 from .expressions import Expression, pure, signed
 from .launch import CATALOGUE_ITEMS, COUNTERS, EDGE_WORDS, PLANES, TABLE_WORDS
-from .machine import PRIVATE_ELEMENTS, SPARSE_STRIDE, Location, Machine
+from .machine import PRIVATE_ELEMENTS, SPARSE_STRIDES, Location, Machine
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,8 @@ TABLE = [
     element("table", of_operands(f"{LAST} - {{0}}", lambda i: LAST - i), guard=WITHIN),
     element("table", of_operands("(uchar){0}", lambda i: i & 0xFF)),
     element("table", of_operands("(char){0} + 128", lambda i: i + 128 & 0xFF)),
+    Place("(uint)((global const uchar*)matrix + 32768)[(short){0}]",
+          lambda machine, i: (machine.buffer("matrix").view(np.uint8), (i + 32768 & 0xFFFF,))),
     Place("(uint)((global const uchar*)table)[{0}]", lambda machine, i: (machine.buffer("table").view(np.uint8), (i,)),
           guard=of_operands("{0} < 4096", lambda i: i < 4096)),
     Place("((global const uint4*)table)[{0} & 255].z",
@@ -180,7 +182,7 @@ def subscripted(whole: Place, index: Expression) -> Place:
 
 def private(name: str, kind: Type) -> Place:
     count = 2 if kind == ITEM else PRIVATE_ELEMENTS
-    return Place(f"{name}[{{0}} % {count}" + f" * {SPARSE_STRIDE}" * (name == "sparse") + "]",
+    return Place(f"{name}[{{0}} % {count}" + f" * {SPARSE_STRIDES.get(name)}" * (name in SPARSE_STRIDES) + "]",
                  lambda machine, i: (machine.private(name, kind), (components(kind), machine.everyone, i % count)),
                  kind)
 

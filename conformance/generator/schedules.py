@@ -12,7 +12,7 @@ KERNEL_FIELDS = {
     "prefetch": ("0", "1", "64", "100000"),
     "interleave": FLAG,
 }
-PART_FIELDS = {
+PART_FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
     "fixed": {"unroll": ("0", "0", "1")},
     "loop": {"strip": ("0", "1", "2", "3", "8"), "unroll": ("1", "2", "3", "4"), "prefetch": ("0", "1", "1000"),
              "split": FLAG},

@@ -3,6 +3,7 @@ from dataclasses import dataclass, replace
 
 from .control import Exit, break_from, continue_in
 from .grids import Span
+from .places import Place
 from .statements import Body, jumps_out
 
 
@@ -13,6 +14,7 @@ class Scope:
     uniform_counters: tuple[str, ...] = ()
     spans: tuple[Span, ...] = ()  # the counters that may index memory as they are
     column: str = ""  # the counter of the loop down a column
+    pointees: tuple[Place, ...] = ()  # where the pointers that loops step are now
     exits: tuple[Exit, ...] = ()
     is_together: bool = True  # all work-items that have not returned are here
     may_vote: bool = True  # it is plain which work-items are here at the same time

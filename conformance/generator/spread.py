@@ -9,6 +9,8 @@ from .schedules import draw_schedule
 BUNDLES = ("2x1x1", "2x1x2", "2x2x1", "4x1x1", "4x1x2", "4x2x1", "8x1x1", "8x1x2", "8x2x1", "16x1x1")
 # These take several times as long to compile.
 LARGE_BUNDLES = ("2x2x4", "4x2x2", "4x4x1", "8x1x4", "8x2x2", "16x1x2", "16x2x1", "32x1x1")
+# None of these may change a result.
+BUILD_OPTIONS = ("-gline-tables-only", "-gline-tables-only", "-cl-std=CL2.0", "-cl-opt-disable -cl-kernel-arg-info")
 # Each kind of run, with the settings that it always has.
 KINDS = {
     "chosen": {"WEFT_SPECIALIZE": "eager"},
@@ -49,4 +51,6 @@ class Spread:
             settings["WEFT_SCHEDULE"] = draw_schedule(source)
         if kind == "disabled":
             settings["WEFT_DISABLE"] = ",".join(source.sample(self.optimisations, source.randint(1, 8)))
+        if source.random() < 0.2:  # `-g` would take a kernel from any other executor to this one.
+            settings["PYOPENCL_BUILD_OPTIONS"] = "-g" if kind == "fiber" else source.choice(BUILD_OPTIONS)
         return kind, settings

@@ -11,8 +11,9 @@ import numpy as np
 from . import places
 from .datatypes import UINT, Array, Type
 from .expressions import Expression
+from .launch import read_only
 from .machine import SUB_GROUP, Machine
-from .statements import Statement, store
+from .statements import Body, Statement, run, store
 
 BARRIER = Statement("SYNC;", lambda *_: None)
 
@@ -24,12 +25,12 @@ def publish(name: str, value: Expression, spelling: str = "") -> Statement:
                    template=f"{{{{ {value.kind} w = {{0}}; SYNC; {spelling or place.template} = w; SYNC; }}}}")
 
 
-def publish_atomically(name: str) -> Statement:
-    """Takes an index and a value."""
+def publish_atomically(name: str, update: str) -> Statement:
+    """Takes an index and a value. `update` adds `w` to what `p` points to."""
     def meaning(machine: Machine, self: Statement) -> None:
         index, value, active = self.value(machine) % machine.values["peers"], self.value(machine, 1), machine.active
         np.add.at(machine.local(name, UINT)[0], (machine.values["group"][active], index[active]), value[active])
-    return Statement(f"{{{{ uint at = {{0}} % peers, w = {{1}}; SYNC; atomic_add(&{name}[at], w); SYNC; }}}}", meaning)
+    return Statement(f"{{{{ local uint* p = &{name}[{{0}} % peers]; uint w = {{1}}; SYNC; {update} SYNC; }}}}", meaning)
 
 
 def pass_along(name: str) -> Statement:
@@ -74,6 +75,18 @@ def exchange_in_warp(name: str, distances: list[int]) -> Statement:
                     f"if ((place ^ {distance}) < peers) w += warp[place ^ {distance}]; WARP_SYNC; "
                     for distance in distances)
     return Statement(f"{{{{ uint w = {{0}}; {steps}{name} = w; }}}}", meaning)
+
+
+def in_some_sub_groups(pattern: int, body: Body) -> Statement:
+    """The bits of `pattern` say which run `body`. A barrier follows it there, which none of them ever gets to."""
+    def meaning(machine: Machine, self: Statement) -> None:
+        entered = machine.active
+        machine.active = entered & (pattern >> machine.values["place"] // SUB_GROUP % 4 & 1 != 0)
+        run(self.bodies[0], machine)
+        machine.active = entered
+    never = f"table[0] != {read_only('table', '')[0]}u"
+    return Statement(f"if ({pattern} >> place / {SUB_GROUP} % 4 & 1) {{{{ {{0}} if ({never}) SYNC; }}}}", meaning, (),
+                     (body,))
 
 
 def first_present(rows: Array, present: Array) -> Array:

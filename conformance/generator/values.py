@@ -3,7 +3,7 @@ import random
 
 from . import expressions as ex
 from . import operations as op
-from . import places, wrapping
+from . import bounded, places, wrapping
 from .columns import Columns
 from .datatypes import ITEM, UINT, Type
 from .expressions import Expression
@@ -34,13 +34,16 @@ class Values:
         self.columns = Columns(source, launch)
         self.varying = ("v0", "v1", "v2")[:source.choice((1, 1, 2, 2, 3))]
         self.data_names = ("t0", "t1")[:source.choice((1, 1, 2))]
-        self.own_name = "sparse" if self.chance(0.25) else "own"
+        self.own_name = source.choice(("own",) * 9 + ("sparse", "sparse", "vast"))
         if "volatile" in features:
             self.varying, self.data_names = (*self.varying[:2], "volatile_v"), ("t0", "volatile_t")
             self.own_name = "volatile_own"
+        if not features.isdisjoint(("pointers", "walks")):
+            self.own_name = "own"
         self.shared_name = source.choice(("shared", "shared", "shared", "shared", "board", "board", "scratch"))
         self.maths = ["sin({0})", "cos({0})"] if self.chance(0.15) else [source.choice(op.MATHS)]
         self.own_words = source.sample(places.OWN_WORDS, 3)
+        self.plain_words = [place for place in self.own_words if not place.guard and not place.writing]
         self.own_data = places.own_data(self.data, places.MIRRORED if self.chance(0.15) else places.ME)
         width = source.choice((2, 3, 4, 4, 8, 16))
         is_swizzled = width <= 4 and self.chance(0.25)
@@ -112,6 +115,19 @@ class Values:
         use = self.random.choice(wrapping.USES)
         return use.of(self.overflowing(scope, 3), *(self.large(scope) for _ in use.takes[1:]))
 
+    def bounded_real(self, scope: Scope, depth: int) -> Expression:
+        if depth == 0:
+            return self.random.choice(bounded.SOURCES).of(self.value(scope, 0) if self.chance(0.6)
+                                                          else self.index(scope, 0))
+        operation = self.random.choice(bounded.OPERATIONS)
+        return operation.of(*(self.bounded_real(scope, self.random.randrange(depth)) for _ in operation.takes))
+
+    def bounded_word(self, scope: Scope) -> Expression:
+        if self.chance(0.3):
+            comparison = self.random.choice(bounded.WIDE_COMPARISONS)
+            return comparison.of(*(self.small_index(scope) for _ in comparison.takes))
+        return self.random.choice(bounded.USES).of(self.bounded_real(scope, self.random.choice((1, 1, 2))))
+
     def small_index(self, scope: Scope) -> Expression:
         return self.random.choice((self.uniform, self.index, self.value))(scope, 0)
 
@@ -138,6 +154,8 @@ class Values:
     def word_in_memory(self, scope: Scope) -> Expression:
         if scope.column and self.chance(0.6):
             return (self.columns.word(scope.column) if self.chance(0.7) else self.columns.own(scope.column)).read()
+        if scope.pointees and self.chance(0.4):
+            return self.random.choice(scope.pointees).read()
         if self.chance(0.2, "subscripts"):
             return self.quad.read()
         if self.chance(0.6, "barriers"):
@@ -157,7 +175,7 @@ class Values:
         if self.chance(0.2):
             return places.UNIFORM_UNDER_MASK.of(self.index(scope, 1), self.uniform_in_row(scope)).read()
         if self.chance(0.25):
-            return self.random.choice(places.TABLE[3:7]).of(self.shifted_id()).read()
+            return self.random.choice(places.TABLE[3:8]).of(self.shifted_id()).read()
         index = self.index(scope) if self.chance(0.8) else self.value(scope, 0)
         return self.random.choice(places.TABLE).of(index).read()
 
@@ -168,6 +186,8 @@ class Values:
             return ex.variable(self.random.choice(self.varying)) if self.chance(0.7) else self.uniform(scope)
         if self.chance(0.55, "wrapping"):
             return self.wrapped(scope)
+        if self.chance(0.7, "bounded"):
+            return self.bounded_word(scope)
         if kind < 0.3:
             return self.index(scope)
         if kind < 0.7:
@@ -204,7 +224,8 @@ class Values:
         else:
             place = places.weight(table, places.masked(self.random.choice((4, 16, 64))), kind.scalar)
             place = place.of(self.small_index(scope))
-        return op.splat(kind).of(place.read()) if kind.width > 1 else place.read()
+        value = op.scaled(kind.scalar).of(place.read()) if kind.is_real and self.chance(0.2) else place.read()
+        return op.splat(kind).of(value) if kind.width > 1 else value
 
     def datum_in_memory(self, scope: Scope, kind: Type) -> Expression:
         if scope.column and self.chance(0.6):
@@ -247,6 +268,8 @@ class Values:
             operation = op.shuffled(kind, self.random.choices(range(kind.width), k=kind.width))
         elif kind.width > 1 and self.chance(0.2):
             operation = self.random.choice(op.compositions(kind))
+        elif kind.is_real and self.chance(0.5, "volatile"):
+            operation = op.round_trip(kind)
         elif kind.is_real and kind.width <= 2 and self.chance(0.5, "maths"):
             operation = op.from_library(self.random.choice(self.maths), kind)
         else:
