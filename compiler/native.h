@@ -53,6 +53,9 @@ struct Work {
 /// Takes a small part of the time of `generateCode`.
 Work estimateWork(const Program& program, const KernelSignature& kernel, const Variant& variant);
 
+/// The changes to a schedule that are most often better than the cost model's choice, likeliest first, as text.
+std::vector<std::string> alternativeSchedules(const Variant& variant);
+
 /// What `explain` adds to its account.
 struct Listings {
   bool ir = false;

@@ -43,6 +43,7 @@ struct FixedLoopSchedule {
 
 /// A loop that is left after that.
 struct LoopSchedule {
+  std::optional<bool> flattens;      ///< It and the loop around it become one.
   std::optional<unsigned> strip;     ///< The iterations that a tile makes together before it waits, or 0.
   std::optional<unsigned> unroll;    ///< Copies of its body.
   std::optional<unsigned> prefetch;  ///< How many iterations ahead its accesses are fetched, or 0.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,6 +21,8 @@ struct ArgumentFacts {
   std::optional<uint64_t> value;
   /// Of a buffer or image: its memory overlaps that of no other argument.
   bool isDistinct = false;
+  /// All the bytes of a value, or all that a pointer can reach, if the kernel does not change them. They may be secret.
+  std::string contents;
 
   bool operator==(const ArgumentFacts&) const = default;
 };
@@ -35,6 +38,9 @@ struct LaunchFacts {
   bool hasFewItems = false;              ///< Too few to fill a vector for each worker.
   std::vector<ArgumentFacts> arguments;  ///< Empty, or one for each.
 
+  bool hasContents() const {
+    return std::ranges::any_of(arguments, [](const ArgumentFacts& each) { return !each.contents.empty(); });
+  }
   bool operator==(const LaunchFacts&) const = default;
 };
 

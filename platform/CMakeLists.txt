@@ -10,3 +10,12 @@ target_link_libraries(weft_platform PUBLIC weft_executors weft_compiler PRIVATE 
 target_precompile_headers(weft_platform PRIVATE
   <CL/cl.h> <algorithm> <atomic> <boost/container/small_vector.hpp> <chrono> <filesystem> <fstream> <functional> <map>
   <memory> <mutex> <optional> <span> <string> <thread> <vector>)
+
+if(WEFT_TESTS)
+  add_executable(platform_tests tests/contest_test.cpp code/contest.cpp)
+  target_link_libraries(platform_tests PRIVATE GTest::gtest_main)
+  target_compile_options(platform_tests PRIVATE -O0)
+  set_target_properties(platform_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME platform_tests COMMAND ${weft_launcher} $<TARGET_FILE:platform_tests> --gtest_brief=1)
+  weft_label_tests(sanitized platform_tests NEEDS platform_tests)
+endif()

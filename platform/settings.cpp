@@ -134,6 +134,7 @@ std::vector<Row> tableFor(Settings& to) {
        "The number of workers, which is the number of compute units."},
       {"WEFT_SPECIALIZE", choice(to.specialize, {"background", "eager", "off"}), "background",
        "When a kernel is compiled for its sizes and arguments: once it is hot, before every launch, or never."},
+      {"WEFT_TUNE", choice(to.tunes, {"0", "1"}), "1", "Whether other schedules are tried on a kernel that stays hot."},
       {"WEFT_CPU", oneOf(levels, [&to, levels](size_t index) { to.code.cpu = levels[index]; }),
        "all that the processor has", "The highest instruction set that kernels use."},
       {"WEFT_DISABLE",

@@ -24,6 +24,7 @@ struct Settings {
   Executor executor = Executor::Loop;
   std::optional<unsigned> threads;
   Specialize specialize = Specialize::Background;
+  bool tunes = true;
   compiler::CodeOptions code;
   bool posesAsGpu = false;
   unsigned devices = 1;

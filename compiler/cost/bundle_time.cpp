@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/guesses.h"
+#include "compiler/analysis/induction.h"
 #include "compiler/cost/prices.h"
 #include "compiler/cost/spills.h"
 #include "compiler/cost/tuning.h"
@@ -13,6 +14,42 @@ namespace weft::compiler {
 using namespace llvm;
 
 namespace {
+
+/// The longest chain from what one iteration of `loop` is handed to what it hands on. `latencyOf` gives nothing for an
+/// instruction that is part of no chain.
+double recurrenceOf(const Loop& loop, const Flow& flow,
+                    function_ref<std::optional<double>(const Instruction&)> latencyOf) {
+  DenseMap<const Value*, double> sinceHeader;
+  for (const BasicBlock* block : flow.blocks().slice(flow.position(loop.getHeader()), loop.getNumBlocks())) {
+    for (const Instruction& instruction : *block) {
+      const std::optional<double> latency = latencyOf(instruction);
+      if (latency && isa<PHINode>(instruction) && block == loop.getHeader()) {
+        sinceHeader[&instruction] = 0;
+        continue;
+      }
+      for (const Value* operand : instruction.operands()) {
+        if (const auto found = sinceHeader.find(operand); latency && found != sinceHeader.end()) {
+          const double finish = found->second + *latency;
+          sinceHeader[&instruction] = std::max(sinceHeader.lookup(&instruction), finish);
+        }
+      }
+    }
+  }
+  double longest = 0;
+  for (const PHINode& phi : loop.getHeader()->phis()) {
+    longest = std::max(longest, sinceHeader.lookup(phi.getIncomingValueForBlock(loop.getLoopLatch())));
+  }
+  return longest;
+}
+
+double scalarRecurrenceOf(const Loop& loop, const Flow& flow) {
+  return recurrenceOf(loop, flow, [&](const Instruction& each) {
+    // What follows only from the count can run ahead.
+    const bool counts =
+        isa<PHINode>(each) && each.getParent() == loop.getHeader() && Induction::of(cast<PHINode>(each), loop);
+    return counts ? std::nullopt : std::optional(scalarLatencyOf(each));
+  });
+}
 
 class Estimator {
  public:
@@ -121,31 +158,10 @@ class Estimator {
     }
   }
 
-  /// The longest chain from what one iteration is handed to what it hands on.
   double recurrence(const Loop& loop) const {
-    DenseMap<const Value*, double> sinceHeader;
-    for (const BasicBlock* block : flow_.blocks().slice(flow_.position(loop.getHeader()), loop.getNumBlocks())) {
-      for (const Instruction& instruction : *block) {
-        if (staysScalar(instruction, shapes_)) {
-          continue;
-        }
-        if (isa<PHINode>(instruction) && block == loop.getHeader()) {
-          sinceHeader[&instruction] = 0;
-          continue;
-        }
-        for (const Value* operand : instruction.operands()) {
-          if (const auto found = sinceHeader.find(operand); found != sinceHeader.end()) {
-            const double finish = found->second + costOf(instruction).latency;
-            sinceHeader[&instruction] = std::max(sinceHeader.lookup(&instruction), finish);
-          }
-        }
-      }
-    }
-    double longest = 0;
-    for (const PHINode& phi : loop.getHeader()->phis()) {
-      longest = std::max(longest, sinceHeader.lookup(phi.getIncomingValueForBlock(loop.getLoopLatch())));
-    }
-    return longest;
+    return recurrenceOf(loop, flow_, [&](const Instruction& each) {
+      return staysScalar(each, shapes_) ? std::nullopt : std::optional(costOf(each).latency);
+    });
   }
 
   const Shapes& shapes_;
@@ -159,12 +175,21 @@ class Estimator {
 
 double estimateScalarCycles(const Shapes& shapes) {
   const Flow& flow = shapes.flow();
-  double total = 0;
+  const auto share = [&](const BasicBlock* block) {
+    return shapes.divergence().isPartial(block) ? tuning::kShareTakingPart : 1;
+  };
+  MapVector<const Loop*, double> cyclesIn;
   for (const BasicBlock* block : make_filter_range(flow.blocks(), std::not_fn(isUnlikely))) {
     const double operations = sum_of(map_range(*block, scalarOperationsOf), 0.0);
-    const double cycles = operations / tuning::kScalarOperationsPerCycle +
-                          (shapes.divergence().branches(block) ? tuning::kDivergentBranchCycles : 0);
-    total += cycles * frequencyOf(block, flow) * (shapes.divergence().isPartial(block) ? tuning::kShareTakingPart : 1);
+    const double branching = shapes.divergence().branches(block) ? tuning::kDivergentBranchCycles : 0;
+    cyclesIn[flow.loopOf(block)] += (operations / tuning::kScalarOperationsPerCycle + branching) * share(block);
+  }
+  double total = 0;
+  for (const auto& [loop, cycles] : cyclesIn) {
+    // The next work-item could fill the wait, but for the mispredicted end of a loop whose length differs.
+    const bool waits = loop && loop->isInnermost() && shapes.divergence().isDivergent(loop);
+    const double chain = waits ? scalarRecurrenceOf(*loop, flow) * share(loop->getHeader()) : 0;
+    total += std::max(cycles, chain) * (loop ? frequencyOf(loop->getHeader(), flow) : 1);
   }
   return total;
 }

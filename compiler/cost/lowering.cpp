@@ -51,18 +51,23 @@ Lowering VectorAccess::scatteredLowering() const {
   Type* type = getLoadStoreType(&instruction);
   const DataLayout& layout = instruction.getDataLayout();
   const unsigned elementBits = layout.getTypeSizeInBits(type->getScalarType());
-  const bool isOneWord = elementBits >= kWordBits && !type->isVectorTy() && !instruction.isAtomic();
+  // Unmasked, a short vector is as quickly moved lane by lane.
+  const unsigned bits = layout.getTypeStoreSizeInBits(type);
+  const bool isOneWord = !instruction.isAtomic() &&
+                         (type->isVectorTy() ? isMasked && elementBits % 8 == 0 && !type->isPtrOrPtrVectorTy() &&
+                                                   (bits == kWordBits || bits == 2 * kWordBits)
+                                             : elementBits >= kWordBits);
   if (isa<StoreInst>(instruction)) {
     // A scatter is no quicker than its stores, but spares each the test of its lane.
     return target.hasMaskRegisters && isOneWord && isMasked ? Lowering::Gather : Lowering::EachLane;
   }
   const bool hasObject = baseOfOffsets(getLoadStorePointerOperand(&instruction), shapes) != nullptr;
   const bool hasShortOffsets = hasObject || patternOf(instruction, shapes) == Pattern::Strided;
-  if (!target.gainsByGather(lanes, std::max(elementBits, hasShortOffsets ? kWordBits : 2 * kWordBits))) {
+  if (!target.gainsByGather(lanes,
+                            std::max(isOneWord ? bits : elementBits, hasShortOffsets ? kWordBits : 2 * kWordBits))) {
     return Lowering::EachLane;
   }
-  const bool fitsWord =
-      layout.getTypeStoreSizeInBits(type) <= kWordBits && elementBits % 8 == 0 && !instruction.isAtomic();
+  const bool fitsWord = bits <= kWordBits && elementBits % 8 == 0 && !instruction.isAtomic();
   return isOneWord ? Lowering::Gather : fitsWord && hasObject ? Lowering::GatherWords : Lowering::EachLane;
 }
 

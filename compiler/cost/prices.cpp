@@ -46,10 +46,13 @@ Cost ofAccess(const VectorAccess& access, double registers) {
       return {6 * registers + ofMasking(access), latency};
     case Lowering::Interleaved:
       return {6 * registers, latency + 6};
-    case Lowering::PossibleRun:
-      return {ofScatteredLanes(access, access.scatteredLowering()), latency + 6};
-    default:
-      return {std::max(ofScatteredLanes(access, lowering), 2 * registers), latency + 6};
+    default: {
+      // The result is there only once the last lane is.
+      const double operations =
+          std::max(ofScatteredLanes(access, lowering == Lowering::PossibleRun ? access.scatteredLowering() : lowering),
+                   2 * registers);
+      return {operations, latency + 6 + operations / tuning::kOperationsPerCycle};
+    }
   }
 }
 
@@ -126,7 +129,7 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
     case Instruction::UDiv:
     case Instruction::SRem:
     case Instruction::URem:
-      return {10 * registers, 15};
+      return {20 * registers, 35};
     case Instruction::FAdd:
     case Instruction::FSub:
     case Instruction::FMul:
@@ -144,6 +147,11 @@ double scalarOperationsOf(const Instruction& instruction) {
   const bool isSlow = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
                       PatternMatch::match(&instruction, PatternMatch::m_Intrinsic<Intrinsic::sqrt>());
   return isSlow ? 8 : isa<PHINode, GetElementPtrInst, CastInst>(instruction) ? 0 : 1;
+}
+
+double scalarLatencyOf(const Instruction& instruction) {
+  const bool isFloating = isa<FCmpInst, BinaryOperator, CallInst>(instruction) && isa<FPMathOperator>(instruction);
+  return isa<LoadInst>(instruction) ? 5 : std::max(scalarOperationsOf(instruction), isFloating ? 3.0 : 0.0);
 }
 
 double frequencyOf(const BasicBlock* block, const Flow& flow) {

@@ -15,6 +15,7 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
 
 /// For a work-item that is run alone.
 double scalarOperationsOf(const Instruction& instruction);
+double scalarLatencyOf(const Instruction& instruction);
 
 /// Whether `instruction` is done once for a row of a bundle, rather than once for each of the row's vectors.
 bool staysScalar(const Instruction& instruction, const Shapes& shapes);

@@ -91,6 +91,15 @@ inline constexpr unsigned kRowBytesPerIteration = 32;
 inline constexpr unsigned kMostRowWalkCopies = 16;
 inline constexpr unsigned kLargestRowWalk = 320;
 
+// --- Flattening a nest of loops
+
+/// With fewer rounds of the outer loop, the lanes' long and short inner loops do not even out.
+inline constexpr unsigned kFewestFlattenedRounds = 4;
+/// What each iteration pays for the masks and blends of the outer loop.
+inline constexpr double kFlatteningOperations = 8;
+/// That and the outer loop's own code may be this share of the inner one's, which is less than lanes usually idle.
+inline constexpr double kMostAroundFlattened = 0.3;
+
 // --- Strips and prefetches
 
 /// The usual number of iterations between barriers. Each is a stream for the CPU's prefetcher to follow.
@@ -163,6 +172,8 @@ inline constexpr double kIdleStore = 6;
 
 // --- Accesses and OpenCL vectors
 
+/// What it takes to widen a register of 16-bit results, against one operation saved for each that is done in 16 bits.
+inline constexpr double kWideningOperations = 3;
 /// In elements. Lanes that are no further apart are loaded with all that lies between them.
 inline constexpr int64_t kWidestInterleaving = 4;
 /// So few lanes are gathered as quickly as they are tested for being two runs.
@@ -183,8 +194,10 @@ inline constexpr size_t kLargestRegionWithin = 4000;
 
 // --- How far a search goes. These keep compile time linear, and lie above what kernels have been seen to need.
 
+inline constexpr unsigned kHoistingRounds = 3;
 inline constexpr unsigned kDeepestExpression = 8;
 inline constexpr unsigned kDeepestAddress = 6;
+inline constexpr unsigned kMostLinksOfSum = 256;
 inline constexpr size_t kMostIndexTerms = 32;
 inline constexpr unsigned kMostAddressOperations = 64;
 inline constexpr size_t kMostOpenRuns = 64;

@@ -43,12 +43,17 @@
 #include "compiler/schedule/choose_layout.h"
 #include "compiler/schedule/coalesce_accesses.h"
 #include "compiler/schedule/distribute_sums.h"
+#include "compiler/schedule/flatten_loops.h"
 #include "compiler/schedule/keep_vectors_whole.h"
+#include "compiler/schedule/narrow_arithmetic.h"
 #include "compiler/schedule/plan_prefetches.h"
 #include "compiler/schedule/separate_tails.h"
 #include "compiler/schedule/strip_mine.h"
 #include "compiler/schedule/unroll_row_walks.h"
 #include "compiler/simplify/drop_idle_clamps.h"
+#include "compiler/simplify/embed_contents.h"
+#include "compiler/simplify/even_out_trips.h"
+#include "compiler/simplify/hoist_branches.h"
 #include "compiler/simplify/mark_distinct_objects.h"
 #include "compiler/simplify/merge_inductions.h"
 #include "compiler/simplify/narrow_integers.h"
@@ -158,6 +163,7 @@ constexpr Pass kPrepare[] = {
     {"bind-inputs",          onKernel<bindInputs, kFlow>,           always, kRequired, kInlined, kBound},
     {"apply-sizes",          onKernel<applySizes>,                  always, kRequired, kBound},
     {"constants",            onKernel<applyArguments>,              always, kOptional, kBound},
+    {"contents",             onKernel<embedContents>,               always, kOptional, kBound},
 };
 
 constexpr Pass kSimplify[] = {
@@ -172,6 +178,7 @@ constexpr Pass kSimplify[] = {
     {"canonicalise",         onBody<&Simplifier::canonicalise, kFlow>, optimised,  kRequired, kMayFold},
     // It matches folded code, and says which loops must not be unrolled.
     {"prove-progress",       onKernel<proveProgress, kFlow>,           optimised,  kRequired, kBound},
+    {"even-trips",           onBody<evenOutTrips>,                     full,       kOptional},
     {"unroll",               onKernel<unrollLoops, kFlow>,             optimised,  kOptional, kMayFold},
     // Arrays that have become values may be vectors.
     {"split-vectors",        onBody<&Simplifier::splitVectors>,        scalarized, kRequired},
@@ -180,6 +187,7 @@ constexpr Pass kSimplify[] = {
     {"no-overflow",          onBody<proveNoOverflow>,                  full,       kOptional},
     {"idle-clamps",          onBody<dropIdleClamps>,                   full,       kOptional},
     {"hoist",                onBody<&Simplifier::optimise, kFlow>,     full,       kOptional, kMayFold},
+    {"hoist-branches",       onKernel<hoistBranches, kFlow>,           full,       kOptional, kMayFold},
     // These two mend what folding has done, so they come after the last of it.
     {"recover-sums",         onBody<recoverSums>,                      full,       kOptional},
     {"narrow-comparisons",   onBody<narrowComparisons>,                tuned,      kOptional},
@@ -199,6 +207,8 @@ constexpr Pass kSchedule[] = {
     {"number-loops",         onKernel<numberLoops, kNothing>,        tiled,      kRequired, kNormalFlow},
     // All that follows asks what is adjacent across lanes.
     {"lane-axis",            chooseAxes,                             vectorized, kOptional, kShaped | kLowered},
+    {"flatten",              chooseFlattening,                       tuned,      kOptional, kShaped | kLowered},
+    {"flatten-loops",        flattenLoops,                           tuned,      kRequired, kNormalFlow},
     {"lock-step",            chooseStrips,                           tuned,      kOptional, kShaped | kLowered},
     {"strip-mine",           stripMine,                              tuned,      kRequired, kNormalFlow},
     // Unrolling gives accesses neighbours, and coalescing gives SLP graphs their seeds.
@@ -215,7 +225,8 @@ constexpr Pass kSchedule[] = {
     // How long a variable must last depends on every barrier.
     {"interleave",           onKernel<chooseInterleaving, kNothing>, vectorized, kOptional},
     {"place-private-memory", placePrivateMemory,                     tiled,      kRequired, kShaped | kConverged | kMayFold, kNoStack},
-    // Folding would undo these two.
+    // Folding would undo these three.
+    {"narrow-arithmetic",    narrowArithmetic,                       tuned,      kOptional, kShaped},
     {"separate-bounds",      onBody<separateBounds>,                 tiled,      kOptional},
     {"share-inductions",     shareInductions,                        tiled,      kOptional, kShaped},
 };

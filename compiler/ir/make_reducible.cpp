@@ -8,9 +8,9 @@
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "compiler/ir/demote_values.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft::compiler {
@@ -58,32 +58,12 @@ Blocks chooseStarts(const Cycle& cycle) {
   return start != candidates.end() ? Blocks(start, start + 1) : Blocks(from_range, cycle.entries());
 }
 
-/// Puts the cycle's values in variables, since its blocks will no longer dominate each other.
-SmallVector<AllocaInst*> demoteValues(const Cycle& cycle) {
-  SmallVector<AllocaInst*> variables;
-  for (BasicBlock* block : cycle.blocks()) {
-    for (PHINode* phi : to_vector(make_pointer_range(block->phis()))) {
-      variables.push_back(DemotePHIToStack(phi));
-    }
-  }
-  for (BasicBlock* block : cycle.blocks()) {
-    for (Instruction* value : to_vector(make_pointer_range(*block))) {
-      if (value->isUsedOutsideOfBlock(block) ||
-          any_of(value->users(), [](const User* user) { return isa<PHINode>(user); })) {
-        variables.push_back(DemoteRegToStack(*value));
-      }
-    }
-  }
-  erase(variables, nullptr);
-  return variables;
-}
-
 void addHeader(const Cycle& cycle) {
   Function& function = *cycle.getHeader()->getParent();
   const Blocks starts = chooseStarts(cycle);
   Blocks targets = starts;
   targets.insert_range(cycle.entries());
-  const SmallVector<AllocaInst*> variables = demoteValues(cycle);
+  const SmallVector<AllocaInst*> variables = demoteValues(to_vector(cycle.blocks()));
 
   BasicBlock* header = BasicBlock::Create(function.getContext(), "dispatch", &function);
   Builder builder(header);

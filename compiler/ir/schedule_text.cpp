@@ -97,6 +97,7 @@ constexpr Box kTile{[](const Box::Sides& size) { return uint64_t{size[0]} * size
 void visitFields(FixedLoopSchedule& loop, auto visit) { visit("unroll", loop.unrolls, flag()); }
 
 void visitFields(LoopSchedule& loop, auto visit) {
+  visit("flatten", loop.flattens, flag());
   visit("strip", loop.strip, UpTo{0, 4096});
   visit("unroll", loop.unroll, UpTo{1, 32});
   visit("prefetch", loop.prefetch, UpTo{0, 4096});

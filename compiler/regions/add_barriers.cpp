@@ -101,8 +101,15 @@ void limitCopies(const Shapes& shapes, const CriticalSections& locked) {
     for (const BasicBlock* predecessor : predecessors(block)) {
       regions.insert_range(regionsAtEnd.lookup(predecessor));
     }
-    if (regions.size() > tuning::kMostRegionsPerBlock && !shapes.divergence().isPartial(block) &&
-        !locked.contains(block->front())) {
+    // Those that start in a loop come round to its exits, unless every iteration has a barrier on the way.
+    const BasicBlock* exiting = block->getSinglePredecessor();
+    if (const Loop* left = exiting ? flow.loopOf(exiting) : nullptr;
+        left && !left->contains(block) &&
+        any_of(regions, [&](const BasicBlock* start) { return !left->contains(start); })) {
+      regions.insert_range(
+          make_filter_range(left->blocks(), [](const BasicBlock* each) { return any_of(*each, isCollective); }));
+    }
+    if (regions.size() > tuning::kMostRegionsPerBlock && !locked.contains(block->front())) {
       Builder builder(block, block->getFirstInsertionPt());
       insertBarrier(builder);
     }
@@ -127,8 +134,9 @@ Changed addBarriers(Kernel& kernel, Analyses& analyses) {
   }
   const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
   const CriticalSections locked(shapes.flow());
-  reconvergeAtJoins(shapes, locked);
+  // Each of these may add barriers that only some work-items reach, which the next must know of.
   limitCopies(shapes, locked);
+  reconvergeAtJoins(shapes, locked);
   for (const Loop* loop : innermostFirst(shapes.flow().loops())) {
     if (canOvertake(*loop, shapes) || wouldMixIterations(*loop, shapes.flow())) {
       Builder builder(loop->getLoopLatch()->getTerminator());

@@ -8,7 +8,8 @@ namespace weft::compiler {
 inline constexpr llvm::StringLiteral kCopies = "copies";
 inline constexpr llvm::StringLiteral kGuesses = "guesses";
 inline constexpr llvm::StringLiteral kRows = "rows";
-inline constexpr std::array kBundleOptimisations = {kCopies, kGuesses, kRows};
+inline constexpr llvm::StringLiteral kNarrowDivision = "narrow-division";
+inline constexpr std::array kBundleOptimisations = {kCopies, kGuesses, kRows, kNarrowDivision};
 
 /// For each region, the bundle in which its work-items should run fastest, by an estimate of each candidate's
 /// operations, dependency chains and registers. It is scalar if the region cannot be vectorized.

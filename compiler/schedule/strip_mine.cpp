@@ -46,12 +46,15 @@ unsigned findBestStrip(const Loop& loop, const Shapes& shapes) {
   }
   IterationStrides iterations = IterationStrides::ofLoop(loop);
   unsigned strip = 0;
+  // An iteration that holds a long loop of its own, as over one row of a sparse matrix, is worth a barrier.
+  const bool isHeavy = any_of(
+      loop, [&](const Loop* inner) { return shapes.divergence().isDivergent(inner) && !shapes.flow().isShort(inner); });
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& access : *block) {
       if (walksAcrossRows(access, shapes, iterations) && !rereadsFewRows(access, loop, shapes.flow())) {
         const bool isShared =
             shapes.extent().hasRows && shapes.of(getLoadStorePointerOperand(&access)).rows.isUniform();
-        strip = std::max(strip, isShared ? tuning::kSharedStrip : tuning::kStreamingStrip);
+        strip = std::max(strip, isHeavy ? 1 : isShared ? tuning::kSharedStrip : tuning::kStreamingStrip);
       }
     }
   }

@@ -67,8 +67,8 @@ class Magnitudes {
     switch (call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic) {
       case Intrinsic::fma:
         return operand(0) * operand(1) + operand(2);
-      case Intrinsic::minnum:
-      case Intrinsic::maxnum:
+      case Intrinsic::minimumnum:
+      case Intrinsic::maximumnum:
         return std::max(operand(0), operand(1));
       case Intrinsic::fabs:
       case Intrinsic::floor:

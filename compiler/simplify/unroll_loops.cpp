@@ -17,6 +17,8 @@ using namespace llvm;
 
 namespace {
 
+using Objects = SmallPtrSet<const Value*, 4>;
+
 bool isWorthResolving(const Value* object, const DataLayout& layout) {
   if (const auto* array = dyn_cast<AllocaInst>(object)) {
     return array->getAllocationSize(layout).value_or(TypeSize::getZero()) <= tuning::kLargestArrayInRegisters;
@@ -39,51 +41,86 @@ bool followsInductions(const Value* value, unsigned depth = 0) {
          all_of(instruction->operands(), [&](const Value* operand) { return followsInductions(operand, depth + 1); });
 }
 
-bool resolvesAnIndex(const Instruction& instruction, const Loop& loop) {
+bool resolvesAnIndex(const Instruction& instruction, const Loop& loop, const Objects& lasting) {
   if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
     return !loop.isLoopInvariant(instruction.getOperand(instruction.getNumOperands() - 1));
   }
   const Value* pointer = getLoadStorePointerOperand(&instruction);
-  return pointer && !loop.isLoopInvariant(pointer) &&
+  return pointer && !loop.isLoopInvariant(pointer) && !lasting.contains(getUnderlyingObject(pointer)) &&
          isWorthResolving(getUnderlyingObject(pointer), instruction.getDataLayout()) && followsInductions(pointer);
 }
 
-bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips) {
-  uint64_t size = 0;
+/// Whether the loops in `loop` will all have a constant length once it is unrolled.
+bool settlesInnerLoops(const Loop& loop) {
+  return all_of(drop_begin(loop.getLoopsInPreorder()), [](const Loop* inner) {
+    return any_of(inner->blocks(), [&](const BasicBlock* block) {
+      return inner->isLoopExiting(block) && followsInductions(block->getTerminator()->getOperand(0));
+    });
+  });
+}
+
+uint64_t sizeOf(const Loop& loop) {
+  return sum_of(map_range(loop.blocks(), [](const BasicBlock* block) { return block->size(); }));
+}
+
+/// The arrays that stay in memory in any case, since a loop over them is too long to unroll.
+Objects findLastingArrays(LoopFacts& facts) {
+  Objects arrays;
+  for (const Loop* loop : facts.loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost() ||
+        facts.evolution.getSmallConstantTripCount(loop) * sizeOf(*loop) <= tuning::kLoopOverArray) {
+      continue;
+    }
+    for (const BasicBlock* block : loop->blocks()) {
+      for (const Instruction& each : *block) {
+        const Value* pointer = getLoadStorePointerOperand(&each);
+        if (pointer && !loop->isLoopInvariant(pointer) && isa<AllocaInst>(getUnderlyingObject(pointer))) {
+          arrays.insert(getUnderlyingObject(pointer));
+        }
+      }
+    }
+  }
+  return arrays;
+}
+
+bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, const Objects& lasting) {
+  if (!settlesInnerLoops(loop)) {
+    return false;
+  }
   bool resolves = false;
   bool loads = false;
   for (const BasicBlock* block : loop.blocks()) {
-    size += block->size();
     loads = loads || any_of(*block, IsaPred<LoadInst>);
-    resolves = resolves || any_of(*block, [&](const Instruction& each) { return resolvesAnIndex(each, loop); });
+    resolves =
+        resolves || any_of(*block, [&](const Instruction& each) { return resolvesAnIndex(each, loop, lasting); });
   }
   const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
   // So many sums of what is loaded are an array that another optimiser, or the author, has taken apart.
   const bool holdsArray = isShort && loads && range_size(loop.getHeader()->phis()) > tuning::kManySums;
-  return trips * size <= (resolves || holdsArray ? tuning::kLoopOverArray : isShort ? tuning::kShortLoop : 0);
+  return trips * sizeOf(loop) <= (resolves || holdsArray ? tuning::kLoopOverArray : isShort ? tuning::kShortLoop : 0);
 }
 
 /// Adds `loop` to the schedule.
-const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips) {
+const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips, const Objects& lasting) {
   const unsigned number = kernel.schedule.fixedLoops.size() + 1;
-  const uint64_t size = sum_of(map_range(loop.blocks(), [](const BasicBlock* block) { return block->size(); }));
   // Without its loop, nothing would show that a poll is waited on.
-  const bool canUnroll = trips * size <= tuning::kLoopOverArray &&
+  const bool canUnroll = trips * sizeOf(loop) <= tuning::kLoopOverArray &&
                          none_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, mayBeAwaited); });
   const std::optional<bool> given = lookUp(kernel.given().fixedLoops, number, &FixedLoopSchedule::unrolls);
-  return kernel.schedule.fixedLoops[number] = {.unrolls =
-                                                   canUnroll && given.value_or(gainsByUnrolling(kernel, loop, trips))};
+  return kernel.schedule.fixedLoops[number] = {
+             .unrolls = canUnroll && given.value_or(gainsByUnrolling(kernel, loop, trips, lasting))};
 }
 
 /// Returns whether it unrolled any.
 bool unrollOnce(Kernel& kernel) {
   LoopFacts facts(*kernel.body);
   const TargetTransformInfo costs(kernel.module.getDataLayout());
+  const Objects lasting = findLastingArrays(facts);
   bool hasUnrolled = false;
   // Inner loops come first, so a loop is never erased before its turn.
   for (Loop* loop : innermostFirst(facts.loops)) {
     const unsigned trips = facts.evolution.getSmallConstantTripCount(loop);
-    if (trips == 0 || !*choose(kernel, *loop, trips).unrolls) {
+    if (trips == 0 || !*choose(kernel, *loop, trips, lasting).unrolls) {
       continue;
     }
     simplifyLoop(loop, &facts.dominators, &facts.loops, &facts.evolution, &facts.assumptions, nullptr, false);

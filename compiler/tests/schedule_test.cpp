@@ -14,7 +14,7 @@ using testing::ThrowsMessage;
 TEST(ScheduleText, EveryFieldSurvivesPrinting) {
   const std::string text =
       "merge=1 scalarize=0 sub-group-lanes=1 axes=zx tile=256x32x1 prefetch=2048 interleave=0 fixed2.unroll=0 "
-      "loop.strip=8 loop3.unroll=4 loop3.prefetch=1 loop3.split=1 graph1.pack=1 region.guesses=groups "
+      "loop.strip=8 loop3.flatten=1 loop3.unroll=4 loop3.prefetch=1 loop3.split=1 graph1.pack=1 region.guesses=groups "
       "region1.batch=8 region1.bundle=16x2x4 region1.remainder=8 region1.skip=12 region1.unmasked=6000 region1.call=0";
   EXPECT_EQ(Schedule::parse(text).text(), text);
 }

@@ -3,6 +3,7 @@
 //   weft-opt k.cl --local 64 --after scheduled        the whole pipeline, up to a stage or a pass
 //   weft-opt k.ll --passes lock-step,strip-mine       these passes alone, on a piece of IR
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
@@ -36,6 +37,8 @@ cl::opt<std::string> level("level", cl::desc("An instruction set of any architec
 cl::list<uint64_t> localSize("local", cl::CommaSeparated, cl::desc("The local size"), cl::cat(own));
 cl::list<uint64_t> globalSize("global", cl::CommaSeparated, cl::desc("The global size"), cl::cat(own));
 cl::list<uint64_t> values("values", cl::CommaSeparated, cl::desc("The bits of the first arguments"), cl::cat(own));
+cl::list<std::string> contents("contents", cl::CommaSeparated,
+                               cl::desc("The bytes of the first arguments, in hexadecimal"), cl::cat(own));
 cl::opt<std::string> schedule("schedule", cl::desc("As for WEFT_SCHEDULE"), cl::cat(own));
 cl::list<std::string> disabled("disable", cl::CommaSeparated, cl::desc("As for WEFT_DISABLE"), cl::cat(own));
 cl::opt<bool> areDistinct("distinct", cl::desc("No two buffers overlap"), cl::cat(own));
@@ -58,6 +61,11 @@ Variant variantFor(const KernelSignature& kernel) {
   std::vector arguments(kernel.arguments.size(), ArgumentFacts{.isDistinct = areDistinct});
   for (const auto& [argument, value] : llvm::zip(arguments, values)) {
     argument.value = value;
+  }
+  for (const auto& [argument, digits] : llvm::zip(arguments, contents)) {
+    if (!llvm::tryGetFromHex(digits, argument.contents)) {
+      refuse(digits + " is not hexadecimal");
+    }
   }
   for (const std::string& name : disabled) {
     if (!llvm::is_contained(optimisationNames(), name)) {

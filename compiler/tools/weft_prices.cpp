@@ -50,6 +50,7 @@ constexpr Probe kProbes[] = {
     {"strided load", "float", "x += in[17 * i + k + 160 * j]"},
     {"strided load, masked", "float", "x += in[17 * i + k + 160 * j]", true},
     {"scattered load", "float", "x += in[at ^ k]"},
+    {"scattered load, chained", "int", "x = places[x & 2047]", false, 1},
     {"scattered load, masked", "float", "x += in[at ^ k]", true},
     {"scattered byte load", "uchar", "x += in[at ^ k]"},
     {"scattered byte load, masked", "uchar", "x += in[at ^ k]", true},

@@ -21,8 +21,6 @@ class Addresses {
   /// A pointer for each lane. Those of inactive lanes point to scratch memory.
   SmallVector<Value*> lanes(Part part);
 
-  /// Whether the addresses are known to be in one small object.
-
   struct Words {
     Value* addresses;
     Value* bytesBefore;

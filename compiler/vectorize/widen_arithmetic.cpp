@@ -3,6 +3,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/primitives.h"
+#include "compiler/vectorize/divide.h"
 #include "compiler/vectorize/freeze.h"
 #include "compiler/vectorize/widen.h"
 
@@ -19,11 +20,6 @@ bool isSum(const Instruction& instruction) {
   return bitwise && bitwise->isDisjoint();
 }
 
-/// The optimiser may have dropped a division's guard because of a branch, which inactive lanes did not take.
-bool mayTrap(const Instruction& instruction, const Mask& mask) {
-  return instruction.isIntDivRem() && !mask.isFull() && !isPure(instruction);
-}
-
 Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, const Mask& mask) {
   auto leadOf = [&](Value* operand) { return builder.lead(operand, row); };
   if (mayTrap(instruction, mask)) {
@@ -36,28 +32,6 @@ Value* emitLead(BundleBuilder& builder, Instruction& instruction, unsigned row, 
     cast<Instruction>(lead)->setHasNoSignedWrap();
   }
   return freezeIfPoison(builder.ir, lead);
-}
-
-/// No CPU divides vectors of integers, but a `double` holds the quotient of 32-bit ones exactly enough, and no
-/// divisor makes it trap.
-Value* divideAsDoubles(Builder& ir, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
-  // Enough to outweigh two roundings, so that a whole quotient is reached, and too little to reach the next.
-  constexpr double kJustOverOne = 1 + 0x1p-50;
-  const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type* doubles = dividend->getType()->getWithNewType(ir.getDoubleTy());
-  const auto toDouble = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
-  Value* exact = ir.CreateCast(toDouble, dividend, doubles);
-  if (Value* shared = getSplatValue(divisor)) {
-    Value* inverse = ir.CreateFDiv(ConstantFP::get(ir.getDoubleTy(), kJustOverOne),
-                                   ir.CreateCast(toDouble, shared, ir.getDoubleTy()));
-    exact = ir.CreateFMul(exact, ir.CreateVectorSplat(componentsOf(doubles), inverse));
-  } else {
-    exact = ir.CreateFDiv(exact, ir.CreateCast(toDouble, divisor, doubles));
-  }
-  Value* quotient =
-      ir.CreateFreeze(ir.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType()));
-  const bool isRemainder = opcode == Instruction::SRem || opcode == Instruction::URem;
-  return isRemainder ? ir.CreateSub(dividend, ir.CreateMul(quotient, divisor)) : quotient;
 }
 
 bool hasConstantIndex(const Instruction& access) {
@@ -114,12 +88,8 @@ class VectorEmitter {
   Type* wideType() const { return builder_.wideType(instruction_.getType()); }
 
   Value* emitBinary(Instruction::BinaryOps opcode, const Mask& mask) {
-    if (instruction_.isIntDivRem() && !isa<Constant>(instruction_.getOperand(1)) &&
-        instruction_.getType()->getScalarSizeInBits() <= 32) {
-      return divideAsDoubles(ir_, opcode, operand(0), operand(1));
-    }
-    if (mayTrap(instruction_, mask)) {
-      return divideSafely(ir_, opcode, operand(0), operand(1));
+    if (instruction_.isIntDivRem()) {
+      return divideLanes(builder_, cast<BinaryOperator>(instruction_), part_, mask);
     }
     const bool addsUp = isSum(instruction_) && builder_.shapes.of(&instruction_).lanes.amount;
     return ir_.CreateBinOp(addsUp ? Instruction::Add : opcode, operand(0), operand(1));

@@ -37,6 +37,9 @@ class AccessWidener {
   unsigned lanes() const { return builder_.bundle.lanes; }
   bool canMask() const { return target().canMaskAccess(elementBits_); }
 
+  /// One element for each lane, even of an OpenCL vector.
+  Type* wordsType() const { return type_->isVectorTy() ? builder_.wideType(ir_.getIntNTy(8 * bytes_)) : wideType_; }
+
   /// Gives a new access what the original says of aliasing.
   Instruction* describe(Instruction* wide) const {
     wide->copyMetadata(access_, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias, LLVMContext::MD_tbaa});
@@ -201,7 +204,7 @@ class LoadWidener : AccessWidener {
   Value* gather(Part part) {
     switch (vector_.scatteredLowering()) {
       case Lowering::Gather:
-        return gatherAs(wideType_, addresses_.vector(part), part);
+        return ir_.CreateBitCast(gatherAs(wordsType(), addresses_.vector(part), part), wideType_);
       case Lowering::GatherWords:
         return gatherWords(part);
       default:
@@ -330,8 +333,8 @@ class StoreWidener : AccessWidener {
 
   void scatter(Part part) {
     if (vector_.scatteredLowering() == Lowering::Gather) {
-      describe(
-          ir_.CreateMaskedScatter(builder_.vector(value_, part), addresses_.vector(part), alignment_, mask_.of(part)));
+      describe(ir_.CreateMaskedScatter(ir_.CreateBitCast(builder_.vector(value_, part), wordsType()),
+                                       addresses_.vector(part), alignment_, mask_.of(part)));
       return;
     }
     emitIf(ir_, mask_.isFull() ? ir_.getTrue() : anyOf(ir_, {mask_.of(part)}), [&] {

@@ -21,6 +21,7 @@ from .statements import Body, Statement
 IS_TURN = ex.pure("(uint)((({0} ^ {1}) & 3) == 0)", lambda a, b: (a ^ b) & 3 == 0)
 ALWAYS = ex.constant(1)
 DEEPEST = 4
+WORD_TOPICS = ("wrapping", "bounded", "pixels", "idioms")
 
 # Ways to make a statement, each with its weight, the feature that it needs, and whether it may stand here.
 Choices = list[tuple[float, str, bool, Callable[[Scope], Statement]]]
@@ -43,7 +44,7 @@ class Flow(Actions):
     def statement(self, scope: Scope) -> Statement:
         may_nest, together = scope.depth < DEEPEST and self.fuel >= 0, scope.is_together
         teamwork = 30 if self.has_column else 6
-        is_about_words = "data" not in self.features or not self.features.isdisjoint(("wrapping", "bounded"))
+        is_about_words = "data" not in self.features or not self.features.isdisjoint(WORD_TOPICS)
         return self.choose(scope, [
             (9 if scope.depth == 0 else 5, "", may_nest, self.construct),
             (25 if scope.depth == 0 else 2, "jumps", may_nest, self.construct),

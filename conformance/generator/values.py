@@ -3,7 +3,7 @@ import random
 
 from . import expressions as ex
 from . import operations as op
-from . import bounded, places, wrapping
+from . import bounded, idioms, pixels, places, wrapping
 from .columns import Columns
 from .datatypes import ITEM, UINT, Type
 from .expressions import Expression
@@ -128,6 +128,17 @@ class Values:
             return comparison.of(*(self.small_index(scope) for _ in comparison.takes))
         return self.random.choice(bounded.USES).of(self.bounded_real(scope, self.random.choice((1, 1, 2))))
 
+    def pixel(self, scope: Scope, depth: int) -> Expression:
+        if depth > 0:
+            operation = self.random.choice(pixels.OPERATIONS)
+            return operation.of(*(self.pixel(scope, self.random.randrange(depth)) for _ in operation.takes))
+        source = self.random.choice(pixels.SUMS if scope.trips < 4 and self.chance(0.12) else pixels.SOURCES)
+        return source.of(*(self.small_index(scope) for _ in source.takes))
+
+    def idiom(self, scope: Scope) -> Expression:
+        idiom = self.random.choice(idioms.LOOPS if scope.trips < 10 and self.chance(0.6) else idioms.DIVISIONS)
+        return idiom.of(*(self.small_index(scope) for _ in idiom.takes))
+
     def small_index(self, scope: Scope) -> Expression:
         return self.random.choice((self.uniform, self.index, self.value))(scope, 0)
 
@@ -188,6 +199,10 @@ class Values:
             return self.wrapped(scope)
         if self.chance(0.7, "bounded"):
             return self.bounded_word(scope)
+        if self.chance(0.6, "pixels"):
+            return pixels.AS_WORD.of(self.pixel(scope, self.random.choice((1, 2, 3, 4))))
+        if self.chance(0.5, "idioms"):
+            return self.idiom(scope)
         if kind < 0.3:
             return self.index(scope)
         if kind < 0.7:

@@ -48,8 +48,10 @@ std::string describe(const compiler::KernelSignature& kernel, const compiler::Va
     const std::string name = " #" + std::to_string(index);
     text += facts.arguments[index].value ? name + "=" + std::to_string(*facts.arguments[index].value) : "";
     text += facts.arguments[index].isDistinct ? name + ":distinct" : "";
+    text += facts.arguments[index].contents.empty() ? "" : name + ":known";
   }
-  return text;
+  return variant.options.schedule == settings().code.schedule ? text
+                                                              : text + " with " + variant.options.schedule.text();
 }
 
 /// Takes a source through the front end, unless the cache has the result and no file that it read has changed.
@@ -98,8 +100,8 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
       << uniformGroups << zeroOffset << smallIds << smallBuffers << fewItems
       << platform::describe(localSize.value_or(Size3{})) << platform::describe(globalSize.value_or(Size3{}))
       << arguments.size();
-  for (const auto& [value, isDistinct] : arguments) {
-    key << value.has_value() << value.value_or(0) << isDistinct;
+  for (const auto& [value, isDistinct, contents] : arguments) {
+    key << value.has_value() << value.value_or(0) << isDistinct << contents;
   }
   key << schedule.text() << verifies;
   for (const std::string& name : disabled) {
@@ -181,6 +183,10 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
   if (settings().log.explain) {
     log(describe(kernel, variant) + "\n" + compiler::explain(program, kernel, variant, {}));
   }
+  // What is in an application's buffers may be a key, and must not be left on disk.
+  if (variant.facts.hasContents()) {
+    return step.done(compiler::generateCode(program, kernel, variant));
+  }
   const bool writesFiles = !variant.options.dumpFolder.empty() || variant.purpose == compiler::Variant::Purpose::Debug;
   if (std::optional<std::string> code = writesFiles ? std::nullopt : readCache(key)) {
     return step.done(std::move(*code), true);
@@ -189,6 +195,22 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
                                       : compiler::generateCode(program, kernel, variant);
   writeCache(key, code);
   return step.done(std::move(code));
+}
+
+TuningProgress recallTuning(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                            const compiler::Variant& variant) {
+  const std::optional<std::string> entry =
+      variant.facts.hasContents() ? std::nullopt : readCache("tuning" + keyOf(programDigest, kernel, variant));
+  RecordReader reader(entry ? std::string_view(*entry) : std::string_view());
+  return {.schedule = std::string(reader.next()), .tried = reader.nextNumber()};
+}
+
+void rememberTuning(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                    const compiler::Variant& variant, const TuningProgress& progress) {
+  if (!variant.facts.hasContents()) {
+    writeCache("tuning" + keyOf(programDigest, kernel, variant),
+               (Record() << progress.schedule << progress.tried).bytes());
+  }
 }
 
 compiler::Work estimateWork(const compiler::Program& program, std::string_view programDigest,

@@ -33,4 +33,14 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
 compiler::Work estimateWork(const compiler::Program& program, std::string_view programDigest,
                             const compiler::KernelSignature& kernel, const compiler::Variant& variant);
 
+/// How far the search for a variant's best schedule has got.
+struct TuningProgress {
+  std::string schedule;
+  uint64_t tried = 0;  ///< Of its alternatives.
+};
+TuningProgress recallTuning(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                            const compiler::Variant& variant);
+void rememberTuning(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                    const compiler::Variant& variant, const TuningProgress& progress);
+
 }  // namespace weft::platform

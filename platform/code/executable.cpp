@@ -3,6 +3,9 @@
 #include "compiler/language.h"
 #include "platform/code/compiling.h"
 #include "platform/code/disk_cache.h"
+#include "platform/platform.h"
+#include "platform/reporting/log.h"
+#include "platform/service_threads.h"
 #include "platform/settings.h"
 
 namespace weft::platform {
@@ -26,9 +29,29 @@ std::shared_ptr<KernelCode> Executable::kernel(std::string_view name) {
   return nullptr;
 }
 
-std::shared_ptr<const compiler::NativeKernel> Executable::compile(const compiler::KernelSignature& kernel,
-                                                                  const compiler::Variant& variant) {
-  return loaded_.load(generateCode(*program_, digest(), kernel, variant), settings().tellsPerf);
+std::string Executable::generateCode(const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
+  return platform::generateCode(*program_, digest(), kernel, variant);
+}
+
+std::shared_ptr<const compiler::NativeKernel> Executable::load(std::string_view code) {
+  return loaded_.load(code, settings().tellsPerf);
+}
+
+void Executable::improveInBackground(std::function<void()> work) {
+  try {
+    postCompile([work = std::move(work), owner = weak_from_this()] {
+      const Compiling compiling;
+      try {
+        if (const auto alive = owner.lock()) {
+          work();
+        }
+      } catch (...) {
+        report(nullptr, "the compile of a full variant failed", Error::from(std::current_exception()));
+      }
+    });
+  } catch (const std::exception&) {
+    return;  // The code that there is goes on giving the right results.
+  }
 }
 
 compiler::Work Executable::estimateWork(const compiler::KernelSignature& kernel, const compiler::Variant& variant) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -17,8 +18,8 @@ class Executable : public std::enable_shared_from_this<Executable> {
   /// Null if there is no such kernel. The result keeps the executable alive.
   std::shared_ptr<KernelCode> kernel(std::string_view name);
 
-  std::shared_ptr<const compiler::NativeKernel> compile(const compiler::KernelSignature& kernel,
-                                                        const compiler::Variant& variant);
+  std::string generateCode(const compiler::KernelSignature& kernel, const compiler::Variant& variant);
+  std::shared_ptr<const compiler::NativeKernel> load(std::string_view code);
   compiler::Work estimateWork(const compiler::KernelSignature& kernel, const compiler::Variant& variant);
 
   /// Calls `construct` if the program has constructors, unless an earlier call has succeeded.
@@ -33,9 +34,12 @@ class Executable : public std::enable_shared_from_this<Executable> {
     }
   }
 
- private:
   const std::string& digest();
 
+  /// Runs `work` on the thread for compiles, unless this has gone by then or the system refuses.
+  void improveInBackground(std::function<void()> work);
+
+ private:
   const std::shared_ptr<const compiler::Program> program_;
   compiler::LoadedProgram loaded_;
   std::deque<KernelCode> kernels_;

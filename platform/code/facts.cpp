@@ -1,5 +1,7 @@
 #include "platform/code/facts.h"
 
+#include "platform/code/record.h"
+
 namespace weft::platform {
 namespace {
 
@@ -28,7 +30,7 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
   }
 
   const auto isSteady = [&](size_t word) {
-    return depth == Depth::Values && (isUnsteady.empty() || !isUnsteady[word]);
+    return depth >= Depth::Values && (isUnsteady.empty() || !isUnsteady[word]);
   };
   if (isSteady(Facts::kGlobalSize) && isSteady(Facts::kGlobalSize + 1) && isSteady(Facts::kGlobalSize + 2)) {
     unpacked_.globalSize = assumeSize(facts, Facts::kGlobalSize);
@@ -47,6 +49,13 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
       known.isDistinct = assume(facts, word, Facts::kDistinct) != 0;
     }
     ++word;
+  }
+  if (depth == Depth::Contents) {
+    contents_ = facts.contents;
+    for (RecordReader reader(contents_); !reader.isAtEnd();) {
+      const uint64_t index = reader.nextNumber();
+      unpacked_.arguments.at(index).contents = reader.next();
+    }
   }
 }
 

@@ -24,6 +24,8 @@ struct Facts {
   uint64_t& argument(size_t index) { return words[kFirstArgument + index]; }
 
   boost::container::small_vector<uint64_t, 16> words;
+  /// A `Record` of the number and the bytes of each small argument that is only read. Known once the launch is ready.
+  std::string contents;
 };
 
 /// The facts that one variant relies on.
@@ -31,10 +33,11 @@ class Assumptions {
  public:
   /// How much of a launch to assume. Each takes in those before it.
   enum class Depth {
-    Cheap,    ///< What is true of nearly every launch.
-    Formats,  ///< Image formats and samplers.
-    Shape,    ///< The local size, the offset and distinctness.
-    Values,   ///< The global size, scalars and local offsets, but for words that are marked unsteady.
+    Cheap,     ///< What is true of nearly every launch.
+    Formats,   ///< Image formats and samplers.
+    Shape,     ///< The local size, the offset and distinctness.
+    Values,    ///< The global size, scalars and local offsets, but for words that are marked unsteady.
+    Contents,  ///< Those of small buffers and structures.
   };
 
   Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,
@@ -46,7 +49,7 @@ class Assumptions {
         return false;
       }
     }
-    return true;
+    return contents_.empty() || contents_ == facts.contents;
   }
 
   const compiler::LaunchFacts& unpacked() const { return unpacked_; }
@@ -62,6 +65,7 @@ class Assumptions {
   Size3 assumeSize(const Facts& facts, size_t first);
 
   std::vector<Condition> conditions_;
+  std::string contents_;
   compiler::LaunchFacts unpacked_;
 };
 

@@ -5,7 +5,6 @@
 #include "platform/code/executable.h"
 #include "platform/platform.h"
 #include "platform/reporting/log.h"
-#include "platform/service_threads.h"
 #include "platform/settings.h"
 
 namespace weft::platform {
@@ -25,6 +24,10 @@ constexpr unsigned kMostVariants = 16;
 /// Code for every image format takes several times as long to compile as code for one, and most kernels see only one.
 constexpr unsigned kQuickVariantsOnFormats = 3;
 
+/// Code for an argument's contents is compiled again in every process, so they must have lasted for several compiles.
+constexpr unsigned kMostVariantsOnContents = 3;
+constexpr unsigned kCompilesBeforeContents = 4;
+
 /// Few launches with less than this run for long, so they are spared the time of an estimate.
 constexpr uint64_t kManyItemsPerWorker = 1 << 14;
 
@@ -35,6 +38,12 @@ bool rivalsACompile(const compiler::Work& work, uint64_t itemsPerWorker) {
   constexpr double kRunsPerCompile = 1 << 18;
   constexpr double kLeastOperations = 400;
   return static_cast<double>(work.perItem) * itemsPerWorker >= (work.inCode + kLeastOperations) * kRunsPerCompile;
+}
+
+bool mayTune(const compiler::Variant& variant) {
+  return settings().tunes && settings().specialize == Settings::Specialize::Background &&
+         variant.effort == Effort::Full && variant.form == compiler::Variant::Form::Tile && variant.options.vectorize &&
+         variant.options.schedule == compiler::Schedule() && variant.options.disabled.empty();
 }
 
 Depth depthOfVariant(unsigned number) {
@@ -109,9 +118,11 @@ compiler::Variant KernelCode::variantFor(Effort effort, const Assumptions& assum
 }
 
 const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {
-  const bool isFull = &list == &full_;
+  const bool isFull = &list != &quick_;
   const compiler::Variant wanted = variantFor(isFull ? Effort::Full : Effort::Quick, assumptions);
-  Variant variant{assumptions, executable_.compile(signature_, wanted), isFull};
+  auto tuner = mayTune(wanted) ? std::make_unique<Tuner>(executable_, signature_, wanted) : nullptr;
+  auto native = tuner ? tuner->first() : executable_.load(executable_.generateCode(signature_, wanted));
+  Variant variant{assumptions, std::move(native), isFull, std::move(tuner)};
   const std::lock_guard lock(mutex_);
   variant.older = list;
   list = &variants_.emplace_back(std::move(variant));
@@ -127,15 +138,38 @@ void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
     return;
   }
   try {
-    postCompile([this, facts = std::make_shared<const Facts>(facts), owner = executable_.weak_from_this()] {
-      const Compiling compiling;
-      if (const auto alive = owner.lock()) {
-        specialize(*facts);
-      }
-    });
-  } catch (const std::exception&) {
+    executable_.improveInBackground([this, facts] { specialize(facts); });
+  } catch (const std::bad_alloc&) {
     specializations_ = kMostVariants;
   }
+}
+
+const KernelCode::Variant* KernelCode::findForContents(const Facts& facts) try {
+  const bool compiles =
+      settings().specialize == Settings::Specialize::Eager && purposeOf(signature_) == compiler::Variant::Purpose::Run;
+  return compiles ? &findOrCompile(onContents_, facts, Depth::Contents) : find(onContents_, facts);
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+void KernelCode::noteContents(Clock::duration time, const Facts& facts) try {
+  if (variantsOnContents_ >= kMostVariantsOnContents || purposeOf(signature_) != compiler::Variant::Purpose::Run) {
+    return;
+  }
+  std::unique_lock lock(mutex_);
+  timeOnLastContents_ = facts.contents == lastContents_ ? timeOnLastContents_ + time : Clock::duration();
+  lastContents_ = facts.contents;
+  if (timeOnLastContents_ < kCompilesBeforeContents * std::max(compileTime_.load(), kLeastCompileTime)) {
+    return;
+  }
+  // No more is asked for until the contents change.
+  timeOnLastContents_ = Clock::duration::min();
+  ++variantsOnContents_;
+  const Assumptions assumptions(signature_, facts, Depth::Contents, history_.isUnsteady());
+  lock.unlock();
+  executable_.improveInBackground([this, assumptions] { compile(onContents_, assumptions); });
+} catch (const std::bad_alloc&) {
+  variantsOnContents_ = kMostVariantsOnContents;
 }
 
 /// A quick variant would only be compiled to be replaced, and the compile would take a core from the launch.

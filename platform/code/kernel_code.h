@@ -8,6 +8,7 @@
 #include "compiler/native.h"
 #include "executors/system/waiting.h"
 #include "platform/code/facts.h"
+#include "platform/code/tuner.h"
 
 namespace weft::platform {
 
@@ -26,6 +27,7 @@ class KernelCode {
     Assumptions assumptions;
     std::shared_ptr<const compiler::NativeKernel> native;
     bool isFull = false;
+    std::unique_ptr<Tuner> tuner;  ///< If there is one, it may have better code than `native`.
     const Variant* older = nullptr;
   };
 
@@ -45,6 +47,11 @@ class KernelCode {
   const Variant* findFull(const Facts& facts) const { return find(full_, facts); }
   /// Tells of time spent in a quick variant.
   void noteQuickTime(Clock::duration time, const Facts& facts);
+
+  /// A variant that also knows `facts.contents`, or null.
+  const Variant* findForContents(const Facts& facts);
+  /// Tells of a launch whose contents its variant did not know.
+  void noteContents(Clock::duration time, const Facts& facts);
 
   /// Judging by the last launch.
   bool promisesToEndWithin(Clock::duration time, uint64_t workItems) const;
@@ -67,14 +74,18 @@ class KernelCode {
 
   List quick_ = nullptr;
   List full_ = nullptr;
+  List onContents_ = nullptr;
   std::mutex waitedForCompile_;
-  executors::BriefMutex mutex_;  ///< For the two below, and for adding to the lists.
+  executors::BriefMutex mutex_;  ///< For the four below, and for adding to the lists.
   std::deque<Variant> variants_;
   FactHistory history_;
+  std::string lastContents_;
+  Clock::duration timeOnLastContents_{};
 
   std::atomic<Clock::duration> compileTime_{};
   std::atomic<Clock::rep> quickTime_ = 0;
   std::atomic<unsigned> specializations_ = 0;
+  std::atomic<unsigned> variantsOnContents_ = 0;
   /// The `processGeneration` in which a background compile is under way, if one is.
   std::atomic<unsigned> specializingIn_ = kNowhere;
   std::atomic<Picoseconds> timePerItem_ = Picoseconds::max();

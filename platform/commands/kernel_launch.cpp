@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "platform/checking/checker.h"
+#include "platform/code/record.h"
 #include "platform/error.h"
 #include "platform/limits.h"
 #include "platform/memory/image.h"
@@ -21,6 +22,9 @@ using Kind = compiler::Argument::Kind;
 
 constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
 constexpr uint64_t kFewItemsPerWorker = 8;
+
+/// Room for the shapes and strides of a few tensors, and little enough to compare at every launch.
+constexpr uint64_t kMostKnownBytes = 256;
 
 /// Less than it costs to hand a launch to a worker, and less than it costs to share one among workers.
 constexpr Clock::duration kAtOnceTime = std::chrono::microseconds(2);
@@ -107,6 +111,8 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
       reaches.push_back({index, shared.extentAround(binding.sharedPointer).value_or(kAnywhere)});
     } else if (argument.kind != Kind::LocalPointer && argument.size <= sizeof(uint64_t)) {
       std::memcpy(&facts_.argument(index), arguments_.data() + argument.offset, argument.size);
+    } else if (argument.kind == Kind::Value && argument.size <= kMostKnownBytes) {
+      smallArguments_.push_back({index});
     }
   }
 
@@ -117,6 +123,14 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
     // A pointer into no known allocation may lead even to a variable of the program.
     if (reach.extent.end != kAnywhere.end && std::ranges::none_of(reaches, overlaps)) {
       facts_.argument(reach.argument) |= Facts::kDistinct;
+      const compiler::Argument& argument = signature.arguments[reach.argument];
+      const bool isOnlyRead =
+          argument.kind == Kind::ConstantPointer || (argument.kind == Kind::GlobalPointer && argument.isConst &&
+                                                     !argument.isVolatile && !argumentsLeadElsewhere_);
+      if (isOnlyRead && reach.extent.size() <= kMostKnownBytes &&
+          kernel.arguments().bindings[reach.argument].memory.isSet()) {
+        smallArguments_.push_back({reach.argument, reach.extent});
+      }
     }
   }
   facts_.set(Facts::kSmallBuffers, hasSmallBuffers);
@@ -151,6 +165,18 @@ void KernelLaunch::checkPrivateMemory() const {
   }
 }
 
+/// Every earlier command has ended by now, and one that wrote these while the kernel reads them would race with it.
+void KernelLaunch::readContents() {
+  Record contents;
+  for (const auto& [index, buffer] : smallArguments_) {
+    const compiler::Argument& argument = code_->signature().arguments[index];
+    const Extent bytes = buffer.value_or(Extent::of(arguments_.data() + argument.offset, argument.size));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    contents << index << std::string_view(reinterpret_cast<const char*>(bytes.first), bytes.size());
+  }
+  facts_.contents = contents.bytes();
+}
+
 Placement KernelLaunch::place(unsigned workers) {
   const KernelCode::Variant* variant = firstVariant_;
   if (!variant->isFull) {
@@ -158,12 +184,18 @@ Placement KernelLaunch::place(unsigned workers) {
     const KernelCode::Variant* full = code_->findFull(facts_);
     variant = full != nullptr ? full : variant;
   }
+  if (variant->isFull && !smallArguments_.empty()) {
+    readContents();
+    const KernelCode::Variant* knowing = code_->findForContents(facts_);
+    variant = knowing != nullptr ? knowing : variant;
+  }
   progress_.variant.store(variant, std::memory_order_relaxed);
   launch_.arguments = arguments_.data();
   if (checker_) {
     checker_->start();
   }
-  const compiler::KernelNeeds& needs = *variant->native;
+  compiler::KernelNeeds needs = *variant->native;
+  needs.tileStep = variant->tuner ? variant->tuner->tileStep() : needs.tileStep;
   const uint64_t items = volume(launch_.globalSize);
   // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
   runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && code_->promisesToEndWithin(kAtOnceTime, items) &&
@@ -192,7 +224,12 @@ const KernelCode::Variant& KernelLaunch::currentVariant() {
 
 void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) {
   if (!runsAtOnce_) {
-    executor_.run(launch_, *currentVariant().native, plan_, parts, workspace);
+    const KernelCode::Variant& variant = currentVariant();
+    if (variant.tuner && parts.first != parts.end) {
+      runTuned(variant, parts, workspace);
+    } else {
+      executor_.run(launch_, *variant.native, plan_, parts, workspace);
+    }
     return;
   }
   const Clock::time_point start = Clock::now();
@@ -203,10 +240,26 @@ void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) 
   account(Clock::now() - start);
 }
 
+void KernelLaunch::runTuned(const KernelCode::Variant& variant, executors::Parts parts,
+                            executors::Workspace& workspace) {
+  const Tuner::Turn turn = variant.tuner->nextTurn();
+  const bool suits = plan_.suits(*turn.code);
+  if (!suits || !turn.side) {
+    executor_.run(launch_, suits ? *turn.code : *variant.native, plan_, parts, workspace);
+    return;
+  }
+  const Clock::time_point start = Clock::now();
+  executor_.run(launch_, *turn.code, plan_, parts, workspace);
+  const uint64_t itemsPerPart = executors::divideUp(volume(launch_.globalSize), plan_.partition.parts);
+  variant.tuner->record(turn, (parts.end - parts.first) * itemsPerPart, Clock::now() - start);
+}
+
 void KernelLaunch::account(Clock::duration time) {
   progress_.time.fetch_add(time.count(), std::memory_order_relaxed);
-  if (!currentVariant().isFull) {
+  if (const KernelCode::Variant& variant = currentVariant(); !variant.isFull) {
     code_->noteQuickTime(time, facts_);
+  } else if (variant.tuner && !runsAtOnce_) {
+    variant.tuner->noteTime(time);
   }
 }
 
@@ -226,6 +279,9 @@ bool KernelLaunch::mayUse(const Extent& memory) const {
 void KernelLaunch::conclude(Clock::duration time) {
   const compiler::KernelSignature& signature = code_->signature();
   code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
+  if (!facts_.contents.empty() && !progress_.variant.load()->assumptions.unpacked().hasContents()) {
+    code_->noteContents(Clock::duration(progress_.time), facts_);
+  }
   if (signature.prints) {
     flushKernelOutput();
   }

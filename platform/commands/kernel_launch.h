@@ -54,11 +54,19 @@ class KernelLaunch final : public Work {
     std::atomic<Clock::rep> time = 0;
   };
 
+  /// An argument whose bytes a variant may know.
+  struct SmallArgument {
+    size_t index;
+    std::optional<Extent> buffer;  ///< Otherwise it is passed by value.
+  };
+
   void noteRange();
   void captureArguments(const Kernel& kernel);
   uint64_t layOutLocalArguments(const Kernel& kernel, const Device& device);
   void checkPrivateMemory() const;
+  void readContents();
   const KernelCode::Variant& currentVariant();
+  void runTuned(const KernelCode::Variant& variant, executors::Parts parts, executors::Workspace& workspace);
 
   std::shared_ptr<KernelCode> code_;
   const executors::Executor& executor_;
@@ -67,6 +75,7 @@ class KernelLaunch final : public Work {
   Facts facts_;
   ArgumentBlock arguments_;
   boost::container::small_vector<Ref<Memory>, 4> memories_;
+  boost::container::small_vector<SmallArgument, 2> smallArguments_;
   const bool argumentsLeadElsewhere_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;

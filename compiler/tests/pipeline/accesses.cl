@@ -111,3 +111,14 @@ kernel void huge(global int* values, global const ulong* places) {
   values[get_global_id(0)] = vast[places[get_global_id(0)]];
 }
 #endif
+
+// Under a mask, a short vector is gathered and scattered as one word.
+// RUN(SHORT): --kernel pairs --level x86-64-v4 --local 64 --schedule region.bundle=16x1x1 --disable all-lanes,whole-vectors
+// SHORT: llvm.masked.gather.v16i64
+// SHORT: llvm.masked.scatter.v16i64
+kernel void pairs(global float2* points, global const int* places) {
+  const int place = places[get_global_id(0)];
+  if (place >= 0) {
+    points[place] = points[place].yx;
+  }
+}

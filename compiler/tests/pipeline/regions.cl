@@ -81,3 +81,31 @@ kernel void triangle(global float* products, global const float* columns) {
     }
   }
 }
+
+// The rows of a sparse matrix are walked in the order of memory.
+// RUN(HEAVY): --kernel sparse --local 128 --global 16384 --print schedule
+// HEAVY: loop1.strip=1
+kernel void sparse(global float* sums, global const int* starts, global const float* values, int rows) {
+  for (int row = get_global_id(0); row < rows; row += get_global_size(0)) {
+    float sum = 0;
+    for (int at = starts[row]; at < starts[row + 1]; ++at) {
+      sum += values[at];
+    }
+    sums[row] = sum;
+  }
+}
+
+// Behind a bounds check too, no region holds a copy of all the later ones: the first never gets to the last step.
+// RUN(ROW): --kernel rowOfBarriers --after split
+// ROW-LABEL: define void @weft.region0(
+// ROW: %steps, i64 4
+// ROW-NOT: %steps, i64 48
+// ROW-LABEL: define void @weft.region1(
+#define MAYBE(n) if (steps[n]) { barrier(CLK_GLOBAL_MEM_FENCE); a[get_global_id(0)] += n; }
+kernel void rowOfBarriers(global int* a, constant int* steps, int count) {
+  if (get_global_id(0) >= count) {
+    return;
+  }
+  MAYBE(1) MAYBE(2) MAYBE(3) MAYBE(4) MAYBE(5) MAYBE(6) MAYBE(7) MAYBE(8) MAYBE(9) MAYBE(10) MAYBE(11) MAYBE(12)
+  barrier(CLK_GLOBAL_MEM_FENCE);
+}

@@ -1,0 +1,77 @@
+#include "compiler/vectorize/divide.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/schedule/choose_bundles.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+bool isSigned(Instruction::BinaryOps opcode) { return opcode == Instruction::SDiv || opcode == Instruction::SRem; }
+bool isRemainder(Instruction::BinaryOps opcode) { return opcode == Instruction::SRem || opcode == Instruction::URem; }
+
+/// A `double` holds the quotient of 32-bit integers exactly enough, and no divisor makes it trap. `shared` is the
+/// divisor of all lanes, if they have one.
+Value* divideAsDoubles(Builder& ir, Instruction::BinaryOps opcode, Value* dividend, Value* divisor, Value* shared) {
+  // Enough to outweigh two roundings, so that a whole quotient is reached, and too little to reach the next.
+  constexpr double kJustOverOne = 1 + 0x1p-50;
+  Type* doubles = dividend->getType()->getWithNewType(ir.getDoubleTy());
+  const auto toDouble = isSigned(opcode) ? Instruction::SIToFP : Instruction::UIToFP;
+  Value* exact = ir.CreateCast(toDouble, dividend, doubles);
+  if (shared) {
+    Value* inverse = ir.CreateFDiv(ConstantFP::get(ir.getDoubleTy(), kJustOverOne),
+                                   ir.CreateCast(toDouble, shared, ir.getDoubleTy()));
+    exact = ir.CreateFMul(exact, ir.CreateVectorSplat(componentsOf(doubles), inverse));
+  } else {
+    exact = ir.CreateFDiv(exact, ir.CreateCast(toDouble, divisor, doubles));
+  }
+  Value* quotient = ir.CreateFreeze(
+      ir.CreateCast(isSigned(opcode) ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType()));
+  return isRemainder(opcode) ? ir.CreateSub(dividend, ir.CreateMul(quotient, divisor)) : quotient;
+}
+
+/// Indices are often computed in 64 bits and seldom need them, so it pays to test for that.
+Value* divideNarrowIfSmall(BundleBuilder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor,
+                           Value* active, function_ref<Value*()> divideWide) {
+  Builder& ir = builder.ir;
+  Value* isLarge = ir.CreateICmpUGT(ir.CreateOr(dividend, divisor), ConstantInt::get(divisor->getType(), INT32_MAX));
+  const auto divideNarrow = [&] {
+    Type* words = divisor->getType()->getWithNewBitWidth(32);
+    Value* shared = getSplatValue(divisor);
+    Value* result = divideAsDoubles(ir, isRemainder(opcode) ? Instruction::SRem : Instruction::SDiv,
+                                    ir.CreateTrunc(dividend, words), ir.CreateTrunc(divisor, words),
+                                    shared ? ir.CreateTrunc(shared, ir.getInt32Ty()) : nullptr);
+    return ir.CreateZExt(result, divisor->getType());
+  };
+  return builder.choose(ir.CreateNot(anyOf(ir, {active ? ir.CreateAnd(isLarge, active) : isLarge})), divideNarrow,
+                        divideWide);
+}
+
+}  // namespace
+
+Value* divideLanes(BundleBuilder& builder, BinaryOperator& division, Part part, const Mask& mask) {
+  const Instruction::BinaryOps opcode = division.getOpcode();
+  Value* dividend = builder.vector(division.getOperand(0), part);
+  Value* divisor = builder.vector(division.getOperand(1), part);
+  const auto leaveToLlvm = [&] {
+    return mayTrap(division, mask) ? divideSafely(builder.ir, opcode, dividend, divisor)
+                                   : builder.ir.CreateBinOp(opcode, dividend, divisor);
+  };
+  if (division.getType()->getScalarSizeInBits() <= 32) {
+    return isa<Constant>(division.getOperand(1))
+               ? leaveToLlvm()
+               : divideAsDoubles(builder.ir, opcode, dividend, divisor, getSplatValue(divisor));
+  }
+  const bool mayBeSmall = division.getType()->isIntegerTy(64) && builder.kernel.may(kNarrowDivision) &&
+                          !match(division.getOperand(1), m_Power2()) &&
+                          !match(division.getOperand(1), m_SpecificInt_ICMP(CmpInst::ICMP_UGT, APInt(64, INT32_MAX)));
+  return mayBeSmall ? divideNarrowIfSmall(builder, opcode, dividend, divisor, mask.of(part), leaveToLlvm)
+                    : leaveToLlvm();
+}
+
+}  // namespace weft::compiler
