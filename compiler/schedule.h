@@ -47,6 +47,7 @@ struct LoopSchedule {
   std::optional<unsigned> strip;     ///< The iterations that a tile makes together before it waits, or 0.
   std::optional<unsigned> unroll;    ///< Copies of its body.
   std::optional<unsigned> prefetch;  ///< How many iterations ahead its accesses are fetched, or 0.
+  std::optional<bool> readsWords;    ///< It reads strings a word at a time.
   std::optional<bool> endsRegion;    ///< What follows it is a region of its own.
 
   bool operator==(const LoopSchedule&) const = default;

@@ -51,7 +51,7 @@ Cost ofAccess(const VectorAccess& access, double registers) {
       const double operations =
           std::max(ofScatteredLanes(access, lowering == Lowering::PossibleRun ? access.scatteredLowering() : lowering),
                    2 * registers);
-      return {operations, latency + 6 + operations / tuning::kOperationsPerCycle};
+      return {operations, latency + 6 + operations / 2};
     }
   }
 }

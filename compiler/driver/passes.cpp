@@ -47,6 +47,7 @@
 #include "compiler/schedule/keep_vectors_whole.h"
 #include "compiler/schedule/narrow_arithmetic.h"
 #include "compiler/schedule/plan_prefetches.h"
+#include "compiler/schedule/read_words.h"
 #include "compiler/schedule/separate_tails.h"
 #include "compiler/schedule/strip_mine.h"
 #include "compiler/schedule/unroll_row_walks.h"
@@ -215,6 +216,8 @@ constexpr Pass kSchedule[] = {
     {"row-walks",            chooseUnrolling,                        tuned,      kOptional, kShaped},
     {"unroll-partly",        unrollPartly,                           tuned,      kRequired, kNormalFlow},
     {"neighbours",           coalesceAccesses,                       tuned,      kOptional, kShaped},
+    {"word-reads",           chooseWordReads,                        tuned,      kOptional, kShaped},
+    {"read-words",           readWords,                              tuned,      kRequired, kShaped},
     {"whole-vectors",        keepVectorsWhole,                       tuned,      kOptional, kShaped | kMayFold},
     // It marks accesses, so they must be final, and it must not mistake the barriers below for passes over a tile.
     {"prefetch",             choosePrefetches,                       tuned,      kOptional, kNormalFlow},

@@ -101,6 +101,7 @@ void visitFields(LoopSchedule& loop, auto visit) {
   visit("strip", loop.strip, UpTo{0, 4096});
   visit("unroll", loop.unroll, UpTo{1, 32});
   visit("prefetch", loop.prefetch, UpTo{0, 4096});
+  visit("words", loop.readsWords, flag());
   visit("split", loop.endsRegion, flag());
 }
 

@@ -6,6 +6,9 @@
 
 namespace weft::compiler {
 
+/// No CPU that Weft runs on has smaller pages.
+inline constexpr uint64_t kPageBytes = 4096;
+
 /// All that the compiler knows of the CPU. No file outside this folder names an architecture.
 struct Target {
   std::string triple;

@@ -11,9 +11,6 @@ using namespace llvm;
 
 namespace {
 
-/// No CPU that Weft runs on has smaller pages.
-constexpr uint64_t kPageBytes = 4096;
-
 constexpr int64_t kWordBytes = 4;
 
 /// What widening a load and widening a store have in common.

@@ -5,6 +5,7 @@ import numpy as np
 
 from .datatypes import UINT, Array, Type
 from .expressions import Expression, pure, signed
+from .launch import TABLE_WORDS
 from .machine import Machine
 
 INT = Type("int")
@@ -36,6 +37,18 @@ for (int y = 0; y < {rows}; ++y) for (int x = 0; x < {columns}; ++x) {{{{
 {element} q = ((global const {element}*)table)[second + y * {columns} + x & 255];
 {term}; }}}} sum; }}}})""", evaluate, INT, (UINT, UINT))
 
+
+def hash_of_string(machine: Machine, gap: Array, length: Array) -> Array:
+    text, total = machine.buffer("table").view(np.uint8), np.zeros_like(gap)
+    for left in range(22, 0, -1):
+        total = np.where(left <= length % 23, total * 31 + text[len(text) - gap % 5 * 7 - left], total)
+    return total
+
+
+# Some of these strings end where the buffer does.
+STRING_HASH = Expression(f"""({{{{ uint gap = {{0}} % 5 * 7, length = {{1}} % 23, total = 0;
+global const uchar* text = (global const uchar*)table + {4 * TABLE_WORDS} - gap - length;
+for (uint i = 0; i < length; ++i) total = total * 31 + text[i]; total; }}}})""", hash_of_string, UINT, (UINT, UINT))
 
 SOURCES = [pixel(element) for element in ("uchar", "uchar", "uchar", "char", "ushort", "short")]
 

@@ -15,7 +15,7 @@ KERNEL_FIELDS = {
 PART_FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
     "fixed": {"unroll": ("0", "0", "1")},
     "loop": {"strip": ("0", "1", "2", "3", "8"), "unroll": ("1", "2", "3", "4"), "prefetch": ("0", "1", "1000"),
-             "split": FLAG, "flatten": ("0", "1", "1")},
+             "split": FLAG, "flatten": ("0", "1", "1"), "words": FLAG},
     "graph": {"pack": FLAG},
     "region": {"bundle": BUNDLES, "remainder": ("1", "2", "4", "64"), "guesses": ("none", "ranges", "groups"),
                "skip": ("0", "1", "1000"), "unmasked": ("0", "100", "2000"), "call": FLAG,

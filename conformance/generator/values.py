@@ -136,7 +136,8 @@ class Values:
         return source.of(*(self.small_index(scope) for _ in source.takes))
 
     def idiom(self, scope: Scope) -> Expression:
-        idiom = self.random.choice(idioms.LOOPS if scope.trips < 10 and self.chance(0.6) else idioms.DIVISIONS)
+        loops = (*idioms.LOOPS, pixels.STRING_HASH, pixels.STRING_HASH)
+        idiom = self.random.choice(loops if scope.trips < 10 and self.chance(0.6) else idioms.DIVISIONS)
         return idiom.of(*(self.small_index(scope) for _ in idiom.takes))
 
     def small_index(self, scope: Scope) -> Expression:
