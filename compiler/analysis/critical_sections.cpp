@@ -33,7 +33,7 @@ std::pair<const Value*, int64_t> placeOf(const Value* pointer, const DataLayout&
 /// only at the very address.
 Overlap overlapOf(const Instruction& poll, const Instruction& other) {
   const Value* written = addressWrittenBy(other);
-  if (!written || mayBeAwaited(other)) {
+  if (!written || &other == &poll) {
     return Overlap::None;
   }
   const Value* polled = addressReadBy(poll);
@@ -59,30 +59,45 @@ bool mayWaitWithinGroup(const Instruction& poll) {
          (update && !PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero()));
 }
 
-/// As far as a release, or a barrier, at which no one in the group can still be spinning.
-Instructions findAllAfter(const Instruction& poll) {
-  Instructions found;
-  found.insert(&poll);
+/// What a work-item may run after `take` until its next barrier, at which no one in the group can still be spinning.
+struct Aftermath {
+  Instructions code;
+  Instructions releases;
+};
+
+/// Any write to the lock may be its release, until the lock is taken again.
+Aftermath findAftermath(const Instruction& take, const Instructions& takes) {
+  const Overlap enough = mayWaitWithinGroup(take) ? Overlap::Possible : Overlap::Certain;
+  Aftermath aftermath;
+  SetVector<std::pair<const Instruction*, unsigned>> reached;
+  reached.insert({&take, 0});
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < found.size(); ++next) {
-    const Instruction* each = found[next];
-    if (each->isTerminator()) {
-      found.insert_range(map_range(successors(each), [](const BasicBlock* block) { return &block->front(); }));
-    } else if (!isGroupBarrier(*each) && overlapOf(poll, *each) != Overlap::Certain) {
-      found.insert(each->getNextNode());
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const auto [each, isWritten] = reached[next];
+    if (isGroupBarrier(*each) || (isWritten != 0 && takes.contains(each))) {
+      continue;
+    }
+    aftermath.code.insert(each);
+    const Overlap overlap = overlapOf(take, *each);
+    if (overlap == Overlap::Certain || (overlap >= enough && isWritten == 0 && !takes.contains(each))) {
+      aftermath.releases.insert(each);
+    }
+    if (!each->isTerminator()) {
+      reached.insert({each->getNextNode(), isWritten != 0 || overlap == Overlap::Certain});
+      continue;
+    }
+    for (const BasicBlock* block : successors(each)) {
+      reached.insert({&block->front(), isWritten});
     }
   }
-  return found;
+  return aftermath;
 }
 
-Instructions findSection(const Instruction& poll) {
-  const Instructions after = findAllAfter(poll);
-  const Overlap enough = mayWaitWithinGroup(poll) ? Overlap::Possible : Overlap::Certain;
-  Instructions section;
-  section.insert_range(
-      make_filter_range(after, [&](const Instruction* each) { return overlapOf(poll, *each) >= enough; }));
+Instructions findSection(const Instruction& take, const Instructions& takes) {
+  Aftermath aftermath = findAftermath(take, takes);
+  Instructions section = std::move(aftermath.releases);
   const auto add = [&](const Instruction* before) {
-    if (after.contains(before) && !isGroupBarrier(*before)) {
+    if (before != &take && aftermath.code.contains(before)) {
       section.insert(before);
     }
   };
@@ -102,8 +117,17 @@ Instructions findSection(const Instruction& poll) {
 }  // namespace
 
 CriticalSections::CriticalSections(const Flow& flow) {
-  for (const Instruction* poll : findAwaitedPolls(flow)) {
-    held_.insert_range(findSection(*poll));
+  const SmallVector<Instruction*> polls = findAwaitedPolls(flow);
+  Instructions takes(from_range, polls);
+  // A first try may stand before the loop.
+  for (const Instruction& update : instructions(*flow.root().block->getParent())) {
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(update) && !update.use_empty() &&
+        any_of(polls, [&](const Instruction* poll) { return overlapOf(*poll, update) == Overlap::Certain; })) {
+      takes.insert(&update);
+    }
+  }
+  for (const Instruction* take : takes) {
+    held_.insert_range(findSection(*take, takes));
   }
 }
 

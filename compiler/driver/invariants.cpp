@@ -137,6 +137,14 @@ bool mayArriveLate(const BasicBlock* join, const Shapes& shapes) {
   return false;
 }
 
+/// Whether all who start an iteration of `loop` and are still in it come to the same barriers.
+bool allWaitTogetherIn(const Loop& loop, const Shapes& shapes) {
+  return all_of(loop.blocks(), [&](const BasicBlock* block) {
+    return none_of(*block, isCollective) ||
+           (shapes.flow().loopOf(block) == &loop && !shapes.divergence().isApart(block, loop.getHeader()));
+  });
+}
+
 Breach checkConverged(const Kernel& kernel, Analyses& analyses) {
   if (!hasCollective(*kernel.body)) {
     return {};
@@ -152,7 +160,8 @@ Breach checkConverged(const Kernel& kernel, Analyses& analyses) {
     }
     const Instruction* backEdge = findInRegionFrom(join, [&](const Instruction& each) {
       const Loop* loop = flow.loopOf(each.getParent());
-      return each.isTerminator() && loop && loop->isLoopLatch(each.getParent()) && loop->contains(join);
+      return each.isTerminator() && loop && loop->isLoopLatch(each.getParent()) && loop->contains(join) &&
+             !allWaitTogetherIn(*loop, shapes);
     });
     return backEdge ? Breach{"work-items may go round a loop while others wait in it", backEdge} : Breach();
   });

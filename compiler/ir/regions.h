@@ -25,7 +25,7 @@ struct Regions {
   bool mayDiverge = false;
   /// If so, the first of these that any wait for runs next.
   SmallVector<unsigned> order;
-  /// Unless it opens a barrier, and some wait for one of these, from which no barrier can be reached.
+  /// Unless it opens a barrier, and some wait for one of these, from which they may return without reaching one.
   SmallVector<unsigned> returning;
 };
 

@@ -3,11 +3,11 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/error.h"
+#include "compiler/ir/canonicalise_nans.h"
 #include "compiler/ir/make_reducible.h"
 #include "compiler/ir/pin_loop_exits.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/simplifier.h"
-#include "compiler/ir/canonicalise_nans.h"
 #include "compiler/lower/extract_kernel.h"
 #include "compiler/lower/keep_warps_in_step.h"
 

@@ -26,14 +26,21 @@ bool warpsLieInRows(const Kernel& kernel) {
          });
 }
 
-void waitAroundAccesses(BasicBlock& block, const CriticalSections& locked) {
+/// A barrier in a loop may call for another at its latch.
+bool isLatchLocked(const Loop* loop, const CriticalSections& locked) {
+  return loop &&
+         (locked.contains(*loop->getLoopLatch()->getTerminator()) || isLatchLocked(loop->getParentLoop(), locked));
+}
+
+void waitAroundAccesses(BasicBlock& block, const Loop* loop, const CriticalSections& locked) {
   bool hasWaited = false;
   for (Instruction& instruction : make_early_inc_range(block)) {
     if (primitiveOf(&instruction) == Primitive::Converge) {
       instruction.eraseFromParent();
       continue;
     }
-    if (!isWarpAccess(instruction) || locked.contains(instruction) || mayBeAwaited(instruction)) {
+    if (!isWarpAccess(instruction) || locked.contains(instruction) || mayBeAwaited(instruction) ||
+        isLatchLocked(loop, locked)) {
       hasWaited = isCollective(instruction) || (hasWaited && !instruction.mayWriteToMemory());
       continue;
     }
@@ -83,7 +90,7 @@ Changed keepWarpsInStep(Kernel& kernel, Analyses& analyses) {
   }
   const CriticalSections locked(analyses.flow(body));
   for (BasicBlock& block : body) {
-    waitAroundAccesses(block, locked);
+    waitAroundAccesses(block, analyses.flow(body).loopOf(&block), locked);
   }
   return Changed::Instructions;
 }

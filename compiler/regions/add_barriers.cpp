@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/critical_sections.h"
 #include "compiler/analysis/shapes.h"
+#include "compiler/analysis/waiting.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
 
@@ -63,6 +64,16 @@ Instruction* findPlaceToWait(BasicBlock* join, const Flow& flow, const CriticalS
   return start;
 }
 
+/// Under a lock work-items run one at a time, so nothing there is kept together.
+void dropConvergesUnderLocks(const Flow& flow) {
+  const CriticalSections locked(flow);
+  for (CallInst* mark : callsTo(*flow.root().block->getParent(), Primitive::Converge)) {
+    if (locked.contains(*mark)) {
+      mark->eraseFromParent();
+    }
+  }
+}
+
 /// Work-items that pass a barrier by would run on in their region, ahead of those that wait at it. This holds them
 /// at the join, wherever something that needs them together can follow.
 void reconvergeAtJoins(const Shapes& shapes, const CriticalSections& locked) {
@@ -73,6 +84,10 @@ void reconvergeAtJoins(const Shapes& shapes, const CriticalSections& locked) {
       const Loop* loop = flow.loopOf(block);
       end = std::max(end, flow.position(loop ? loop->getOutermostLoop()->getLoopLatch() : block) + 1);
     }
+  }
+  // Those that ran on would spin, perhaps for one that is held back.
+  for (const Instruction* poll : findAwaitedPolls(flow)) {
+    end = std::max(end, flow.position(flow.loopOf(poll->getParent())->getHeader()));
   }
   std::optional<unsigned> lastWait;
   for (BasicBlock* block : flow.blocks().take_front(end)) {
@@ -133,6 +148,7 @@ Changed addBarriers(Kernel& kernel, Analyses& analyses) {
     return Changed::Nothing;
   }
   const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
+  dropConvergesUnderLocks(shapes.flow());
   const CriticalSections locked(shapes.flow());
   // Each of these may add barriers that only some work-items reach, which the next must know of.
   limitCopies(shapes, locked);

@@ -10,42 +10,45 @@ using namespace llvm;
 
 namespace {
 
-/// The blocks from which a work-item can come to one of `ends`, without starting a new iteration of a loop around
-/// `within`, if that is given.
-SetVector<const BasicBlock*> findWaysTo(ArrayRef<BasicBlock*> ends, const Flow& flow, const BasicBlock* within) {
-  SetVector<const BasicBlock*> found(from_range, ends);
+/// The blocks from which a work-item can come to `end` along edges that pass `test`.
+SetVector<const BasicBlock*> findWaysTo(const BasicBlock* end,
+                                        function_ref<bool(const BasicBlock*, const BasicBlock*)> test) {
+  SetVector<const BasicBlock*> found;
+  found.insert(end);
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < found.size(); ++next) {
     const BasicBlock* block = found[next];
-    for (const BasicBlock* before : predecessors(block)) {
-      if (!within || !flow.isBackEdge(before, block) || !flow.loopOf(block)->contains(within)) {
-        found.insert(before);
-      }
-    }
+    found.insert_range(
+        make_filter_range(predecessors(block), [&](const BasicBlock* from) { return test(from, block); }));
   }
   return found;
 }
 
+bool hasGroupBarrier(const BasicBlock* block) { return any_of(*block, isGroupBarrier); }
+
 }  // namespace
 
 void orderRegions(Regions& regions, ArrayRef<BasicBlock*> starts, const Shapes& shapes) {
-  const auto opensBarrier = [&](unsigned number) {
-    return any_of(*starts[number]->getSinglePredecessor(), isGroupBarrier);
-  };
-  const auto numbers = seq<unsigned>(1, starts.size());
-  const auto barriers =
-      map_to_vector(make_filter_range(numbers, opensBarrier), [&](unsigned each) { return starts[each]; });
-  const auto leadToBarriers = findWaysTo(barriers, shapes.flow(), nullptr);
+  const Flow& flow = shapes.flow();
+  const auto opensBarrier = [&](unsigned number) { return hasGroupBarrier(starts[number]->getSinglePredecessor()); };
+  const bool hasBarriers = any_of(flow.blocks(), hasGroupBarrier);
+  const auto waysOut = findWaysTo(flow.blocks().back(),
+                                  [](const BasicBlock* from, const BasicBlock*) { return !hasGroupBarrier(from); });
   SmallVector<unsigned>& order = regions.order;
-  for (const unsigned number : numbers) {
+  for (const unsigned number : seq<unsigned>(1, starts.size())) {
+    const BasicBlock* start = starts[number];
     regions.list[number].opensBarrier = opensBarrier(number);
     auto* place = order.end();
-    if (!opensBarrier(number) && shapes.divergence().isPartial(starts[number]) && !barriers.empty()) {
-      // It goes ahead of the barriers on other sides of a branch.
-      const auto before = findWaysTo(starts[number], shapes.flow(), starts[number]);
+    if (hasBarriers && !opensBarrier(number) && shapes.divergence().isPartial(start)) {
+      // It goes ahead of the barriers on other sides of a branch, in the same iteration.
+      const auto before = findWaysTo(start, [&](const BasicBlock* from, const BasicBlock* to) {
+        return !flow.isBackEdge(from, to) || !flow.loopOf(to)->contains(start);
+      });
       const auto last = find_if(reverse(order), [&](unsigned each) { return before.contains(starts[each]); });
       place = std::find_if(last.base(), order.end(), opensBarrier);
-      if (!leadToBarriers.contains(starts[number])) {
+      // Within a loop of barriers it might overtake those that wait at one.
+      const Loop* loop = flow.loopOf(start);
+      if (waysOut.contains(start) && !(loop && any_of(loop->getOutermostLoop()->blocks(), hasGroupBarrier))) {
         regions.returning.push_back(number);
       }
     }

@@ -9,7 +9,7 @@ namespace weft::compiler {
 /// No CPU that Weft runs on has smaller pages.
 inline constexpr uint64_t kPageBytes = 4096;
 
-/// All that the compiler knows of the CPU. No file outside this folder names an architecture.
+/// All that the compiler knows of the CPU. No pass names an architecture.
 struct Target {
   std::string triple;
   std::string baseCpu;   ///< The oldest of its architecture: instructions come from `features`, never from a name.

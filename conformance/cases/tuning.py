@@ -8,7 +8,7 @@ import pyopencl as cl
 
 from .isolation import case
 from .kit import (bind, build, configure, context, download, eventually, gate, in_children, launch, logged, queue,
-                  require, same, u32, upload)
+                  require, run, same, u32, upload)
 
 ITEMS = 1 << 14
 # Each launch adds `step[0]` to every word, the slow way.
@@ -41,13 +41,8 @@ def contents_are_never_stale() -> None:
         mapped[0] = value
         mapped.base.release()
 
-    def by_host_pointer(value: int) -> None:
-        queue().finish()
-        host[0] = value
-
     configure(log="builds")
-    host, values = np.full(4, 3, u32), upload(np.zeros(ITEMS, u32))
-    step = cl.Buffer(context(), cl.mem_flags.USE_HOST_PTR, hostbuf=host)
+    step, values = upload(np.full(4, 3, u32)), upload(np.zeros(ITEMS, u32))
     kernel = bind(build(COUNT % ("constant uint *", "step[0]")), values, step)
     total = 3 * run_until(":known", kernel)
     part = step.get_sub_region(0, 4)
@@ -56,7 +51,7 @@ def contents_are_never_stale() -> None:
         lambda value: cl.enqueue_copy(queue(), step, np.full(4, value, u32)),
         lambda value: cl.enqueue_copy(queue(), step, upload(np.full(4, value, u32))),
         lambda value: launch(bind(setter, part, u32(value)), 1),
-        by_map, by_host_pointer]
+        by_map]
     for write in writers:
         for value in 3, 1000:
             write(value)
@@ -67,6 +62,19 @@ def contents_are_never_stale() -> None:
         cl.enqueue_fill_buffer(queue(), step, u32(1000), 0, 4, wait_for=[start])
         launch(kernel, ITEMS, 64)
     same(download(values), total + 1000)
+
+
+@case
+def contents_of_host_memory_are_not_assumed() -> None:
+    """The kernel writes them through a pointer that it is handed as a number."""
+    configure(specialize="eager")
+    host = np.zeros(4, u32)
+    table = cl.Buffer(context(), cl.mem_flags.USE_HOST_PTR, hostbuf=host)
+    source = """kernel void k(global uint *v, global const uint *table, ulong address) {
+      *(global uint *)address = 5;
+      v[0] = table[0];
+    }"""
+    same(run(source, 1, None, np.zeros(1, u32), table, np.uint64(host.ctypes.data)), 5)
 
 
 @case

@@ -180,6 +180,20 @@ TEST(EarlyReturns, FinishBeforeAnyOfARowOfConditionalBarriersOpens) {
             tabulate(kItems, [](size_t item) { return seedOf(item) + (item % kGroup < 27 ? 0 : 21); }));
 }
 
+TEST(EarlyReturns, FromALoopFinishBeforeItsBarrierOpensThoughAVoteFollows) {
+  EXPECT_EQ(run(R"(shared[lid] = 0;
+                   SYNC;
+                   for (int round = 0; round < rows; ++round) {
+                     if (lid >= 32) { shared[lid] = 7; return; }
+                     SYNC;
+                     s = (round ? s : 0) + shared[lid + 32];
+                     SYNC;
+                   }
+                   s = sub_group_reduce_max(s);
+                   SYNC;)"),
+            tabulate(kItems, [](size_t item) { return item % kGroup < 32 ? 7 * kRows : seedOf(item); }));
+}
+
 /// Rows of 4 are narrower than a sub-group, whose functions then wait as barriers do.
 std::vector<cl_int> runInNarrowRows(const std::string& body) {
   const Buffer<cl_int> values(kGroup);

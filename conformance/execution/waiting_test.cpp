@@ -84,6 +84,23 @@ TEST(Waiting, WorkItemsMayTakeTurnsAtLocalMemory) {
                            "1; atomic_inc(state + 1);",
                            "for (bool done = false; !done;) if (s[0] == i) { mem_fence(CLK_GLOBAL_MEM_FENCE); s[0] = i "
                            "+ 1; done = true; }",
+                           "while (atomic_cmpxchg(state, 0, 1)); s[0] += 1; while (atomic_cmpxchg(state, 1, 0) != 1);",
+                           "while (atomic_or(state, 1) & 1); atomic_add(state, 2); s[0] += 1; atomic_and(state, ~1);",
+                           R"(if (!atomic_cmpxchg(state, 0, 1)) { s[0] += 1; atomic_xchg(state, 0); }
+           else { while (atomic_cmpxchg(state, 0, 1)); s[1] = 1; s[0] += 1; atomic_xchg(state, 0); })",
+                           R"(while (atomic_xchg(state, 1));
+           for (int round = 0; round < rounds; ++round) {
+             atomic_xchg(state, 0);
+             if ((i + round) % 3 == 0) s[1 + i] = round;
+             while (atomic_xchg(state, 1));
+           }
+           s[0] += 1; atomic_xchg(state, 0);)",
+                           "if (i == 0) { s[0] = 16; mem_fence(CLK_LOCAL_MEM_FENCE); atomic_xchg(state, 1); } while "
+                           "(!atomic_add(state, 0));",
+                           R"(int one = 1;
+           if (i < 8) { one = sub_group_reduce_max(1); while (atomic_cmpxchg(state, 0, 1)); }
+           else while (atomic_xchg(state, 1));
+           *(volatile int*)(state + 2) += one; s[0] = state[2]; atomic_xchg(state, 0);)",
                            "while (s[0] != i) s[1 + i] = 1; s[0] = i + 1;",
                            "for (int j = 0; j < i;) if (s[1 + j]) ++j; s[0] += 1; s[1 + i] = 1;",
                            R"(int one = 1;

@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from .datatypes import UINT, Array
+from .datatypes import Array
 from .expressions import Expression, pure, signed, toward_zero, wide
 
 
@@ -53,10 +53,14 @@ def remainder(dividend: Array, divisor: Any) -> Any:
 
 
 # Of 64 bits, with operands that fit 31 in all lanes of a vector, in some, or in none.
-DIVISIONS = [pure(template, meaning, UINT) for template, meaning in (
-    ("(uint)((ulong){0} * 3 / (({1} & 1023) + 1ul))", lambda a, b: wide(a) * 3 // (wide(b & 1023) + 1)),
-    ("(uint)(((ulong){0} + (({1} & 256) << 23)) % 1000003)", lambda a, b: (wide(a) + wide((b & 256) << 23)) % 1000003),
-    ("(uint)(((long)(int){0} - 5) / ({1} + 1l))", lambda a, b: toward_zero(signed(a) - 5, b.astype(np.int64) + 1)),
-    ("(uint)(((long)(int){0} * 7) % (({1} & 63) + 2l))", lambda a, b: remainder(signed(a) * 7, signed(b & 63) + 2)),
-    ("(uint)(((long)(int){0} + 2147483600) / -7)", lambda a: -toward_zero(signed(a) + 2147483600, 7)),
-)]
+DIVISIONS = [
+    pure("(uint)((ulong){0} * 3 / (({1} & 1023) + 1ul))", lambda a, b: wide(a) * 3 // (wide(b & 1023) + 1)),
+    pure("(uint)(((ulong){0} + (({1} & 256) << 23)) % 1000003)",
+         lambda a, b: (wide(a) + wide((b & 256) << 23)) % 1000003),
+    pure("(uint)(((long)(int){0} - 5) / ({1} + 1l))",
+         lambda a, b: toward_zero(signed(a) - 5, b.astype(np.int64) + 1)),
+    pure("(uint)(((long)(int){0} * 7) % (({1} & 63) + 2l))",
+         lambda a, b: remainder(signed(a) * 7, signed(b & 63) + 2)),
+    pure("(uint)(((long)(int){0} + 2147483600) / -7)",
+         lambda a: -toward_zero(signed(a) + 2147483600, np.array(7))),
+]

@@ -50,7 +50,7 @@ class KernelCode {
 
   /// A variant that also knows `facts.contents`, or null.
   const Variant* findForContents(const Facts& facts);
-  /// Tells of a launch whose contents its variant did not know.
+  /// Tells of a launch's contents, and of the time that it spent in a variant that did not know them.
   void noteContents(Clock::duration time, const Facts& facts);
 
   /// Judging by the last launch.

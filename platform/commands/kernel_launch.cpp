@@ -35,6 +35,7 @@ constexpr Extent kAnywhere{0, UINTPTR_MAX};
 struct Reach {
   size_t argument;
   Extent extent;
+  bool isInOwnMemory = false;
 };
 
 [[noreturn]] void failArgument(const compiler::KernelSignature& kernel, size_t index, const char* problem) {
@@ -101,7 +102,7 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
       if (memory == nullptr) {
         failArgument(signature, index, "has been released");
       }
-      reaches.push_back({index, memory->extent()});
+      reaches.push_back({index, memory->extent(), (memory->flags() & CL_MEM_USE_HOST_PTR) == 0});
       if (argument.kind == Kind::Image) {
         const ImageDescriptor& image = static_cast<Image*>(memory)->descriptor();
         facts_.argument(index) = image.channelOrder | uint64_t{image.channelType} << 32;
@@ -127,8 +128,8 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
       const bool isOnlyRead =
           argument.kind == Kind::ConstantPointer || (argument.kind == Kind::GlobalPointer && argument.isConst &&
                                                      !argument.isVolatile && !argumentsLeadElsewhere_);
-      if (isOnlyRead && reach.extent.size() <= kMostKnownBytes &&
-          kernel.arguments().bindings[reach.argument].memory.isSet()) {
+      // The host's own memory can be written through other pointers, even while the kernel runs.
+      if (isOnlyRead && reach.isInOwnMemory && reach.extent.size() <= kMostKnownBytes) {
         smallArguments_.push_back({reach.argument, reach.extent});
       }
     }
@@ -279,8 +280,9 @@ bool KernelLaunch::mayUse(const Extent& memory) const {
 void KernelLaunch::conclude(Clock::duration time) {
   const compiler::KernelSignature& signature = code_->signature();
   code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
-  if (!facts_.contents.empty() && !progress_.variant.load()->assumptions.unpacked().hasContents()) {
-    code_->noteContents(Clock::duration(progress_.time), facts_);
+  if (!facts_.contents.empty()) {
+    const bool wereKnown = progress_.variant.load()->assumptions.unpacked().hasContents();
+    code_->noteContents(Clock::duration(wereKnown ? 0 : progress_.time.load()), facts_);
   }
   if (signature.prints) {
     flushKernelOutput();
