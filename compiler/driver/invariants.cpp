@@ -120,7 +120,7 @@ const Instruction* findInRegionFrom(const BasicBlock* block, Test test) {
 }
 
 /// Whether some of the work-items that reconverge at `join` may be held at a barrier on their way there.
-bool mayArriveLate(const BasicBlock* join, const Shapes& shapes) {
+bool mayArriveLate(const BasicBlock* join, const Shapes& shapes, Test isBarrier) {
   const Flow& flow = shapes.flow();
   SetVector<const BasicBlock*> before;
   before.insert_range(predecessors(join));
@@ -129,7 +129,7 @@ bool mayArriveLate(const BasicBlock* join, const Shapes& shapes) {
     if (flow.position(before[next]) < flow.firstPositionOnWayTo(join)) {
       continue;
     }
-    if (shapes.divergence().isPartial(before[next]) && any_of(*before[next], isCollective)) {
+    if (shapes.divergence().isPartial(before[next]) && any_of(*before[next], isBarrier)) {
       return true;
     }
     before.insert_range(predecessors(before[next]));
@@ -152,10 +152,11 @@ Breach checkConverged(const Kernel& kernel, Analyses& analyses) {
   const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
   const Flow& flow = shapes.flow();
   return checkEach(flow.blocks(), [&](const BasicBlock* join) -> Breach {
-    if (!shapes.divergence().isJoin(join) || !mayArriveLate(join, shapes)) {
+    if (!shapes.divergence().isJoin(join) || !mayArriveLate(join, shapes, isCollective)) {
       return {};
     }
-    if (const Instruction* early = findInRegionFrom(join, needsConvergence)) {
+    if (const Instruction* early = findInRegionFrom(join, needsConvergence);
+        early && mayArriveLate(join, shapes, holdsSomeBack)) {
       return {"lanes may come here while others wait at a barrier", early};
     }
     const Instruction* backEdge = findInRegionFrom(join, [&](const Instruction& each) {

@@ -59,4 +59,10 @@ bool isCollective(const Instruction& instruction);
 bool hasCollective(const Loop& loop);
 bool hasCollective(const Function& function);
 
+/// Whether some work-items may wait at `instruction` while others go on. All come to a barrier of the group, but for
+/// those that are about to return.
+inline bool holdsSomeBack(const Instruction& instruction) {
+  return isCollective(instruction) && !isGroupBarrier(instruction);
+}
+
 }  // namespace weft::compiler

@@ -74,10 +74,8 @@ void dropConvergesUnderLocks(const Flow& flow) {
   }
 }
 
-/// Work-items that pass a barrier by would run on in their region, ahead of those that wait at it. This holds them
-/// at the join, wherever something that needs them together can follow.
-void reconvergeAtJoins(const Shapes& shapes, const CriticalSections& locked) {
-  const Flow& flow = shapes.flow();
+/// The position in flow order from which on nothing needs work-items together.
+unsigned findEndOfConvergence(const Flow& flow) {
   unsigned end = 0;
   for (const BasicBlock* block : flow.blocks()) {
     if (any_of(*block, needsConvergence)) {
@@ -89,13 +87,27 @@ void reconvergeAtJoins(const Shapes& shapes, const CriticalSections& locked) {
   for (const Instruction* poll : findAwaitedPolls(flow)) {
     end = std::max(end, flow.position(flow.loopOf(poll->getParent())->getHeader()));
   }
+  return end;
+}
+
+/// Work-items that pass a barrier by would run on in their region, ahead of those that wait at it. This holds them at
+/// the latch, and at the join wherever something that needs them together can follow.
+void reconverge(const Shapes& shapes, const CriticalSections& locked) {
+  const Flow& flow = shapes.flow();
+  const unsigned end = findEndOfConvergence(flow);
   std::optional<unsigned> lastWait;
-  for (BasicBlock* block : flow.blocks().take_front(end)) {
-    if (shapes.divergence().isJoin(block) && lastWait >= flow.firstPositionOnWayTo(block)) {
+  for (BasicBlock* block : flow.blocks()) {
+    if (flow.position(block) < end && shapes.divergence().isJoin(block) &&
+        lastWait >= flow.firstPositionOnWayTo(block)) {
       Builder builder(findPlaceToWait(block, flow, locked));
       insertBarrier(builder);
     }
-    if (shapes.divergence().isPartial(block) && any_of(*block, isCollective)) {
+    const Loop* loop = flow.loopOf(block);
+    if (loop && loop->isLoopLatch(block) && (canOvertake(*loop, shapes) || wouldMixIterations(*loop, flow))) {
+      Builder builder(block->getTerminator());
+      insertBarrier(builder);
+    }
+    if (shapes.divergence().isPartial(block) && any_of(*block, holdsSomeBack)) {
       lastWait = flow.position(block);
     }
   }
@@ -150,15 +162,9 @@ Changed addBarriers(Kernel& kernel, Analyses& analyses) {
   const Shapes& shapes = analyses.shapes(*kernel.body, Extent::wholeTile());
   dropConvergesUnderLocks(shapes.flow());
   const CriticalSections locked(shapes.flow());
-  // Each of these may add barriers that only some work-items reach, which the next must know of.
+  // This may add barriers that only some work-items reach, so it comes first.
   limitCopies(shapes, locked);
-  reconvergeAtJoins(shapes, locked);
-  for (const Loop* loop : innermostFirst(shapes.flow().loops())) {
-    if (canOvertake(*loop, shapes) || wouldMixIterations(*loop, shapes.flow())) {
-      Builder builder(loop->getLoopLatch()->getTerminator());
-      insertBarrier(builder);
-    }
-  }
+  reconverge(shapes, locked);
   return Changed::Instructions;
 }
 

@@ -118,7 +118,7 @@ class Narrower {
   bool isUsedWide(const Instruction* member) const {
     return !isa<ICmpInst>(member) && any_of(member->users(), [&](const User* user) {
       return !members_.contains(const_cast<Instruction*>(cast<Instruction>(user))) &&
-             !(isa<TruncInst>(user) && user->getType()->getIntegerBitWidth() <= kBits);
+             (!isa<TruncInst>(user) || user->getType()->getIntegerBitWidth() > kBits);
     });
   }
 

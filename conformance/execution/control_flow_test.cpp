@@ -194,6 +194,22 @@ TEST(EarlyReturns, FromALoopFinishBeforeItsBarrierOpensThoughAVoteFollows) {
             tabulate(kItems, [](size_t item) { return item % kGroup < 32 ? 7 * kRows : seedOf(item); }));
 }
 
+TEST(EarlyReturns, FromAnInnerLoopFinishBeforeItsBarrierOpensThoughTheOuterOneVotes) {
+  EXPECT_EQ(run(R"(shared[lid] = 0;
+                   uint sum = 0;
+                   for (int turn = 0; turn < rows / 50; ++turn) {
+                     sum = sub_group_reduce_max(sum);
+                     if (trace[0] == 0) for (int round = 0; round < rows; ++round) {
+                       SYNC;
+                       sum += lid < 32 ? shared[lid + 32] : 0;
+                       SYNC;
+                       if (lid >= 32) { shared[lid] = 7; return; }
+                     }
+                   }
+                   s = sub_group_reduce_max(sum);)"),
+            tabulate(kItems, [](size_t item) { return item % kGroup < 32 ? 7 * (2 * kRows - 1) : seedOf(item); }));
+}
+
 /// Rows of 4 are narrower than a sub-group, whose functions then wait as barriers do.
 std::vector<cl_int> runInNarrowRows(const std::string& body) {
   const Buffer<cl_int> values(kGroup);
