@@ -4,7 +4,7 @@ import math
 from . import atomics, control
 from . import expressions as ex
 from . import operations as op
-from . import places, pointers
+from . import pixels, places, pointers
 from . import statements as st
 from . import teams
 from .cases import FACTOR_NAMES
@@ -188,6 +188,13 @@ class Actions(Values):
             copy, original = self.random.sample(sums, 2)
             body.append(st.assignment(copy, ex.variable(original, self.data)))
         return tuple(body)
+
+    def store_pixel(self, scope: Scope) -> Statement:
+        value = pixels.AS_WORD.of(self.pixel(scope, self.random.choice((2, 3, 4, 5))))
+        return st.add_to(self.random.choice(self.plain_words), value)
+
+    def store_idiom(self, scope: Scope) -> Statement:
+        return st.add_to(self.random.choice(self.plain_words), self.idiom(scope))
 
     def change_word(self, scope: Scope) -> Statement:
         if self.chance(0.4, "private"):

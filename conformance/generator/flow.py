@@ -72,6 +72,8 @@ class Flow(Actions):
             (6, "subscripts", True, self.change_component),
             (12, "choices", True, self.reveal),
             (15, "rows", True, self.work_on_row),
+            (25, "pixels", True, self.store_pixel),
+            (25, "idioms", True, self.store_idiom),
             (6, "data", True, self.change_data),
             (6 if is_about_words else 1, "", True, self.change_word),
         ])

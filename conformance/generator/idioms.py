@@ -19,9 +19,9 @@ def shared_out(width: int, end: int, step: int) -> Expression:
 
 
 def rare_case_in_loop(seed: Array, total: Array) -> Array:
-    mended = np.where(seed & 3 == 0, (seed * seed + 7 ^ seed >> 3) * 9 // (seed | 1), seed)
+    exponent = (seed & 15) + np.where(seed & 48, 140, 0).astype(np.uint32)
     for _ in range(40):
-        total = total * 3 + mended
+        total = total * 3 + exponent
     return total
 
 
@@ -39,9 +39,8 @@ def random_walks(state: Array) -> Array:
 
 LOOPS = [
     *(shared_out(*sizes) for sizes in ((16, 64, 16), (16, 65, 16), (16, 63, 16), (8, 640, 16), (17, 64, 16))),
-    pure("({{ uint seed = {0}, total = {1}; for (int i = 0; i < 40; ++i) {{ uint mended = seed; "
-         "if (__builtin_expect((seed & 3) == 0, 0)) mended = ((seed * seed + 7) ^ seed >> 3) * 9 / (seed | 1); "
-         "total = total * 3 + mended; }} total; }})", rare_case_in_loop),
+    pure("({{ uint seed = {0}, total = {1}; float x = (seed & 48 ? 1 : 0x1p-140f) * (1 << (seed & 15)); "
+         "for (int i = 0; i < 40; ++i) total = total * 3 + (int)rint(log2(x)) + 140; total; }})", rare_case_in_loop),
     pure("({{ uint state = {0}, total = 0; for (int turn = 0; turn < 5; ++turn) {{ uint steps = 0; "
          "do {{ state = state * 1664525u + 1013904223u; ++steps; }} while (state >> 30); "
          "total = total * 7 + steps + turn; }} total ^ state; }})", random_walks),

@@ -132,7 +132,7 @@ class Values:
         if depth > 0:
             operation = self.random.choice(pixels.OPERATIONS)
             return operation.of(*(self.pixel(scope, self.random.randrange(depth)) for _ in operation.takes))
-        source = self.random.choice(pixels.SUMS if scope.trips < 4 and self.chance(0.12) else pixels.SOURCES)
+        source = self.random.choice(pixels.SUMS if scope.trips < 4 and self.chance(0.2) else pixels.SOURCES)
         return source.of(*(self.small_index(scope) for _ in source.takes))
 
     def idiom(self, scope: Scope) -> Expression:
