@@ -28,8 +28,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 if(WEFT_SANITIZE)
-  # With assertions, those in LLVM's headers and the standard library's too.
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+  # With assertions, those in LLVM's headers and the standard library's too. The tests take far less time than an
+  # optimised build would.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
   # LLVM is built without the type information that `vptr` reads.
   add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${WEFT_SANITIZE})

@@ -144,7 +144,11 @@ void assign(auto& fields, StringRef assignment, StringRef word, const std::strin
   SmallVector<StringRef> names;
   visitFields(fields, [&](StringRef known, auto& field, const auto& syntax) {
     names.push_back(known);
-    if (name == known && !(field = syntax.read(value))) {
+    if (name != known) {
+      return;
+    }
+    field = syntax.read(value);
+    if (!field) {
       refuse(word, syntax.describe());
     }
   });

@@ -39,7 +39,7 @@ bool gainsByFlattening(const Loop& inner, const Shapes& shapes, const Target& ta
     for (const Instruction& each : *block) {
       // What follows either loop's count would become a gather.
       if (each.mayReadOrWriteMemory() &&
-          !(isa<LoadInst, StoreInst>(each) && patternOf(each, shapes) == Pattern::Scattered)) {
+          (!isa<LoadInst, StoreInst>(each) || patternOf(each, shapes) != Pattern::Scattered)) {
         return false;
       }
       (inner.contains(block) ? within : around) += costOf(each, shapes, shapes.extent().span, target).operations;

@@ -133,6 +133,7 @@ double secondsToRun(const NativeKernel& native, const KernelSignature& signature
     std::array<std::byte, kMaxAlignment> arguments{};
   };
   const auto memory = std::make_unique<Memory>();
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run is to measure the same.
   std::ranges::generate(memory->places, [random = std::minstd_rand()]() mutable { return random() % (kWords / 2); });
   for (const auto& [argument, buffer] :
        llvm::zip(signature.arguments, std::array{&memory->out, &memory->in, &memory->places})) {

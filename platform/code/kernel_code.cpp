@@ -138,7 +138,7 @@ void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
     return;
   }
   try {
-    executable_.improveInBackground([this, facts] { specialize(facts); });
+    executable_.improveInBackground([this, copy = std::make_shared<const Facts>(facts)] { specialize(*copy); });
   } catch (const std::bad_alloc&) {
     specializations_ = kMostVariants;
   }
