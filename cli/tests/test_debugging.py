@@ -251,7 +251,7 @@ def test_perf_is_told_the_names_of_kernels_only_on_request(setting, is_mapped):
     names = Path(f"/tmp/perf-{run.pid}.map")
     assert names.exists() == is_mapped
     if is_mapped:
-        assert re.match(r"[0-9A-F]+ [0-9A-F]+ weft\.tile\.k\n", names.read_text())
+        assert re.match(r"[0-9A-F]+ [0-9A-F]+ weft\.block\.k\n", names.read_text())
         names.unlink()
 
 
