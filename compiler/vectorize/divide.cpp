@@ -70,8 +70,11 @@ Value* divideLanes(BundleBuilder& builder, BinaryOperator& division, Part part, 
   const bool mayBeSmall = division.getType()->isIntegerTy(64) && builder.kernel.may(kNarrowDivision) &&
                           !match(division.getOperand(1), m_Power2()) &&
                           !match(division.getOperand(1), m_SpecificInt_ICMP(CmpInst::ICMP_UGT, APInt(64, INT32_MAX)));
-  return mayBeSmall ? divideNarrowIfSmall(builder, opcode, dividend, divisor, mask.of(part), leaveToLlvm)
-                    : leaveToLlvm();
+  if (!mayBeSmall) {
+    return leaveToLlvm();
+  }
+  const Mask users = builder.rowsOf(&division) == 1 ? mask.acrossRows(builder.ir) : mask;
+  return divideNarrowIfSmall(builder, opcode, dividend, divisor, users.of(part), leaveToLlvm);
 }
 
 }  // namespace weft::compiler

@@ -131,6 +131,19 @@ def full_variant_takes_over_a_running_launch() -> None:
 
 
 @case
+def division_that_rows_share_is_right_for_rows_without_the_first() -> None:
+    configure(specialize="eager", bundle="2x1x2")
+    source = """kernel void k(global ulong *v, global const ulong *wanted) {
+      const size_t place = get_global_id(1) * 8 + GID;
+      if (wanted[place]) v[place] = (0x100000001 + GID) / (GID + 2);
+    }"""
+    place = np.arange(32, dtype=np.uint64)
+    wanted = place // 8 % 2
+    got = run(source, (8, 4), (8, 4), np.zeros_like(place), wanted)
+    same(got, wanted * ((place % 8 + np.uint64(0x100000001)) // (place % 8 + 2)))
+
+
+@case
 def eager_compiles_for_each_launch() -> None:
     configure(specialize="eager", log="builds")
     program, v = build(SPIN), numbers(64)
