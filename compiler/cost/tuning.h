@@ -110,6 +110,8 @@ inline constexpr unsigned kSharedStrip = 32;
 /// The arrays that hold a tile's values between strips should stay in the nearer caches.
 inline constexpr std::array<unsigned, 3> kStreamingTile = {4096, 1, 1};
 inline constexpr std::array<unsigned, 3> kSharedTile = {256, 32, 1};
+/// Each adds regions, and where work-items may diverge the time to compile those grows with their square.
+inline constexpr size_t kMostLoopsInStrips = 16;
 /// So many rows stay in the cache from one walk down them to the next.
 inline constexpr unsigned kFewRows = 64;
 

@@ -98,7 +98,7 @@ Changed chooseStrips(Kernel& kernel, Analyses& analyses) {
   SmallVector<const Loop*> chosen;
   unsigned longest = 0;
   for (const Loop* loop : innermostFirst(shapes.flow().loops())) {
-    if (hasCollective(*loop)) {
+    if (hasCollective(*loop) || chosen.size() == tuning::kMostLoopsInStrips) {
       continue;
     }
     const bool holdsOne = any_of(chosen, [&](const Loop* inner) { return loop->contains(inner); });

@@ -109,3 +109,15 @@ kernel void rowOfBarriers(global int* a, constant int* steps, int count) {
   MAYBE(1) MAYBE(2) MAYBE(3) MAYBE(4) MAYBE(5) MAYBE(6) MAYBE(7) MAYBE(8) MAYBE(9) MAYBE(10) MAYBE(11) MAYBE(12)
   barrier(CLK_GLOBAL_MEM_FENCE);
 }
+
+// However many loops a schedule asks strips for, only so many get them.
+// RUN(MANY): --kernel columns --local 64 --print schedule --schedule fixed.unroll=1,loop.strip=8
+// MANY-COUNT-16: strip=8
+// MANY-NOT: strip=8
+kernel void columns(global float* sums, global const float* a, int rows) {
+  for (int column = 0; column < 20; ++column) {
+    for (int row = 0; row < rows; ++row) {
+      sums[get_global_id(0)] += a[row * 2000 + column * 64 + get_global_id(0)];
+    }
+  }
+}
