@@ -18,7 +18,7 @@ inline constexpr uint64_t kMaxGroupSize = 4096;
 inline constexpr size_t kMaxAlignment = 128;
 
 /// This many bytes before and after the local and private arenas of a `Tile` belong to no one else.
-inline constexpr size_t kArenaMargin = 128;
+inline constexpr size_t kArenaMargin = 1024;
 
 /// The sub-group size of a kernel that does not ask for another.
 inline constexpr uint32_t kDefaultSubGroupSize = 8;
@@ -39,6 +39,8 @@ struct Launch {
   uint64_t localScratchOffset;
   uint64_t localArenaBytes;
   Checks* checks;  ///< Only for a kernel that was compiled for checking.
+  /// A bit for each of `KernelNeeds::totals` whose argument points to a copy that is the calling thread's alone.
+  uint64_t ownTotals;
 };
 
 /// A box of work-items, run by one call under `loop`: a work-group, or any box within `NativeKernel::tileLimit` if

@@ -12,6 +12,17 @@
 
 namespace weft::compiler {
 
+/// A buffer that the kernel touches only to update it atomically, always in one way and never reading the result. Each
+/// worker may then update a copy of its own, and merge that afterwards.
+struct Total {
+  enum class Operation : uint16_t { None, Add, And, Or, Xor, Min, Max, UnsignedMin, UnsignedMax };
+  Operation operation = Operation::None;
+  uint16_t elementBytes = 0;
+  uint32_t argument = 0;
+  bool operator==(const Total&) const = default;
+};
+using Totals = std::array<Total, 4>;
+
 /// What a compiled kernel needs from its executor.
 struct KernelNeeds {
   uint64_t localBytes = 0;         ///< The same in every variant, and aligned.
@@ -28,6 +39,8 @@ struct KernelNeeds {
   Size3 tileStep{1, 1, 1};
   uint64_t privateBytes = 0;
   uint64_t privateBytesPerItem = 0;
+
+  Totals totals{};
 
   /// The size of the private arena for a tile.
   uint64_t privateArenaBytes(const Size3& block) const { return privateBytes + privateBytesPerItem * volume(block); }

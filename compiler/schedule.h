@@ -47,8 +47,11 @@ struct LoopSchedule {
   std::optional<unsigned> strip;     ///< The iterations that a tile makes together before it waits, or 0.
   std::optional<unsigned> unroll;    ///< Copies of its body.
   std::optional<unsigned> prefetch;  ///< How many iterations ahead its accesses are fetched, or 0.
+  std::optional<bool> keepsReads;    ///< What it gathers is kept for the next time that it runs.
   std::optional<bool> readsWords;    ///< It reads strings a word at a time.
-  std::optional<bool> endsRegion;    ///< What follows it is a region of its own.
+  /// The lanes that are at one node of a traversal go on alone if they are one in so many, or never if it is 0.
+  std::optional<unsigned> agreement;
+  std::optional<bool> endsRegion;  ///< What follows it is a region of its own.
 
   bool operator==(const LoopSchedule&) const = default;
 };
@@ -77,6 +80,7 @@ template <typename Part>
 using Numbered = std::map<unsigned, Part>;
 
 struct Schedule {
+  std::optional<unsigned> inlining;         ///< The instructions that inlining may make of the kernel.
   std::optional<bool> mergesGroups;         ///< Neighbouring groups run as one tile.
   std::optional<bool> scalarizes;           ///< OpenCL vectors are split into their components.
   std::optional<bool> hasSubGroupsInLanes;  ///< Or else they exchange values through memory.

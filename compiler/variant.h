@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,12 @@ namespace weft::compiler {
 /// An index that has wrapped in 32 bits would leave an object smaller than this.
 inline constexpr uint64_t kSmallBufferLimit = uint64_t{1} << 30;
 
+/// How many low bits of an address say where it is in an object of `bytes`, or near one, counting from any other place
+/// in it. A larger object needs more, but an index that wraps then also jumps further, by the size of its elements.
+constexpr unsigned addressBitsFor(uint64_t bytes) {
+  return bytes < kSmallBufferLimit ? 32 : std::bit_width(bytes + kSmallBufferLimit / 2) + 1;
+}
+
 /// What a variant may assume of one argument.
 struct ArgumentFacts {
   /// A value or sampler of at most 8 bytes, zero-extended; a local pointer's offset; or, of an image, its channel
@@ -21,6 +28,8 @@ struct ArgumentFacts {
   std::optional<uint64_t> value;
   /// Of a buffer or image: its memory overlaps that of no other argument.
   bool isDistinct = false;
+  /// Of a buffer: `addressBitsFor` its allocation, or 0 if that is not known.
+  unsigned addressBits = 0;
   /// All the bytes of a value, or all that a pointer can reach, if the kernel does not change them. They may be secret.
   std::string contents;
 

@@ -38,6 +38,8 @@ class Task {
   virtual void run(Parts parts, Workspace& workspace) = 0;
   /// Told how long each call of `run` took, by the thread that made it.
   virtual void account(Clock::duration /*time*/) {}
+  /// Called by each thread that has called `run`, once it has no more parts to run, even if one has thrown.
+  virtual void leave(Workspace& /*workspace*/) {}
 };
 
 /// Some positions in one sequence of jobs, such as a queue.

@@ -240,6 +240,7 @@ void WorkerPool::work(Seat seat, Workspace& workspace, Lock& lock) {
     failure = std::current_exception();
   }
 
+  job.task_->leave(workspace);
   lock.lock();
   --working_;
   ++seeking_;

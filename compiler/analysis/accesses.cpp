@@ -39,6 +39,14 @@ bool hasVaryingTerm(const Value* index, const Shapes& shapes, function_ref<bool(
   return false;
 }
 
+unsigned addressBitsOfObject(const Value* object) {
+  if (const auto* variable = dyn_cast_or_null<GlobalVariable>(object)) {
+    return addressBitsFor(variable->getDataLayout().getTypeAllocSize(variable->getValueType()));
+  }
+  const auto* argument = dyn_cast_or_null<llvm::Argument>(object);
+  return argument ? numberIn(*argument, kBounded).value_or(Stride::kExact) : object ? 32 : Stride::kExact;
+}
+
 /// Whether `access` is known to touch a context array, and `other` is known to touch something else.
 bool missesContextArrayOf(const Instruction& access, const Instruction& other) {
   const std::optional<int64_t> array = numberIn(access, kContextArray);
@@ -49,19 +57,20 @@ bool missesContextArrayOf(const Instruction& access, const Instruction& other) {
 
 }  // namespace
 
-Value* boundedObjectOf(const Value* pointer) {
+Value* objectOf(const Value* pointer) {
   SmallVector<const Value*> objects;
   getUnderlyingObjects(pointer, objects, nullptr, 0);
-  if (objects.size() != 1) {
-    return nullptr;
-  }
-  auto* object = const_cast<Value*>(objects.front());
-  if (const auto* argument = dyn_cast<llvm::Argument>(object)) {
-    return argument->hasAttribute(kBounded) ? object : nullptr;
-  }
-  const auto* variable = dyn_cast<GlobalVariable>(object);
-  return variable && variable->getDataLayout().getTypeAllocSize(variable->getValueType()) < kSmallBufferLimit ? object
-                                                                                                              : nullptr;
+  return objects.size() == 1 && isa<llvm::Argument, GlobalVariable, AllocaInst>(objects.front())
+             ? const_cast<Value*>(objects.front())
+             : nullptr;
+}
+
+unsigned addressBitsOf(const Value* pointer) { return addressBitsOfObject(objectOf(pointer)); }
+
+Value* boundedObjectOf(const Value* pointer) {
+  Value* object = objectOf(pointer);
+  // Each work-item has a variable of its own.
+  return addressBitsOfObject(object) == 32 && !isa<AllocaInst>(object) ? object : nullptr;
 }
 
 Value* baseOfOffsets(const Value* pointer, const Shapes& shapes) {
@@ -70,7 +79,7 @@ Value* baseOfOffsets(const Value* pointer, const Shapes& shapes) {
 
 bool keepsStride(const Value* pointer, const Stride& stride) {
   return stride.isExact() || (stride.holdsInLow32Bits() && AbsoluteValue(*stride.amount) <= kLongestWrappingStride &&
-                              boundedObjectOf(pointer));
+                              stride.bits >= addressBitsOf(pointer));
 }
 
 bool mayConflict(const Instruction& first, const Instruction& second) {
@@ -120,6 +129,12 @@ bool wrapsAround(const Instruction& access, const Shapes& shapes) {
   return hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [](const Instruction& term) {
     return term.isIntDivRem() ||
            is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, term.getOpcode());
+  });
+}
+
+bool followsIds(const Instruction& access, const Shapes& shapes) {
+  return !hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [](const Instruction& term) {
+    return term.mayReadFromMemory() || term.getType()->isFPOrFPVectorTy();
   });
 }
 

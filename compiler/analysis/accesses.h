@@ -16,6 +16,10 @@ enum class Pattern {
 
 Pattern patternOf(const Instruction& access, const Shapes& shapes);
 
+/// How many low bits tell apart the places of the object that `pointer` points into: all 64 if its size is not known.
+unsigned addressBitsOf(const Value* pointer);
+/// The one argument or variable that `pointer` comes from, or null.
+Value* objectOf(const Value* pointer);
 /// The object below 1 GiB that `pointer` points into, if there is known to be one.
 Value* boundedObjectOf(const Value* pointer);
 
@@ -24,7 +28,7 @@ Value* baseOfOffsets(const Value* pointer, const Shapes& shapes);
 
 /// Whether `pointer` keeps to `stride` in all lanes that use it.
 ///
-/// An index that wraps at 32 bits would leave a small object, so into one of those the low bits are proof enough.
+/// An index that wraps would leave an object of known size, so into one of those the low bits are proof enough.
 bool keepsStride(const Value* pointer, const Stride& stride);
 
 /// Whether the order of two instructions may matter, as far as the marks on distinct objects tell.
@@ -36,6 +40,9 @@ bool runsDownRows(const Instruction& access, const Shapes& shapes);
 
 /// Whether the address is computed from a quotient or remainder of the lanes' ids, and so jumps where a period ends.
 bool wrapsAround(const Instruction& access, const Shapes& shapes);
+
+/// Whether the address follows from ids and loops alone, and from nothing that a work-item has read or scrambled.
+bool followsIds(const Instruction& access, const Shapes& shapes);
 
 /// Whether the lanes of a scattered access have a fair chance of being adjacent after all.
 bool mayRunInOrder(const Instruction& access, const Shapes& shapes);

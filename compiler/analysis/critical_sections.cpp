@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/waiting.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -32,6 +33,9 @@ std::pair<const Value*, int64_t> placeOf(const Value* pointer, const DataLayout&
 /// A lock is taken to be released through the argument or variable that it was taken through, and by a plain store
 /// only at the very address.
 Overlap overlapOf(const Instruction& poll, const Instruction& other) {
+  if (callsSubroutine(other)) {
+    return Overlap::Possible;
+  }
   const Value* written = addressWrittenBy(other);
   if (!written || &other == &poll) {
     return Overlap::None;
@@ -71,9 +75,7 @@ Aftermath findAftermath(const Instruction& take, const Instructions& takes) {
   Aftermath aftermath;
   SetVector<std::pair<const Instruction*, unsigned>> reached;
   reached.insert({&take, 0});
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const auto [each, isWritten] = reached[next];
+  for (const auto [each, isWritten] : growing(reached)) {
     if (isGroupBarrier(*each) || (isWritten != 0 && takes.contains(each))) {
       continue;
     }
@@ -101,13 +103,12 @@ Instructions findSection(const Instruction& take, const Instructions& takes) {
       section.insert(before);
     }
   };
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < section.size(); ++next) {
-    if (const Instruction* before = section[next]->getPrevNode()) {
+  for (const Instruction* each : growing(section)) {
+    if (const Instruction* before = each->getPrevNode()) {
       add(before);
       continue;
     }
-    for (const BasicBlock* block : predecessors(section[next]->getParent())) {
+    for (const BasicBlock* block : predecessors(each->getParent())) {
       add(block->getTerminator());
     }
   }

@@ -13,36 +13,42 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-/// Offsets below this differ by the same in 32 bits as in 64.
-constexpr int32_t kFarthestOffset = 1 << 29;
+/// Offsets below this differ by the same in an object's low bits as in all 64.
+constexpr int64_t kFarthestOffset = 1 << 28;
 
 class Decomposer {
  public:
-  void add(const Value* value, uint32_t scale) {
+  Decomposer(const DataLayout& layout, unsigned bits) : layout_(layout), bits_(bits) {}
+
+  void add(const Value* value, uint64_t scale) {
     if (const auto* constant = dyn_cast<ConstantInt>(value)) {
       offset_ += scale * lowBits(constant->getValue());
     } else if (++operations_ > tuning::kMostAddressOperations || !addParts(value, scale)) {
-      terms_[value] += scale;
+      terms_[value] = SignExtend64(terms_[value] + scale, bits_);
     }
   }
 
-  LinearAddress finish() { return {std::move(terms_), static_cast<int32_t>(offset_)}; }
+  LinearAddress finish() { return {std::move(terms_), SignExtend64(offset_, bits_), bits_}; }
 
  private:
-  static uint32_t lowBits(const APInt& value) { return value.sextOrTrunc(32).getZExtValue(); }
-  static bool keepsLowBits(const Value* value) { return value->getType()->getScalarSizeInBits() >= 32; }
+  static uint64_t lowBits(const APInt& value) { return value.sextOrTrunc(64).getZExtValue(); }
 
-  bool addParts(const Value* value, uint32_t scale) {
-    if (const auto* address = dyn_cast<GetElementPtrInst>(value)) {
+  /// Whether `value` may wrap without a change to the bits of the address that count.
+  bool mayWrap(const Value* value, uint64_t scale) const {
+    return value->getType()->getScalarSizeInBits() + countr_zero(scale) >= bits_;
+  }
+
+  bool addParts(const Value* value, uint64_t scale) {
+    if (const auto* address = dyn_cast<GEPOperator>(value)) {
       return addIndices(*address, scale);
     }
-    if (!value->getType()->isIntegerTy() || !keepsLowBits(value)) {
+    if (!value->getType()->isIntegerTy() || !mayWrap(value, scale)) {
       return false;
     }
     const Value* left = nullptr;
     const Value* right = nullptr;
     const APInt* constant = nullptr;
-    if (match(value, m_CombineOr(m_ZExtOrSExt(m_Value(left)), m_Trunc(m_Value(left)))) && keepsLowBits(left)) {
+    if (match(value, m_CombineOr(m_ZExtOrSExt(m_Value(left)), m_Trunc(m_Value(left)))) && mayWrap(left, scale)) {
       add(left, scale);
     } else if (match(value, m_AddLike(m_Value(left), m_Value(right)))) {
       add(left, scale);
@@ -52,7 +58,8 @@ class Decomposer {
       add(right, -scale);
     } else if (match(value, m_Mul(m_Value(left), m_APInt(constant)))) {
       add(left, scale * lowBits(*constant));
-    } else if (match(value, m_Shl(m_Value(left), m_APInt(constant))) && constant->ult(32)) {
+    } else if (match(value, m_Shl(m_Value(left), m_APInt(constant))) &&
+               constant->ult(std::min(64U, constant->getBitWidth()))) {
       add(left, scale << constant->getZExtValue());
     } else {
       return false;
@@ -60,10 +67,10 @@ class Decomposer {
     return true;
   }
 
-  bool addIndices(const GetElementPtrInst& address, uint32_t scale) {
+  bool addIndices(const GEPOperator& address, uint64_t scale) {
     SmallMapVector<Value*, APInt, 4> indices;
     APInt constant(64, 0);
-    if (!address.collectOffset(address.getDataLayout(), 64, indices, constant)) {
+    if (!address.collectOffset(layout_, 64, indices, constant)) {
       return false;
     }
     offset_ += scale * lowBits(constant);
@@ -74,18 +81,17 @@ class Decomposer {
     return true;
   }
 
-  std::map<const Value*, uint32_t> terms_;
-  uint32_t offset_ = 0;
+  const DataLayout& layout_;
+  const unsigned bits_;
+  std::map<const Value*, int64_t> terms_;
+  uint64_t offset_ = 0;
   unsigned operations_ = 0;
 };
 
 }  // namespace
 
-std::optional<LinearAddress> LinearAddress::of(const Value* pointer) {
-  if (!boundedObjectOf(pointer)) {
-    return std::nullopt;
-  }
-  Decomposer decomposer;
+std::optional<LinearAddress> LinearAddress::of(const Value* pointer, const DataLayout& layout) {
+  Decomposer decomposer(layout, addressBitsOf(pointer));
   decomposer.add(pointer, 1);
   LinearAddress address = decomposer.finish();
   return address.offset > -kFarthestOffset && address.offset < kFarthestOffset ? std::optional(std::move(address))
@@ -97,7 +103,7 @@ std::optional<LinearAccess> LinearAccess::of(Instruction& instruction) {
   if (!pointer || instruction.isAtomic() || instruction.isVolatile()) {
     return std::nullopt;
   }
-  std::optional<LinearAddress> address = LinearAddress::of(pointer);
+  std::optional<LinearAddress> address = LinearAddress::of(pointer, instruction.getDataLayout());
   if (!address) {
     return std::nullopt;
   }

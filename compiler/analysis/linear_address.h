@@ -7,16 +7,17 @@
 
 namespace weft::compiler {
 
-/// An address as a sum of scaled values and a constant, in 32 bits, which is all that tells places in a small object
+/// An address as a sum of scaled values and a constant, in as many bits as tell the places of its object
 /// apart. Two with the same terms are a known distance apart.
 ///
 ///   &p[i * 3 + 1].y    =>    1 * p + 24 * i + 12
 struct LinearAddress {
-  std::map<const Value*, uint32_t> terms;
-  int32_t offset = 0;
+  std::map<const Value*, int64_t> terms;
+  int64_t offset = 0;
+  unsigned bits = 0;
 
-  /// None if `pointer` may be into a large object.
-  static std::optional<LinearAddress> of(const Value* pointer);
+  /// None if the constant is very large.
+  static std::optional<LinearAddress> of(const Value* pointer, const llvm::DataLayout& layout);
 };
 
 /// A plain load or store whose address is linear.

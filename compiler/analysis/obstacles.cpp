@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/analysis/waiting.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -11,15 +12,19 @@ using namespace llvm;
 namespace {
 
 /// The pairs that some operations return widen to pairs of vectors. No other structure does.
-bool isWidenable(const Instruction& instruction, const Shapes& shapes) {
+/// Without shapes, everything is taken to vary.
+bool isWidenable(const Instruction& instruction, const Shapes* shapes) {
+  const auto isUniform = [&](const Value* value) {
+    return shapes ? shapes->of(value).isUniform() : isa<Constant>(value);
+  };
   auto varies = [&](const Value* value) {
-    return value->getType()->isAggregateType() && !shapes.of(value).isUniform();
+    return value->getType()->isAggregateType() && (!isUniform(value) || callsSubroutine(instruction));
   };
   if (isa<ExtractValueInst>(instruction)) {
     return !varies(&instruction);
   }
   const auto* store = dyn_cast<StoreInst>(&instruction);
-  if (store && getLoadStoreType(store)->isAggregateType() && !shapes.of(store->getPointerOperand()).isUniform()) {
+  if (store && getLoadStoreType(store)->isAggregateType() && !isUniform(store->getPointerOperand())) {
     return false;
   }
   return (!varies(&instruction) || isa<IntrinsicInst, AtomicCmpXchgInst>(instruction)) &&
@@ -32,9 +37,17 @@ const char* findObstacle(const Shapes& shapes) {
   if (waitsForOthers(shapes.flow())) {
     return "a loop waits for another work-item";
   }
-  for (const BasicBlock* block : shapes.flow().blocks()) {
-    if (!all_of(*block, [&](const Instruction& instruction) { return isWidenable(instruction, shapes); })) {
-      return "a structure is handled as a whole";
+  const Function* region = shapes.flow().root().block->getParent();
+  SetVector<const Function*> functions;
+  functions.insert(region);
+  for (const Function* function : growing(functions)) {
+    for (const Instruction& instruction : instructions(function)) {
+      if (!isWidenable(instruction, function == region ? &shapes : nullptr)) {
+        return "a structure is handled as a whole";
+      }
+      if (const Function* callee = subroutineCalledBy(&instruction)) {
+        functions.insert(callee);
+      }
     }
   }
   return nullptr;

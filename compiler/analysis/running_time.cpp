@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/guesses.h"
 #include "compiler/analysis/loop_facts.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -13,7 +14,9 @@ Work countWork(Function& body) {
   for (const BasicBlock& block : make_filter_range(body, [](const BasicBlock& each) { return !isUnlikely(&each); })) {
     uint64_t operations = 0;
     for (const Instruction& each : make_filter_range(block, IsaPred<BinaryOperator, CallInst, LoadInst, StoreInst>)) {
-      operations += componentsOf(each.getType()) * (each.getType()->getScalarType()->isDoubleTy() ? 2 : 1);
+      operations += callsSubroutine(each)
+                        ? operationsOf(*subroutineCalledBy(&each))
+                        : componentsOf(each.getType()) * (each.getType()->getScalarType()->isDoubleTy() ? 2 : 1);
     }
     work.inCode += operations;
     for (const Loop* loop = facts.loops.getLoopFor(&block); loop; loop = loop->getParentLoop()) {

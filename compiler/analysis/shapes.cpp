@@ -5,6 +5,7 @@
 #include "compiler/analysis/guesses.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -18,7 +19,8 @@ bool commits(const Instruction& instruction) {
   if (store && getUnderlyingObject(store->getPointerOperand(), 0) == inputOf(*store->getFunction(), Input::SlotArena)) {
     return false;
   }
-  return instruction.mayWriteToMemory() && primitiveOf(&instruction) != Primitive::Converge;
+  return instruction.mayWriteToMemory() && primitiveOf(&instruction) != Primitive::Converge &&
+         primitiveOf(&instruction) != Primitive::LanesAgree;
 }
 
 }  // namespace
@@ -38,6 +40,13 @@ Shapes::Shapes(const Flow& flow, const Extent& extent) : flow_(flow), extent_(ex
 
 void Shapes::seed(const Function& function) {
   auto shapeOf = [&](Input input, unsigned axis = 0) -> Shape& { return shapes_[inputOf(function, input, axis)]; };
+  if (isSubroutine(function)) {
+    for (const llvm::Argument& argument : function.args()) {
+      const std::optional<int64_t> stride = numberIn(argument, kStride);
+      shapes_[&argument] = {.lanes = stride ? Stride::exact(*stride) : Stride::varying()};
+    }
+    return;
+  }
   if (extent_.span == 0) {
     steadyLoads_.emplace(function);
     for (unsigned index = 0; index <= indexOf(Input::Slot); ++index) {

@@ -4,6 +4,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cost/tuning.h"
+#include "compiler/ir/inputs.h"
 
 namespace weft::compiler {
 
@@ -70,7 +71,9 @@ Stride ofExtension(const Value* source, StrideOf strideOf) {
     return Stride::uniform().likely();  // As in `lid - (x > 0)`, which is a clamp.
   }
   // An id is never near the end of its type, so it cannot wrap within a bundle.
-  return isa<llvm::Argument>(source) ? strideOf(source) : lowBits(strideOf(source), widthOf(source->getType()));
+  const auto* id = dyn_cast<llvm::Argument>(source);
+  return id && id->getArgNo() < indexOf(Input::Parameters) ? strideOf(source)
+                                                           : lowBits(strideOf(source), widthOf(source->getType()));
 }
 
 /// Of `/`, `%` and their like by a uniform value: likely to keep it, unless that holds for too few work-items.

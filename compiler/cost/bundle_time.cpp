@@ -140,6 +140,7 @@ class Estimator {
       stretch.code.push_back(&instruction);
       const Cost cost = costOf(instruction);
       stretch.operations += cost.operations * copiesOf(instruction) * conflictFactor(instruction) * waste;
+      stretch.operations += cost.sharedOperations;
       double ready = 0;
       for (const Value* operand : instruction.operands()) {
         const auto* source = dyn_cast<Instruction>(operand);

@@ -1,5 +1,6 @@
 #include "compiler/cost/lowering.h"
 
+#include "compiler/cost/tables.h"
 #include "compiler/cost/tuning.h"
 
 namespace weft::compiler {
@@ -24,7 +25,17 @@ bool hasCloseLanes(const LoadInst& load, const Shapes& shapes) {
 
 Lowering VectorAccess::lowering() const {
   const auto* load = dyn_cast<LoadInst>(&instruction);
-  switch (patternOf(instruction, shapes)) {
+  const Pattern pattern = patternOf(instruction, shapes);
+  if (pattern > Pattern::Reversed && instruction.hasMetadata(kTable) && findTable(instruction, shapes, target)) {
+    return Lowering::Table;
+  }
+  if (pattern > Pattern::Strided && instruction.hasMetadata(kAgreed)) {
+    return Lowering::Agreed;
+  }
+  if ((pattern == Pattern::Scattered || (pattern == Pattern::Strided && isMasked)) && mayLieInWindow()) {
+    return Lowering::Window;
+  }
+  switch (pattern) {
     case Pattern::Uniform:
       return Lowering::Scalar;
     case Pattern::Contiguous:
@@ -45,6 +56,11 @@ Lowering VectorAccess::lowering() const {
       }
   }
   return scatteredLowering();
+}
+
+bool VectorAccess::mayLieInWindow() const {
+  return instruction.hasMetadata(kWindow) && lanes > tuning::kTooFewForTwoRuns &&
+         lanes <= target.vectorBits / kWordBits && baseOfOffsets(getLoadStorePointerOperand(&instruction), shapes);
 }
 
 Lowering VectorAccess::scatteredLowering() const {

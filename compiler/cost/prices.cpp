@@ -6,8 +6,10 @@
 #include <numeric>
 
 #include "compiler/cost/lowering.h"
+#include "compiler/cost/tables.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -44,6 +46,14 @@ Cost ofAccess(const VectorAccess& access, double registers) {
       return {2 * registers + ofMasking(access), latency + 4};
     case Lowering::LikelyRun:
       return {6 * registers + ofMasking(access), latency};
+    case Lowering::Table: {
+      const Table table = *findTable(access.instruction, access.shapes, access.target);
+      return {2.5 * registers * table.permutes, latency, 2.0 * table.bytes * 8 / access.target.vectorBits};
+    }
+    case Lowering::Window:
+      return {14 * registers, latency + 10};
+    case Lowering::Agreed:
+      return {10 + registers, latency + 14};
     case Lowering::Interleaved:
       return {6 * registers, latency + 6};
     default: {
@@ -56,11 +66,15 @@ Cost ofAccess(const VectorAccess& access, double registers) {
   }
 }
 
-double atomicOperations(const Instruction& atomic) {
-  return atomic.getOperand(0)->getType()->getPointerAddressSpace() == kLocal ? 6 : 60;
-}
+double atomicOperations(const Instruction& atomic) { return isOneThreadsOwn(atomic) ? 6 : 60; }
 
 Cost ofCall(const CallInst& call, unsigned lanes, double registers) {
+  if (const Function* subroutine = subroutineCalledBy(&call)) {
+    return {2.0 * operationsOf(*subroutine), 0};
+  }
+  if (isWordOperation(&call)) {
+    return {registers, 3};
+  }
   switch (call.getIntrinsicID()) {
     case Intrinsic::not_intrinsic:
       return primitiveOf(&call) ? Cost{3 * registers, 8}
@@ -113,7 +127,7 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
       const bool isPartial = shapes.divergence().isPartial(instruction.getParent());
       const Cost full = ofAccess({instruction, shapes, target, lanes, false}, registers);
       const Cost masked = isPartial ? ofAccess({instruction, shapes, target, lanes, true}, registers) : full;
-      return {std::midpoint(full.operations, masked.operations), full.latency};
+      return {std::midpoint(full.operations, masked.operations), full.latency, full.sharedOperations};
     }
     case Instruction::AtomicRMW:
     case Instruction::AtomicCmpXchg:
@@ -141,6 +155,9 @@ Cost costOf(const Instruction& instruction, const Shapes& shapes, unsigned lanes
 }
 
 double scalarOperationsOf(const Instruction& instruction) {
+  if (const Function* subroutine = subroutineCalledBy(&instruction)) {
+    return operationsOf(*subroutine);
+  }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
     return atomicOperations(instruction) / 2;
   }

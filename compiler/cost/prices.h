@@ -6,8 +6,9 @@ namespace weft::compiler {
 
 /// A rough price of one instruction once it is widened. Only comparisons between prices mean anything.
 struct Cost {
-  double operations = 0;  ///< Of which a core starts about `kOperationsPerCycle`.
-  double latency = 0;     ///< In cycles.
+  double operations = 0;        ///< Of which a core starts about `kOperationsPerCycle`.
+  double latency = 0;           ///< In cycles.
+  double sharedOperations = 0;  ///< Besides, once for all the vectors of a bundle.
 };
 
 /// For one vector of `lanes` work-items, or for one scalar if that is all it needs.

@@ -62,6 +62,23 @@ inline constexpr uint64_t kFarPeriod = 256;
 /// A stride that breaks more often than this is no use to a vector.
 inline constexpr uint64_t kShortestPeriod = 4;
 
+// --- The size of a variant, in instructions before it is widened
+
+/// Inlining makes no more of a kernel than this, if calls can stay instead.
+inline constexpr unsigned kMostInlined = 24'000;
+inline constexpr unsigned kMostInlinedQuickly = 8'000;
+/// What the further copies of a function may add, in the order in which they are tried, and if it is `noinline`.
+inline constexpr std::array<uint64_t, 5> kInliningGrowths = {UINT64_MAX, 16'000, 4'000, 1'000, 250};
+inline constexpr uint64_t kNoinlineGrowth = 1'000;
+/// A call costs about as much as a smaller function.
+inline constexpr uint64_t kSmallestSubroutine = 32;
+/// Up to this, a quick variant gets all the optimisations that add little code.
+inline constexpr uint64_t kSmallKernel = 1'500;
+/// Unrolling and the copies in bundles stop where they have made this much of the whole kernel.
+inline constexpr uint64_t kSizeBudget = 16'000;
+/// Vector code takes several times as long to compile, so beyond this a quick variant is scalar.
+inline constexpr uint64_t kLargestQuickVectors = 20'000;
+
 // --- Tiles and axes
 
 /// A narrower group fills too little of a vector to be run alone.
@@ -99,6 +116,19 @@ inline constexpr unsigned kFewestFlattenedRounds = 4;
 inline constexpr double kFlatteningOperations = 8;
 /// That and the outer loop's own code may be this share of the inner one's, which is less than lanes usually idle.
 inline constexpr double kMostAroundFlattened = 0.3;
+
+// --- Keeping what a loop gathers
+
+/// For each load and work-item. A bundle's copies should stay in the nearest cache.
+inline constexpr uint64_t kMostKeptBytes = 512;
+inline constexpr size_t kMostKeptLoads = 4;
+
+// --- Traversals
+
+/// Lanes that are at one node go on alone if they are one in so many, since gathering nodes is that much slower.
+inline constexpr unsigned kAgreeingShare = 8;
+/// A smaller node is gathered about as quickly as the lanes are chosen.
+inline constexpr uint64_t kSmallestNode = 16;
 
 // --- Strips and prefetches
 

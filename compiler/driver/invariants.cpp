@@ -10,6 +10,7 @@
 #include "compiler/analysis/obstacles.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutines.h"
 #include "compiler/lower/keep_warps_in_step.h"
 
 namespace weft::compiler {
@@ -46,7 +47,7 @@ Breach checkSettled(const Kernel& kernel, Analyses&) {
 Breach checkInlined(const Kernel& kernel, Analyses&) {
   return forbid(*kernel.body, "a call is left", [](const Instruction& each) {
     const Function* callee = isa<CallInst>(each) ? cast<CallInst>(each).getCalledFunction() : nullptr;
-    return callee && !callee->isDeclaration() && !callee->hasFnAttribute(Attribute::Cold);
+    return callee && !callee->isDeclaration() && !callee->hasFnAttribute(Attribute::Cold) && !isSubroutine(*callee);
   });
 }
 
@@ -94,7 +95,7 @@ Breach checkFlowOf(Function& function) {
 Breach checkNormalFlow(const Kernel& kernel, Analyses&) {
   const Breach breach = checkFlowOf(*kernel.body);
   return breach.what ? breach
-                     : checkEach(kernel.regions.list, [](const Region& each) { return checkFlowOf(*each.function); });
+                     : checkEach(kernel.regionsAndSubroutines(), [](Function* each) { return checkFlowOf(*each); });
 }
 
 Breach checkLowered(const Kernel& kernel, Analyses&) {
@@ -103,15 +104,13 @@ Breach checkLowered(const Kernel& kernel, Analyses&) {
 }
 
 /// The first instruction that passes `test` on some way from the start of `block` that has no barrier.
-const Instruction* findInRegionFrom(const BasicBlock* block, Test test) {
+const Instruction* findInRegionFrom(const BasicBlock* start, Test test) {
   SetVector<const BasicBlock*> reached;
-  reached.insert(block);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const auto stop =
-        find_if(*reached[next], [&](const Instruction& each) { return isCollective(each) || test(each); });
-    if (stop == reached[next]->end()) {
-      reached.insert_range(successors(reached[next]));
+  reached.insert(start);
+  for (const BasicBlock* block : growing(reached)) {
+    const auto stop = find_if(*block, [&](const Instruction& each) { return isCollective(each) || test(each); });
+    if (stop == block->end()) {
+      reached.insert_range(successors(block));
     } else if (!isCollective(*stop)) {
       return &*stop;
     }
@@ -124,15 +123,14 @@ bool mayArriveLate(const BasicBlock* join, const Shapes& shapes, Test isBarrier)
   const Flow& flow = shapes.flow();
   SetVector<const BasicBlock*> before;
   before.insert_range(predecessors(join));
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < before.size(); ++next) {
-    if (flow.position(before[next]) < flow.firstPositionOnWayTo(join)) {
+  for (const BasicBlock* block : growing(before)) {
+    if (flow.position(block) < flow.firstPositionOnWayTo(join)) {
       continue;
     }
-    if (shapes.divergence().isPartial(before[next]) && any_of(*before[next], isBarrier)) {
+    if (shapes.divergence().isPartial(block) && any_of(*block, isBarrier)) {
       return true;
     }
-    before.insert_range(predecessors(before[next]));
+    before.insert_range(predecessors(block));
   }
   return false;
 }
@@ -177,10 +175,9 @@ Breach checkNoStack(const Kernel& kernel, Analyses&) {
 bool hasVaryingSource(const Instruction* value) {
   SetVector<const Value*> sources;
   sources.insert(value);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < sources.size(); ++next) {
-    const auto* input = dyn_cast<llvm::Argument>(sources[next]);
-    const auto* instruction = dyn_cast<Instruction>(sources[next]);
+  for (const Value* source : growing(sources)) {
+    const auto* input = dyn_cast<llvm::Argument>(source);
+    const auto* instruction = dyn_cast<Instruction>(source);
     if ((input && input->getArgNo() <= indexOf(Input::Slot)) || (instruction && isPoll(*instruction))) {
       return true;
     }
@@ -222,7 +219,8 @@ Breach checkBundled(const Kernel& kernel, Analyses& analyses) {
 
 Breach checkEmitted(const Kernel& kernel, Analyses&) {
   return forbid(*kernel.body, "a primitive is left", [](const Instruction& each) {
-    return primitiveOf(&each).value_or(Primitive::Converge) != Primitive::Converge;
+    const Primitive primitive = primitiveOf(&each).value_or(Primitive::Converge);
+    return primitive < Primitive::Converge || primitive >= Primitive::Barrier;
   });
 }
 

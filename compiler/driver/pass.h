@@ -8,7 +8,7 @@ namespace weft::compiler {
 enum Property : unsigned {
   kMayFold = 1 << 0,     ///< No lane is poison and no target's idiom is spelt out, so LLVM may simplify.
   kSettled = 1 << 1,     ///< No multiply-add is left to LLVM's choice.
-  kInlined = 1 << 2,     ///< The body calls no function but the cold paths of built-ins.
+  kInlined = 1 << 2,     ///< The body calls no function but subroutines and the cold paths of built-ins.
   kBound = 1 << 3,       ///< Ids and sizes are the body's arguments.
   kPlaced = 1 << 4,      ///< Local variables are places in the arena.
   kNormalFlow = 1 << 5,  ///< As `normaliseFlow` leaves it. The runner restores it.

@@ -14,6 +14,8 @@
 #include "compiler/ir/simplifier.h"
 #include "compiler/lower/apply_facts.h"
 #include "compiler/lower/bind_inputs.h"
+#include "compiler/lower/bind_subroutines.h"
+#include "compiler/lower/choose_subroutines.h"
 #include "compiler/lower/exchange_through_memory.h"
 #include "compiler/lower/expand_float_updates.h"
 #include "compiler/lower/extract_kernel.h"
@@ -30,6 +32,7 @@
 #include "compiler/lower/settle_volatile.h"
 #include "compiler/lower/wrap_integers.h"
 #include "compiler/peephole/expand_saturation.h"
+#include "compiler/peephole/expand_word_operations.h"
 #include "compiler/peephole/fold_negations.h"
 #include "compiler/peephole/relax_memory.h"
 #include "compiler/peephole/split_loads.h"
@@ -44,11 +47,18 @@
 #include "compiler/schedule/coalesce_accesses.h"
 #include "compiler/schedule/distribute_sums.h"
 #include "compiler/schedule/flatten_loops.h"
+#include "compiler/schedule/form_dot_products.h"
+#include "compiler/schedule/forward_stores.h"
+#include "compiler/schedule/keep_reads.h"
 #include "compiler/schedule/keep_vectors_whole.h"
+#include "compiler/schedule/let_lanes_agree.h"
+#include "compiler/schedule/mark_lookups.h"
 #include "compiler/schedule/narrow_arithmetic.h"
 #include "compiler/schedule/plan_prefetches.h"
+#include "compiler/schedule/privatise_totals.h"
 #include "compiler/schedule/read_words.h"
 #include "compiler/schedule/separate_tails.h"
+#include "compiler/schedule/shape_arguments.h"
 #include "compiler/schedule/strip_mine.h"
 #include "compiler/schedule/unroll_row_walks.h"
 #include "compiler/simplify/drop_idle_clamps.h"
@@ -76,12 +86,14 @@ bool always(const Kernel&) { return true; }
 bool checked(const Kernel& kernel) { return kernel.isFor(Variant::Purpose::Check); }
 bool debugged(const Kernel& kernel) { return kernel.isFor(Variant::Purpose::Debug); }
 bool optimised(const Kernel& kernel) { return !debugged(kernel); }
-bool full(const Kernel& kernel) { return optimised(kernel) && kernel.hasFullEffort(); }
+bool forRunning(const Kernel& kernel) { return kernel.isFor(Variant::Purpose::Run); }
+bool thorough(const Kernel& kernel) { return optimised(kernel) && kernel.isThorough(); }
 bool items(const Kernel& kernel) { return !kernel.isTileForm(); }
 bool tiled(const Kernel& kernel) { return kernel.isTileForm(); }
-bool fullyTiled(const Kernel& kernel) { return tiled(kernel) && full(kernel); }
+bool fullyTiled(const Kernel& kernel) { return tiled(kernel) && thorough(kernel); }
 bool vectorized(const Kernel& kernel) { return kernel.isVectorized(); }
-bool tuned(const Kernel& kernel) { return vectorized(kernel) && full(kernel); }
+bool tuned(const Kernel& kernel) { return vectorized(kernel) && thorough(kernel); }
+bool fullyTuned(const Kernel& kernel) { return tuned(kernel) && kernel.hasFullEffort(); }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
 bool onOneThread(const Kernel& kernel) { return kernel.variant.runsGroupOnOneThread(); }
 bool weaklyOrdered(const Kernel& kernel) { return kernel.target.hasWeakMemoryOrder; }
@@ -117,9 +129,12 @@ Changed onModule(Kernel& kernel, Analyses&) {
   return Changed::ControlFlow;
 }
 
+/// The body and the subroutines.
 template <auto Run, Changed Most = Changed::Instructions>
-Changed onBody(Kernel& kernel, Analyses&) {
-  apply<Run>(kernel, *kernel.body);
+Changed onCode(Kernel& kernel, Analyses&) {
+  for (Function* function : kernel.functions()) {
+    apply<Run>(kernel, *function);
+  }
   return Most;
 }
 
@@ -132,7 +147,7 @@ Changed onEach(Kernel& kernel, Analyses&) {
 }
 
 void adoptTarget(Kernel& kernel) { retarget(kernel.module, kernel.target, kernel.simplifier.dataLayout()); }
-void tidy(Kernel& kernel, Function& function) { kernel.simplifier.tidy(function, kernel.hasFullEffort()); }
+void tidy(Kernel& kernel, Function& function) { kernel.simplifier.tidy(function, kernel.isThorough()); }
 void dropUnusedArguments(Kernel& kernel) { kernel.simplifier.dropUnusedArguments(kernel.module); }
 
 constexpr Pass::Need kRequired = Pass::Required;
@@ -157,6 +172,7 @@ constexpr Pass kPrepare[] = {
     {"retarget",             onKernel<adoptTarget>,                 always, kRequired},
     {"wrap-integers",        onEach<wrapIntegers>,                  always, kRequired},
     {"settle-arithmetic",    onKernel<settleArithmetic>,            always, kRequired, 0, kSettled},
+    {"subroutines",          onKernel<chooseSubroutines, kNothing>, forRunning, kOptional},
     {"inline",               onKernel<inlineCalls, kFlow>,          always, kRequired, kSettled | kMayFold, kInlined},
     // These two look at the queries that the kernel makes, which must not depend on the facts, and binding answers them.
     {"lay-out-local-memory", onKernel<layOutLocalMemory, kNothing>, always, kRequired, kInlined},
@@ -165,6 +181,7 @@ constexpr Pass kPrepare[] = {
     {"apply-sizes",          onKernel<applySizes>,                  always, kRequired, kBound},
     {"constants",            onKernel<applyArguments>,              always, kOptional, kBound},
     {"contents",             onKernel<embedContents>,               always, kOptional, kBound},
+    {"share-arguments",      onKernel<shareArguments>,              always, kOptional, kBound},
 };
 
 constexpr Pass kSimplify[] = {
@@ -172,31 +189,32 @@ constexpr Pass kSimplify[] = {
     {"insert-checks",        onKernel<insertChecks, kFlow>,            checked,    kRequired, kBound},
     // What another optimiser has done to a SPIR-V module is undone before folding builds on it.
     {"scalarize",            onKernel<chooseScalarizing, kNothing>,    vectorized, kOptional, kBound},
-    {"split-vectors",        onBody<&Simplifier::splitVectors>,        scalarized, kRequired},
-    {"narrow-inductions",    onBody<narrowInductions>,                 scalarized, kOptional},
-    {"narrow-phis",          onBody<narrowPhis>,                       scalarized, kOptional},
-    {"merge-inductions",     onBody<mergeInductions>,                  scalarized, kOptional},
-    {"canonicalise",         onBody<&Simplifier::canonicalise, kFlow>, optimised,  kRequired, kMayFold},
+    {"split-vectors",        onCode<&Simplifier::splitVectors>,        scalarized, kRequired},
+    {"narrow-inductions",    onCode<narrowInductions>,                 scalarized, kOptional},
+    {"narrow-phis",          onCode<narrowPhis>,                       scalarized, kOptional},
+    {"merge-inductions",     onCode<mergeInductions>,                  scalarized, kOptional},
+    {"canonicalise",         onCode<&Simplifier::canonicalise, kFlow>, optimised,  kRequired, kMayFold},
     // It matches folded code, and says which loops must not be unrolled.
     {"prove-progress",       onKernel<proveProgress, kFlow>,           optimised,  kRequired, kBound},
-    {"even-trips",           onBody<evenOutTrips>,                     full,       kOptional},
+    {"even-trips",           onCode<evenOutTrips>,                     thorough,   kOptional},
     {"unroll",               onKernel<unrollLoops, kFlow>,             optimised,  kOptional, kMayFold},
     // Arrays that have become values may be vectors.
-    {"split-vectors",        onBody<&Simplifier::splitVectors>,        scalarized, kRequired},
+    {"split-vectors",        onCode<&Simplifier::splitVectors>,        scalarized, kRequired},
     // These three tell LLVM what it cannot see, so they come just before it moves code.
     {"aliasing",             onKernel<markDistinctObjects>,            optimised,  kOptional, kBound},
-    {"no-overflow",          onBody<proveNoOverflow>,                  full,       kOptional},
-    {"idle-clamps",          onBody<dropIdleClamps>,                   full,       kOptional},
-    {"hoist",                onBody<&Simplifier::optimise, kFlow>,     full,       kOptional, kMayFold},
-    {"hoist-branches",       onKernel<hoistBranches, kFlow>,           full,       kOptional, kMayFold},
+    {"no-overflow",          onCode<proveNoOverflow>,                  thorough,   kOptional},
+    {"idle-clamps",          onCode<dropIdleClamps>,                   thorough,   kOptional},
+    {"hoist",                onCode<&Simplifier::optimise, kFlow>,     thorough,   kOptional, kMayFold},
+    {"hoist-branches",       onKernel<hoistBranches, kFlow>,           thorough,   kOptional, kMayFold},
+    {"share-arguments",      onKernel<shareArguments>,                 optimised,  kOptional, kBound},
     // These two mend what folding has done, so they come after the last of it.
-    {"recover-sums",         onBody<recoverSums>,                      full,       kOptional},
-    {"narrow-comparisons",   onBody<narrowComparisons>,                tuned,      kOptional},
+    {"recover-sums",         onCode<recoverSums>,                      thorough,   kOptional},
+    {"narrow-comparisons",   onCode<narrowComparisons>,                tuned,      kOptional},
     // Until here each variable was an object of its own.
     {"place-local-memory",   onKernel<placeLocalMemory>,               always,     kRequired, kBound, kPlaced},
-    {"realign-variables",    onBody<realignPrivateVariables>,          always,     kRequired},
-    {"normalise-flow",       onBody<normaliseFlow, kFlow>,             always,     kRequired, 0, kNormalFlow},
-    {"sink-nans",            onBody<sinkCanonicalisations>,            always,     kRequired, kInlined},
+    {"realign-variables",    onCode<realignPrivateVariables>,          always,     kRequired},
+    {"normalise-flow",       onCode<normaliseFlow, kFlow>,             always,     kRequired, 0, kNormalFlow},
+    {"sink-nans",            onCode<sinkCanonicalisations>,            always,     kRequired, kInlined},
     {"order-signals",        onKernel<orderSignals>,                   weaklyOrdered, kRequired},
     {"keep-warps-in-step",   keepWarpsInStep,                          tiled,      kRequired, kShaped},
     {"sub-group-lanes",      chooseSubGroupLanes,                      vectorized, kOptional, kShaped},
@@ -206,19 +224,27 @@ constexpr Pass kSimplify[] = {
 
 constexpr Pass kSchedule[] = {
     {"number-loops",         onKernel<numberLoops, kNothing>,        tiled,      kRequired, kNormalFlow},
+    {"forward-stores",       forwardStores,                          fullyTiled, kOptional, kNormalFlow},
     // All that follows asks what is adjacent across lanes.
     {"lane-axis",            chooseAxes,                             vectorized, kOptional, kShaped | kLowered},
     {"flatten",              chooseFlattening,                       tuned,      kOptional, kShaped | kLowered},
     {"flatten-loops",        flattenLoops,                           tuned,      kRequired, kNormalFlow},
     {"lock-step",            chooseStrips,                           tuned,      kOptional, kShaped | kLowered},
     {"strip-mine",           stripMine,                              tuned,      kRequired, kNormalFlow},
+    {"kept-reads",           chooseKeptReads,                        tuned,      kOptional, kShaped},
+    {"keep-reads",           keepReads,                              tuned,      kRequired, kShaped},
     // Unrolling gives accesses neighbours, and coalescing gives SLP graphs their seeds.
     {"row-walks",            chooseUnrolling,                        tuned,      kOptional, kShaped},
     {"unroll-partly",        unrollPartly,                           tuned,      kRequired, kNormalFlow},
+    {"dot-products",         formDotProducts,                        tuned,      kOptional, kShaped | kMayFold},
     {"neighbours",           coalesceAccesses,                       tuned,      kOptional, kShaped},
     {"word-reads",           chooseWordReads,                        tuned,      kOptional, kShaped},
     {"read-words",           readWords,                              tuned,      kRequired, kShaped},
     {"whole-vectors",        keepVectorsWhole,                       tuned,      kOptional, kShaped | kMayFold},
+    // These two put branches into loops, which the passes above would find in their way.
+    {"agree",                chooseAgreement,                        tuned,      kOptional, kShaped | kLowered},
+    {"let-lanes-agree",      letLanesAgree,                          tuned,      kRequired, kShaped},
+    {"own-totals",           privatiseTotals,                        tiled,      kOptional, kNormalFlow},
     // It marks accesses, so they must be final, and it must not mistake the barriers below for passes over a tile.
     {"prefetch",             choosePrefetches,                       tuned,      kOptional, kNormalFlow},
     {"mark-prefetches",      markPrefetches,                         tuned,      kRequired, kShaped},
@@ -230,7 +256,7 @@ constexpr Pass kSchedule[] = {
     {"place-private-memory", placePrivateMemory,                     tiled,      kRequired, kShaped | kConverged | kMayFold, kNoStack},
     // Folding would undo these three.
     {"narrow-arithmetic",    narrowArithmetic,                       tuned,      kOptional, kShaped},
-    {"separate-bounds",      onBody<separateBounds>,                 tiled,      kOptional},
+    {"separate-bounds",      onCode<separateBounds>,                 tiled,      kOptional},
     {"share-inductions",     shareInductions,                        tiled,      kOptional, kShaped},
 };
 
@@ -239,9 +265,13 @@ constexpr Pass kSplitting[] = {
     // A bundle is priced by the registers that it needs, so the sums are in their batches first.
     {"chains",            chooseBatches,                          vectorized, kOptional, kSplit},
     {"distribute-sums",   distributeSums,                         vectorized, kRequired, kSplit},
+    // These two look at addresses, which nothing folds from here on.
+    {"tables",            markTables,                             tuned,      kOptional, kSplit},
+    {"windows",           markWindows,                            tuned,      kOptional, kSplit},
     {"choose-bundles",    chooseBundles,                          tiled,      kRequired, kSplit, kBundled},
+    {"argument-shapes",   shapeArguments,                         vectorized, kOptional, kBundled},
     {"skip-blocks",       onKernel<chooseSkipping, kNothing>,     vectorized, kOptional, kBundled},
-    {"all-lanes",         onKernel<chooseUnmaskedCopies, kNothing>, tuned,    kOptional, kBundled},
+    {"all-lanes",         onKernel<chooseUnmaskedCopies, kNothing>, fullyTuned, kOptional, kBundled},
 };
 
 constexpr Pass kEmit[] = {
@@ -249,7 +279,7 @@ constexpr Pass kEmit[] = {
     {"emit-item",            onKernel<buildItemFunction, kFlow>,    items,    kRequired, kBound | kLowered | kPlaced, kEmitted, kOfBody},
     {"emit-tile",            buildTileFunction,                     tiled,    kRequired, kBundled | kPlaced, kEmitted, kOfBody},
     // While a scalar region is still a function of its own, without the loops over work-items around it.
-    {"within-item",          onKernel<vectorizeWithin, kFlow>,      tuned,    kOptional, kEmitted | kMayFold},
+    {"within-item",          onKernel<vectorizeWithin, kFlow>,      fullyTuned, kOptional, kEmitted | kMayFold},
     {"inline-regions",       onKernel<inlineRegions, kFlow>,        tiled,    kRequired, kEmitted},
     {"prepare-for-debugger", onKernel<prepareForDebugger, kFlow>,   debugged, kRequired, kEmitted},
     {"keep-entry",           onKernel<keepOnlyEntry, kFlow>,        always,   kRequired, kEmitted},
@@ -266,11 +296,12 @@ constexpr Pass kFinish[] = {
     {"acquire-tickets",   onEach<acquireWithTickets>,        always,               kRequired},
     {"expand-updates",    onEach<expandFloatUpdates, kFlow>, always,               kRequired},
     {"expand-nans",       onEach<expandCanonicalisations>,   always,               kRequired},
+    {"expand-words",      onEach<expandWordOperations>,      tuned,                kRequired},
     {"expand-saturation", onEach<expandSaturation>,          withoutSaturation,    kOptional},
     {"fold-negations",    onEach<foldNegations>,             withMaskRegisters,    kOptional},
     // The passes above make masks.
     {"widen-masks",       onEach<widenMasks, kFlow>,         withoutMaskRegisters, kOptional},
-    {"drop-arguments",    onKernel<dropUnusedArguments, kFlow>, tiled,             kOptional},
+    {"drop-arguments",    onKernel<dropUnusedArguments, kFlow>, optimised,         kOptional},
 };
 
 // clang-format on

@@ -10,6 +10,7 @@
 #include "compiler/error.h"
 #include "compiler/frontend/gather_constructors.h"
 #include "compiler/frontend/keep_exits_in_loops.h"
+#include "compiler/frontend/loop_recursion.h"
 #include "compiler/frontend/lower_opaque_types.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/replace_poison.h"
@@ -70,6 +71,7 @@ Program makeProgram(llvm::Module& module, Program::Kind kind) {
     gatherConstructors(module);
     shareConstants(module);
     keepExitsInLoops(module);
+    loopRecursion(module);
   }
   std::string faults;
   llvm::raw_string_ostream faultStream(faults);

@@ -26,6 +26,7 @@ InputValues::InputValues(Builder& builder, const Kernel& kernel, Value* launch, 
   load(Input::Dimensions, offsetof(Launch, dimensions));
   load(Input::LocalScratchOffset, offsetof(Launch, localScratchOffset));
   load(Input::LocalArenaBytes, offsetof(Launch, localArenaBytes));
+  load(Input::OwnTotals, offsetof(Launch, ownTotals));
   set(Input::LocalArena, localArena);
   set(Input::Checks, loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, checks)));
 

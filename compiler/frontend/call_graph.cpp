@@ -97,7 +97,7 @@ void CallGraph::checkNotRecursive(const Function& function) const {
   for (const Function* caller : make_range(start, callers_.end())) {
     cycle += quoted(*caller) + " calls ";
   }
-  refuse("OpenCL C does not allow recursion: " + cycle + quoted(function));
+  refuse("OpenCL C does not allow recursion, and this cannot be made a loop: " + cycle + quoted(function));
 }
 
 }  // namespace weft::compiler

@@ -1,6 +1,7 @@
 #include "compiler/ir/basics.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace weft::compiler {
@@ -58,6 +59,24 @@ void emitLoop(Builder& builder, Value* begin, Value* end, uint64_t step, functio
   BasicBlock* after = newBlock(builder, "endloop");
   builder.CreateCondBr(builder.CreateICmpULT(next, end), header, after);
   builder.SetInsertPoint(after);
+}
+
+Value* mapRegisters(Builder& builder, unsigned length, ArrayRef<Value*> operands,
+                    function_ref<Value*(ArrayRef<Value*>)> operation) {
+  const int total = componentsOf(operands.front()->getType());
+  SmallVector<Value*> results;
+  for (int first = 0; first < total; first += length) {
+    const auto sources = map_to_vector(seq<int>(length), [&](int index) { return (first + index) % total; });
+    results.push_back(
+        operation(map_to_vector(operands, [&](Value* each) { return builder.CreateShuffleVector(each, sources); })));
+  }
+  return results.size() > 1 ? concatenateVectors(builder, results)
+                            : builder.CreateShuffleVector(results.front(), createSequentialMask(0, total, 0));
+}
+
+bool isOneThreadsOwn(const Instruction& atomic) {
+  return atomic.getOperand(0)->getType()->getPointerAddressSpace() == kLocal ||
+         getAtomicSyncScopeID(&atomic) == SyncScope::SingleThread;
 }
 
 Constant* zeroWhereUndefined(Constant* constant) {

@@ -45,6 +45,21 @@ SmallVector<Class*> collect(Function& function) {
   return found;
 }
 
+/// Walks a list that the walk may add to, as a search does: `for (Value* each : growing(found)) found.insert(...)`.
+template <typename List>
+auto growing(const List& list) {
+  struct Cursor {
+    const List& list;
+    size_t next;
+    auto operator*() const { return list[next]; }
+    void operator++() { ++next; }
+    bool operator==(std::default_sentinel_t) const { return next == list.size(); }
+    Cursor begin() const { return *this; }
+    std::default_sentinel_t end() const { return {}; }
+  };
+  return Cursor{list, 0};
+}
+
 /// Every loop, each after the loops in it.
 inline SmallVector<Loop*> innermostFirst(const llvm::LoopInfo& loops) {
   const auto outermostFirst = loops.getLoopsInPreorder();
@@ -76,6 +91,13 @@ void emitIf(Builder& builder, Value* condition, llvm::function_ref<void()> then,
 
 /// Emits `i = begin; do body(i); while ((i += step) < end);` at the end of the builder's block.
 void emitLoop(Builder& builder, Value* begin, Value* end, uint64_t step, llvm::function_ref<void(Value*)> body);
+
+/// Applies `operation` to the operands a register of `length` elements at a time, and joins the results.
+Value* mapRegisters(Builder& builder, unsigned length, ArrayRef<Value*> operands,
+                    llvm::function_ref<Value*(ArrayRef<Value*>)> operation);
+
+/// Whether no other thread can touch the memory of the atomic operation, given that a group runs on one.
+bool isOneThreadsOwn(const Instruction& atomic);
 
 /// With zeros in place of the components that are poison or undefined.
 llvm::Constant* zeroWhereUndefined(llvm::Constant* constant);

@@ -66,9 +66,8 @@ class NanFlow {
  public:
   NanFlow(Function& function, ArrayRef<CallInst*> canonicalisations) : function_(function), variables_(function) {
     canonical_.insert_range(canonicalisations);
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-    for (size_t next = 0; next < canonical_.size(); ++next) {
-      canonical_.insert_range(joinsOf(canonical_[next]));
+    for (Value* value : growing(canonical_)) {
+      canonical_.insert_range(joinsOf(value));
     }
     dropMixedJoins();
   }
@@ -140,8 +139,8 @@ class NanFlow {
         mixed.insert(value);
       }
     }
-    for (size_t next = 0; next < mixed.size(); ++next) {  // NOLINT(modernize-loop-convert): the list grows.
-      mixed.insert_range(joinsOf(mixed[next]));
+    for (Value* value : growing(mixed)) {
+      mixed.insert_range(joinsOf(value));
     }
     canonical_.remove_if([&](Value* value) { return mixed.contains(value); });
   }

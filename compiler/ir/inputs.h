@@ -30,6 +30,7 @@ enum class Input : unsigned {
   PrivateBegin,
   PrivateEnd,
   Checks,
+  OwnTotals,
 
   Parameters,  ///< The kernel's own follow.
 };

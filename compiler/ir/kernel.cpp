@@ -3,6 +3,7 @@
 #include <llvm/IR/Dominators.h>
 
 #include "compiler/ir/retarget.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -53,8 +54,25 @@ uint64_t Kernel::largestTileSize(unsigned axis) const {
   return facts().localSize ? (*facts().localSize)[axis] : kMaxGroupSize;
 }
 
-Function* Kernel::newFunction(const Twine& name, ArrayRef<Type*> parameters) const {
-  auto* type = FunctionType::get(Type::getVoidTy(module.getContext()), parameters, false);
+SmallVector<Function*> Kernel::functions() const {
+  SmallVector<Function*> all = {body};
+  append_range(all, make_pointer_range(make_filter_range(module, isSubroutine)));
+  return all;
+}
+
+SmallVector<Function*> Kernel::regionsAndSubroutines() const {
+  SmallVector<Function*> all = map_to_vector(regions.list, [](const Region& each) { return each.function; });
+  append_range(all, drop_begin(functions()));
+  return all;
+}
+
+uint64_t Kernel::size() const {
+  const SmallVector<Function*> all = regions.list.empty() ? functions() : regionsAndSubroutines();
+  return sum_of(map_range(all, [](const Function* each) -> uint64_t { return each->getInstructionCount(); }));
+}
+
+Function* Kernel::newFunction(const Twine& name, ArrayRef<Type*> parameters, Type* result) const {
+  auto* type = FunctionType::get(result ? result : Type::getVoidTy(module.getContext()), parameters, false);
   Function* function = Function::Create(type, GlobalValue::ExternalLinkage, name, module);
   setTarget(*function, target);
   if (isVectorized()) {

@@ -57,6 +57,7 @@ struct Kernel {
   ArrayLayout slotArrays;     ///< What lasts for a bundle.
   Regions regions;
   KernelNeeds needs;
+  bool isSmall = false;  ///< Its passes take little time beside the code generator.
 
   const LaunchFacts& facts() const { return variant.facts; }
   bool isTileForm() const { return variant.form == Variant::Form::Tile; }
@@ -64,6 +65,8 @@ struct Kernel {
   bool isFor(Variant::Purpose purpose) const { return variant.purpose == purpose; }
   bool hasFullEffort() const { return variant.effort == Variant::Effort::Full; }
 
+  /// Whether the optimisations that add little code are to run.
+  bool isThorough() const { return hasFullEffort() || (isSmall && isVectorized()); }
   /// Whether the user has left on the optimisation with this name.
   bool may(llvm::StringRef optimisation) const { return !llvm::is_contained(variant.options.disabled, optimisation); }
 
@@ -106,8 +109,15 @@ struct Kernel {
   /// The most work-items that a tile may have along `axis`.
   uint64_t largestTileSize(unsigned axis) const;
 
+  /// The body and then the subroutines, each before those that it calls once inputs are bound.
+  SmallVector<Function*> functions() const;
+  /// The same, with the regions in the body's place.
+  SmallVector<Function*> regionsAndSubroutines() const;
+  /// The instructions of the second of those, once the body is split, and until then of the first.
+  uint64_t size() const;
+
   /// A new function in the module, for this kernel's target.
-  Function* newFunction(const llvm::Twine& name, ArrayRef<Type*> parameters) const;
+  Function* newFunction(const llvm::Twine& name, ArrayRef<Type*> parameters, Type* result = nullptr) const;
 };
 
 /// Gives each of the body's loops its number in the schedule, outer ones first.

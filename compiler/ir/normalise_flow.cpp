@@ -31,8 +31,14 @@ void unifyReturns(Function& function) {
     return;
   }
   BasicBlock* exit = BasicBlock::Create(function.getContext(), "return", &function);
-  Builder(exit).CreateRetVoid();
+  Builder builder(exit);
+  Type* type = function.getReturnType();
+  PHINode* result = type->isVoidTy() ? nullptr : builder.CreatePHI(type, ends.size());
+  builder.Insert(ReturnInst::Create(function.getContext(), result));
   for (Instruction* end : ends) {
+    if (result) {
+      result->addIncoming(isa<ReturnInst>(end) ? end->getOperand(0) : UndefValue::get(type), end->getParent());
+    }
     Builder(end).CreateBr(exit);
     end->eraseFromParent();
   }

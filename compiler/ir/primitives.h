@@ -22,9 +22,12 @@ enum class Primitive {
   IsPrivate,
   GroupScratch,
   MaxSubGroupSize,
-  LaneBallot,   ///< `SubGroupBallot` where a sub-group is lanes of one vector, so that no one has to wait.
-  LaneShuffle,  ///< The same of `SubGroupShuffle`.
-  Converge,     ///< Does nothing, but lanes that come this way must come together.
+  LaneBallot,    ///< `SubGroupBallot` where a sub-group is lanes of one vector, so that no one has to wait.
+  LaneShuffle,   ///< The same of `SubGroupShuffle`.
+  Converge,      ///< Does nothing, but lanes that come this way must come together.
+  LanesAgree,    ///< (key, urgency, share): whether a lane is to go on now. Some lane always is.
+  SumDistances,  ///< Between the eight bytes of two words.
+  DotShorts,     ///< The sum of the products of the two signed halves of two words.
   Barrier,
   SchedulingBarrier,  ///< Weft's own, which orders nothing for the kernel. Only some work-items may reach it.
   SubGroupBarrier,
@@ -36,8 +39,8 @@ std::optional<Primitive> primitiveOf(const Value* value);
 
 SmallVector<llvm::CallInst*> callsTo(Function& function, Primitive primitive);
 
-/// Whether `function` waits at `primitive`, or has a use for its answer.
-bool uses(Function& function, Primitive primitive);
+/// Whether anything in `module` waits at `primitive`, or has a use for its answer.
+bool uses(const llvm::Module& module, Primitive primitive);
 
 /// Turns every call of `from` into one of `to`.
 void renamePrimitive(llvm::Module& module, Primitive from, Primitive to);
@@ -48,11 +51,22 @@ void insertBarrier(Builder& builder, Primitive kind = Primitive::SchedulingBarri
 /// LLVM copies no block with a `Converge` in it, and so cannot lead lanes through it apart.
 void insertConverge(Builder& builder);
 
+Value* insertLanesAgree(Builder& builder, Value* key, Value* urgency, unsigned share);
+
+/// Inserts `SumDistances` or `DotShorts`, of two words or of two vectors of them.
+Value* insertWordOperation(Builder& builder, Primitive kind, Value* left, Value* right);
+
+inline bool isWordOperation(const Value* value) {
+  return primitiveOf(value) == Primitive::SumDistances || primitiveOf(value) == Primitive::DotShorts;
+}
+
 /// Whether it matters which lanes run `instruction` together.
 bool needsConvergence(const Instruction& instruction);
 
 /// Whether `instruction` is one of the kernel's own barriers for its whole group.
 inline bool isGroupBarrier(const Instruction& instruction) { return primitiveOf(&instruction) == Primitive::Barrier; }
+
+inline bool hasGroupBarrier(const BasicBlock* block) { return llvm::any_of(*block, isGroupBarrier); }
 
 /// Whether work-items wait for each other at `instruction`, or anywhere in a loop or function.
 bool isCollective(const Instruction& instruction);

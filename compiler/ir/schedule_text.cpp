@@ -101,7 +101,9 @@ void visitFields(LoopSchedule& loop, auto visit) {
   visit("strip", loop.strip, UpTo{0, 4096});
   visit("unroll", loop.unroll, UpTo{1, 32});
   visit("prefetch", loop.prefetch, UpTo{0, 4096});
+  visit("keep", loop.keepsReads, flag());
   visit("words", loop.readsWords, flag());
+  visit("agree", loop.agreement, UpTo{0, 64});
   visit("split", loop.endsRegion, flag());
 }
 
@@ -118,6 +120,7 @@ void visitFields(RegionSchedule& region, auto visit) {
 }
 
 void visitFields(Schedule& schedule, auto visit) {
+  visit("inline", schedule.inlining, UpTo{0, 1 << 22});
   visit("merge", schedule.mergesGroups, flag());
   visit("scalarize", schedule.scalarizes, flag());
   visit("sub-group-lanes", schedule.hasSubGroupsInLanes, flag());

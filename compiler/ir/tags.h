@@ -6,9 +6,23 @@
 
 namespace weft::compiler {
 
-/// On a pointer argument: it points into an object below 1 GiB. All that is reached from it is then known by the low
-/// 32 bits of its address.
+/// On a pointer argument: `addressBitsFor` the object that it points into.
 inline constexpr llvm::StringLiteral kBounded = "weft-bounded";
+
+/// On a function: it stays a call, and has about so many operations, with those of all that it calls.
+inline constexpr llvm::StringLiteral kSubroutine = "weft-subroutine";
+
+/// On an argument of a subroutine: its stride across lanes, at every call.
+inline constexpr llvm::StringLiteral kStride = "weft-stride";
+
+/// On a load: it may be made by permuting a table in registers.
+inline constexpr llvm::StringLiteral kTable = "weft.table";
+
+/// On a load: its lanes mostly lie within a register or two of each other.
+inline constexpr llvm::StringLiteral kWindow = "weft.window";
+
+/// On a load or store: the lanes that make it together mostly have the same index.
+inline constexpr llvm::StringLiteral kAgreed = "weft.agreed";
 
 /// On an atomic or volatile read, or a fence: no loop waits on it.
 inline constexpr llvm::StringLiteral kNotAwaited = "weft.not_awaited";
@@ -29,6 +43,16 @@ inline void tag(Instruction& instruction, llvm::StringRef name) {
 inline void tag(Instruction& instruction, llvm::StringRef name, int64_t number) {
   llvm::Constant* value = llvm::ConstantInt::getSigned(Type::getInt64Ty(instruction.getContext()), number);
   instruction.setMetadata(name, llvm::MDNode::get(instruction.getContext(), llvm::ConstantAsMetadata::get(value)));
+}
+
+inline void tag(llvm::Argument& argument, llvm::StringRef name, int64_t number) {
+  argument.addAttr(llvm::Attribute::get(argument.getContext(), name, std::to_string(number)));
+}
+
+inline std::optional<int64_t> numberIn(const llvm::Argument& argument, llvm::StringRef name) {
+  const llvm::Attribute attribute = argument.getParent()->getAttributes().getParamAttr(argument.getArgNo(), name);
+  int64_t number = 0;
+  return attribute.getValueAsString().getAsInteger(10, number) ? std::nullopt : std::optional(number);
 }
 
 inline std::optional<int64_t> numberIn(const Instruction& instruction, llvm::StringRef name) {

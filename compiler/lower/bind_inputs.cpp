@@ -3,6 +3,7 @@
 #include <llvm/IR/ConstantRange.h>
 
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/bind_subroutines.h"
 #include "compiler/lower/inline_calls.h"
 
 namespace weft::compiler {
@@ -48,6 +49,7 @@ SmallVector<InputDeclaration> declareInputs(const Kernel& kernel) {
   declare(Input::PrivateBegin, "privateBegin", types.getInt64Ty());
   declare(Input::PrivateEnd, "privateEnd", types.getInt64Ty());
   declare(Input::Checks, "checks", types.getPtrTy());
+  declare(Input::OwnTotals, "ownTotals", types.getInt32Ty());
   return inputs;
 }
 
@@ -71,7 +73,7 @@ void describeInputs(const Kernel& kernel) {
       }
     }
   }
-  kernel.input(Input::LocalArena)->addAttr(Attribute::get(context, kBounded));
+  tag(*kernel.input(Input::LocalArena), kBounded, 32);
 }
 
 class QueryAnswerer {
@@ -108,25 +110,25 @@ class QueryAnswerer {
       case Primitive::GroupCount:
         return along(Input::GroupCount);
       case Primitive::Dimensions:
-        return kernel_.input(Input::Dimensions);
+        return input(Input::Dimensions);
       case Primitive::MaxSubGroupSize:
         return builder_.getInt32(kernel_.signature.subGroupSize);
       case Primitive::GroupScratch:
-        return builder_.CreatePtrAdd(kernel_.input(Input::LocalArena), kernel_.input(Input::LocalScratchOffset));
+        return builder_.CreatePtrAdd(input(Input::LocalArena), input(Input::LocalScratchOffset));
       case Primitive::IsLocal:
-        return isInSpace(kLocal, builder_.CreatePtrToInt(kernel_.input(Input::LocalArena), builder_.getInt64Ty()),
-                         kernel_.input(Input::LocalArenaBytes));
+        return isInSpace(kLocal, builder_.CreatePtrToInt(input(Input::LocalArena), builder_.getInt64Ty()),
+                         input(Input::LocalArenaBytes));
       case Primitive::IsPrivate:
-        return isInSpace(kPrivate, kernel_.input(Input::PrivateBegin),
-                         builder_.CreateSub(kernel_.input(Input::PrivateEnd), kernel_.input(Input::PrivateBegin)));
+        return isInSpace(kPrivate, input(Input::PrivateBegin),
+                         builder_.CreateSub(input(Input::PrivateEnd), input(Input::PrivateBegin)));
       default:
         return nullptr;
     }
   }
 
-  Value* along(Input input) const {
-    return kernel_.input(input, cast<ConstantInt>(query_->getArgOperand(0))->getZExtValue());
-  }
+  Value* input(Input which, unsigned axis = 0) const { return inputOf(*query_->getFunction(), which, axis); }
+
+  Value* along(Input which) const { return input(which, cast<ConstantInt>(query_->getArgOperand(0))->getZExtValue()); }
 
   Value* idFromZero() { return builder_.CreateSub(along(Input::GlobalId), along(Input::GlobalOffset)); }
 
@@ -149,8 +151,8 @@ class QueryAnswerer {
   Builder builder_;
 };
 
-void answerQueries(Kernel& kernel) {
-  for (CallInst* call : collect<CallInst>(*kernel.body)) {
+void answerQueries(const Kernel& kernel, Function& function) {
+  for (CallInst* call : collect<CallInst>(function)) {
     const std::optional<Primitive> primitive = primitiveOf(call);
     if (Value* answer = primitive ? QueryAnswerer(kernel, call).answer(*primitive) : nullptr) {
       replaceAndErase(call, answer);
@@ -185,8 +187,11 @@ void declareBody(Kernel& kernel) {
       const Align alignment = std::min(parameter.getParamAlign().valueOrOne(), Align(kMaxAlignment));
       argument->addAttr(Attribute::getWithAlignment(kernel.module.getContext(), alignment));
     }
-    if (kernel.facts().hasSmallBuffers || parameter.hasByValAttr()) {
-      argument->addAttr(Attribute::get(kernel.module.getContext(), kBounded));
+    const LaunchFacts& facts = kernel.facts();
+    if (facts.hasSmallBuffers || parameter.hasByValAttr() || parameter.getType()->getPointerAddressSpace() == kLocal) {
+      tag(*argument, kBounded, 32);
+    } else if (const unsigned bits = facts.arguments.empty() ? 0 : facts.arguments[parameter.getArgNo()].addressBits) {
+      tag(*argument, kBounded, bits);
     }
   }
 }
@@ -200,7 +205,10 @@ void bindInputs(Kernel& kernel) {
   builder.CreateRetVoid();
   inlineCall(*call);
   original->eraseFromParent();
-  answerQueries(kernel);
+  bindSubroutines(kernel);
+  for (Function* function : kernel.functions()) {
+    answerQueries(kernel, *function);
+  }
 }
 
 Value* emitLinearPosition(Builder& builder, const Kernel& kernel) {

@@ -60,10 +60,9 @@ SetVector<Constant*> findReachable(Module& module) {
       reached.insert(&object);
     }
   }
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < reached.size(); ++next) {
-    reachOperandsOf(*reached[next]);
-    if (auto* function = dyn_cast<Function>(reached[next])) {
+  for (Constant* constant : growing(reached)) {
+    reachOperandsOf(*constant);
+    if (auto* function = dyn_cast<Function>(constant)) {
       throwIfUnreadable(function->materialize());
       for_each(instructions(*function), reachOperandsOf);
     }
@@ -100,6 +99,9 @@ void keepOnlyEntry(Kernel& kernel) {
   for (Function& function : kernel.module.getFunctionDefs()) {
     if (&function != kernel.body) {
       function.setLinkage(GlobalValue::InternalLinkage);
+    }
+    for (CallInst* question : callsTo(function, Primitive::LanesAgree)) {
+      replaceAndErase(question, ConstantInt::getTrue(question->getType()));
     }
     for (CallInst* mark : callsTo(function, Primitive::Converge)) {
       mark->eraseFromParent();

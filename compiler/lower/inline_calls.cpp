@@ -2,12 +2,14 @@
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/cost/tuning.h"
 #include "compiler/error.h"
 #include "compiler/ir/canonicalise_nans.h"
 #include "compiler/ir/make_reducible.h"
 #include "compiler/ir/pin_loop_exits.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/simplifier.h"
+#include "compiler/ir/subroutines.h"
 #include "compiler/lower/extract_kernel.h"
 #include "compiler/lower/keep_warps_in_step.h"
 
@@ -31,7 +33,8 @@ class Inliner {
     uint64_t count = 0;
     for (CallInst* call : collect<CallInst>(function)) {
       if (Function* callee = call->getCalledFunction(); callee && !callee->isDeclaration()) {
-        requireWithinLimit(count += 1 + countCalls(*callee));
+        const uint64_t within = countCalls(*callee);
+        requireWithinLimit(count += 1 + (isSubroutine(*callee) ? 0 : within));
       }
     }
     return calls_[&function] = count;
@@ -42,21 +45,25 @@ class Inliner {
     if (const auto known = sizes_.find(&function); known != sizes_.end()) {
       return known->second;
     }
-    for (CallInst* call : callsTo(function, Primitive::HasFma)) {
-      replaceAndErase(call, ConstantInt::get(call->getType(), kernel_.target.hasFma));
-    }
+    const bool isCold = isColdPath(function);
     uint64_t size = function.getInstructionCount();
     // Last first: inlining splits the block, and moves all that follows the call.
-    const SmallVector<CallInst*> calls = collect<CallInst>(function);
-    for (CallInst* call : reverse(calls)) {
+    for (SmallVector<CallBase*> calls = collect<CallBase>(function); !calls.empty();) {
+      CallBase* call = calls.pop_back_val();
       Function* callee = call->getCalledFunction();
       if (!callee || callee->isDeclaration()) {
         continue;
       }
-      const uint64_t calleeSize = flatten(*callee);
-      if (!staysACall(*callee)) {
+      const bool stays = (isSubroutine(*callee) && !isCold) || isColdPath(*callee);
+      // What is called once is taken as it is, or a chain of calls would be simplified again at every link.
+      const bool isTakenWhole = !stays && callee->hasOneUse() && !sizes_.contains(callee);
+      const uint64_t calleeSize = isTakenWhole ? callee->getInstructionCount() : flatten(*callee);
+      if (!stays) {
         requireWithinLimit(size += calleeSize);
-        inlineCall(*call);
+        append_range(calls, inlineCall(*call));
+      }
+      if (isTakenWhole) {
+        callee->deleteBody();
       }
     }
     pinLoopExits(function);
@@ -74,16 +81,11 @@ class Inliner {
   }
 
  private:
-  static bool staysACall(Function& function) {
-    return function.hasFnAttribute(Attribute::Cold) && function.hasFnAttribute(Attribute::NoInline) &&
-           none_of(instructions(function), [](const Instruction& each) { return primitiveOf(&each).has_value(); });
-  }
-
   void requireWithinLimit(uint64_t size) const {
     if (size > kMaxInstructions) {
       throw Error(Error::Cause::Resources, "the kernel " + kernel_.signature.name + " has more than " +
                                                std::to_string(kMaxInstructions) +
-                                               " operations once its calls are inlined");
+                                               " operations once the calls that cannot stay are inlined");
     }
   }
 
@@ -94,19 +96,33 @@ class Inliner {
 
 }  // namespace
 
-void inlineCall(CallInst& call) {
+bool isColdPath(const Function& function) {
+  return function.hasFnAttribute(Attribute::Cold) && function.hasFnAttribute(Attribute::NoInline) &&
+         none_of(instructions(function), [](const Instruction& each) { return primitiveOf(&each).has_value(); });
+}
+
+SmallVector<CallBase*, 8> inlineCall(CallBase& call) {
   InlineFunctionInfo info;
   if (const InlineResult result = InlineFunction(call, info, false, nullptr, false); !result.isSuccess()) {
     throw Error(Error::Cause::Internal, std::string("a call cannot be inlined: ") + result.getFailureReason());
   }
+  return info.InlinedCallSites;
 }
 
 void inlineCalls(Kernel& kernel) {
+  for (Function& function : kernel.module) {
+    for (CallInst* call : callsTo(function, Primitive::HasFma)) {
+      replaceAndErase(call, ConstantInt::get(call->getType(), kernel.target.hasFma));
+    }
+  }
   Inliner inliner(kernel);
   inliner.countCalls(*kernel.body);
   inliner.flatten(*kernel.body);
   eraseUnreachable(kernel.module);
-  sinkCanonicalisations(*kernel.body);
+  for (Function* function : kernel.functions()) {
+    sinkCanonicalisations(*function);
+  }
+  kernel.isSmall = kernel.size() <= tuning::kSmallKernel;
 }
 
 }  // namespace weft::compiler

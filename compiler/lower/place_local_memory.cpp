@@ -23,9 +23,9 @@ void layOutLocalMemory(Kernel& kernel) {
     }
   }
   kernel.localLayout.bytes = alignTo(bytes, kMaxAlignment);
-  if (uses(*kernel.body, Primitive::SubGroupBallot) || uses(*kernel.body, Primitive::SubGroupShuffle)) {
+  if (uses(kernel.module, Primitive::SubGroupBallot) || uses(kernel.module, Primitive::SubGroupShuffle)) {
     kernel.localLayout.scratchBytesPerItem = kGroupScratchBytes + kSubGroupScratchBytes;
-  } else if (uses(*kernel.body, Primitive::GroupScratch)) {
+  } else if (uses(kernel.module, Primitive::GroupScratch)) {
     kernel.localLayout.scratchBytesPerItem = kGroupScratchBytes;
   }
 }
@@ -49,7 +49,7 @@ void placeLocalMemory(Kernel& kernel) {
       continue;
     }
     llvm::Argument* parameter = kernel.input(Input::Parameters, index);
-    parameter->addAttr(Attribute::get(parameter->getContext(), kBounded));
+
     if (!kernel.facts().arguments.empty() && kernel.facts().arguments[index].value) {
       place(parameter, *kernel.facts().arguments[index].value);
     }

@@ -8,6 +8,7 @@
 #include "compiler/analysis/waiting.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/make_reducible.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -129,8 +130,8 @@ class LoopJudge {
     Instructions steering = findSteering();
     // Between fences, a plain load may find something new each time.
     if (any_of(steering, [&](const Instruction* each) {
-          return isa<LoadInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
-                 !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each)));
+          return callsSubroutine(*each) || (isa<LoadInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
+                                            !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each))));
         })) {
       steering.insert_range(make_filter_range(code_, IsaPred<FenceInst>));
     }
@@ -166,8 +167,9 @@ class LoopJudge {
           return isPoll(*each) && each->isAtomic() && !isOnEveryRound(each->getParent());
         })) {
       steering.insert_range(make_filter_range(withSources({from_range, branches_}), [&](const Instruction* each) {
-        return isa<LoadInst>(each) ? addressSpaceOf(pointerOf(*each)) == kPrivate
-                                   : isa<PHINode>(each) && each->getParent() == loop_.getHeader();
+        return isa<LoadInst>(each)
+                   ? addressSpaceOf(pointerOf(*each)) == kPrivate
+                   : callsSubroutine(*each) || (isa<PHINode>(each) && each->getParent() == loop_.getHeader());
       }));
     }
     return withSources(std::move(steering));
@@ -176,9 +178,7 @@ class LoopJudge {
   /// With all in the loop that they depend on: through operands, through memory, and through branches.
   Instructions withSources(Instructions found) const {
     bool dependsOnBranches = false;
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-    for (size_t next = 0; next < found.size(); ++next) {
-      const Instruction* each = found[next];
+    for (const Instruction* each : growing(found)) {
       for (const Value* operand : make_filter_range(each->operand_values(), IsaPred<Instruction>)) {
         if (loop_.contains(cast<Instruction>(operand))) {
           found.insert(cast<Instruction>(operand));
@@ -188,6 +188,11 @@ class LoopJudge {
           (addressReadBy(*each) && addressSpaceOf(pointerOf(*each)) == kLocal)) {
         found.insert_range(
             make_filter_range(writers_, [&](const Instruction* writer) { return mayOverlap(*each, *writer); }));
+      }
+      // A subroutine may read and write anything.
+      if (isa<LoadInst, MemTransferInst>(each) || callsSubroutine(*each)) {
+        found.insert_range(make_filter_range(code_, subroutineCalledBy));
+        found.insert_range(callsSubroutine(*each) ? ArrayRef(writers_) : ArrayRef<const Instruction*>());
       }
       const bool isChoice = isa<PHINode>(each) && (each->getParent() != loop_.getHeader() || !loop_.getLoopLatch());
       const bool isConditional = each->mayHaveSideEffects() && !isOnEveryRound(each->getParent());
@@ -265,10 +270,9 @@ class LoopJudge {
   Instructions withOperands(const Instruction* value) const {
     Instructions found;
     found.insert(value);
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-    for (size_t next = 0; next < found.size(); ++next) {
-      for (const Value* operand : make_filter_range(found[next]->operand_values(), IsaPred<Instruction>)) {
-        if (isPure(*found[next]) && loop_.contains(cast<Instruction>(operand))) {
+    for (const Instruction* each : growing(found)) {
+      for (const Value* operand : make_filter_range(each->operand_values(), IsaPred<Instruction>)) {
+        if (isPure(*each) && loop_.contains(cast<Instruction>(operand))) {
           found.insert(cast<Instruction>(operand));
         }
       }
@@ -286,7 +290,7 @@ class LoopJudge {
              }
              // A plain store to the counter through another pointer would be a race.
              return !other.isAtomic() && !other.isVolatile() &&
-                    (objectOf(other) != objectOf(poll) || !isPotentiallyReachable(&poll, &other));
+                    (objectTouchedBy(other) != objectTouchedBy(poll) || !isPotentiallyReachable(&poll, &other));
            });
   }
 
@@ -304,7 +308,7 @@ class LoopJudge {
   }
 
   /// Null for a copy or a fill.
-  static const Value* objectOf(const Instruction& access) {
+  static const Value* objectTouchedBy(const Instruction& access) {
     return !isa<MemIntrinsic>(access) ? getUnderlyingObject(pointerOf(access), 0) : nullptr;
   }
 
@@ -321,8 +325,8 @@ class LoopJudge {
   }
 
   bool mayOverlap(const Instruction& first, const Instruction& second) const {
-    const Value* one = objectOf(first);
-    const Value* other = objectOf(second);
+    const Value* one = objectTouchedBy(first);
+    const Value* other = objectTouchedBy(second);
     if (!one || !other || one == other) {
       return !areApartInOneObject(first, second);
     }

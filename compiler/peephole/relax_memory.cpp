@@ -31,7 +31,7 @@ void allowUnalignedVectors(Function& function) {
 
 void lowerLocalAtomics(Function& function) {
   for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
-    if (update->getPointerAddressSpace() == kLocal) {
+    if (isOneThreadsOwn(*update)) {
       Builder builder(update);
       Value* old = builder.CreateLoad(update->getType(), update->getPointerOperand());
       Value* result = emitUpdate(builder, *update, old, update->getValOperand());

@@ -11,7 +11,8 @@ void allowUnalignedVectors(Function& function);
 /// put no fence there, and a CPU with a weak memory order could read early. It comes last, so as to hinder no pass.
 void acquireWithTickets(Function& function);
 
-/// Makes atomics on local memory plain operations, which they may be where a whole group runs on one thread.
+/// Makes atomics on local memory, and on a worker's own totals, plain operations, which they may be where a whole group
+/// runs on one thread.
 void lowerLocalAtomics(Function& function);
 
 }  // namespace weft::compiler

@@ -119,8 +119,7 @@ void limitCopies(const Shapes& shapes, const CriticalSections& locked) {
   // What some do before they return early may have been merged with the kernel's end, and cannot wait for the others.
   unsigned end = flow.blocks().size();
   if (mayPassABarrierBy(shapes)) {
-    end = flow.position(
-        *find_if(reverse(flow.blocks()), [](const BasicBlock* each) { return any_of(*each, isGroupBarrier); }));
+    end = flow.position(*find_if(reverse(flow.blocks()), hasGroupBarrier));
   }
   DenseMap<const BasicBlock*, SmallPtrSet<const BasicBlock*, tuning::kMostRegionsPerBlock>> regionsAtEnd;
   for (BasicBlock* block : flow.blocks().take_front(end)) {
@@ -151,7 +150,7 @@ void limitCopies(const Shapes& shapes, const CriticalSections& locked) {
 
 bool mayPassABarrierBy(const Shapes& shapes) {
   return any_of(shapes.flow().blocks(), [&](const BasicBlock* block) {
-    return shapes.divergence().isPartial(block) && any_of(*block, isGroupBarrier);
+    return shapes.divergence().isPartial(block) && hasGroupBarrier(block);
   });
 }
 

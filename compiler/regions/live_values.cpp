@@ -38,11 +38,11 @@ LiveValues::LiveValues(const Shapes& shapes, const DenseSet<BasicBlock*>& resump
     }
   }
   for (auto& [resumption, values] : live_) {
-    for (size_t next = 0; next < values.size(); ++next) {
-      if (meansOf(values[next]) != Means::Recomputed) {
+    for (Instruction* value : growing(values)) {
+      if (meansOf(value) != Means::Recomputed) {
         continue;
       }
-      for (Value* operand : values[next]->operands()) {
+      for (Value* operand : value->operands()) {
         if (auto* instruction = dyn_cast<Instruction>(operand); instruction && values.insert(instruction)) {
           crossed_[instruction].push_back(resumption);
         }

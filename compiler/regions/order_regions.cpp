@@ -15,16 +15,12 @@ SetVector<const BasicBlock*> findWaysTo(const BasicBlock* end,
                                         function_ref<bool(const BasicBlock*, const BasicBlock*)> test) {
   SetVector<const BasicBlock*> found;
   found.insert(end);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < found.size(); ++next) {
-    const BasicBlock* block = found[next];
+  for (const BasicBlock* block : growing(found)) {
     found.insert_range(
         make_filter_range(predecessors(block), [&](const BasicBlock* from) { return test(from, block); }));
   }
   return found;
 }
-
-bool hasGroupBarrier(const BasicBlock* block) { return any_of(*block, isGroupBarrier); }
 
 }  // namespace
 

@@ -83,8 +83,8 @@ class RegionBuilder {
 
   void findBlocks() {
     blocks_.insert(start());
-    for (size_t next = 0; next < blocks_.size(); ++next) {
-      for (BasicBlock* successor : successors(blocks_[next])) {
+    for (BasicBlock* block : growing(blocks_)) {
+      for (BasicBlock* successor : successors(block)) {
         if (const auto region = plan_.regionAt.find(successor); region != plan_.regionAt.end()) {
           region_.successors.push_back(region->second);
         } else {
@@ -114,8 +114,8 @@ class RegionBuilder {
     for (const auto& [number, uniform] : enumerate(region_.uniforms)) {
       llvm::Argument* argument = region_.function->getArg(body.arg_size() + number);
       restored_[uniform] = argument;
-      if (uniform->getType()->isPointerTy() && boundedObjectOf(uniform)) {
-        argument->addAttr(Attribute::get(builder_.getContext(), kBounded));
+      if (uniform->getType()->isPointerTy()) {
+        tag(*argument, kBounded, addressBitsOf(uniform));
       }
     }
   }

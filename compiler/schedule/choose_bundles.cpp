@@ -6,6 +6,7 @@
 #include "compiler/cost/bundle_time.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/cost/wide_vectors.h"
+#include "compiler/ir/subroutines.h"
 #include "compiler/lower/keep_warps_in_step.h"
 
 namespace weft::compiler {
@@ -32,11 +33,17 @@ unsigned convergentLanes(const Kernel& kernel, const Function& region) {
                   isWarpSynchronous(region) ? kWarp : 1);
 }
 
+/// How many copies of each region the size budget has room for.
+uint64_t copiesWithinBudget(uint64_t kernelSize) { return std::max<uint64_t>(1, tuning::kSizeBudget / kernelSize); }
+
 /// Smallest first.
-SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region, unsigned naturalLanes) {
+SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region, unsigned naturalLanes,
+                                   uint64_t kernelSize) {
   SmallVector<Bundle> candidates;
   const unsigned fewestLanes = std::max(convergentLanes(kernel, region), 2U);
-  const unsigned mostVectors = kernel.may(kCopies) ? tuning::kMostVectors : 1;
+  // A subroutine takes one vector at a time.
+  const bool mayCopy = kernel.may(kCopies) && kernel.hasFullEffort() && none_of(instructions(region), callsSubroutine);
+  const unsigned mostVectors = mayCopy ? std::min<uint64_t>(tuning::kMostVectors, copiesWithinBudget(kernelSize)) : 1;
   const bool mayHaveRows = kernel.may(kRows) && usesIdAlong(*kernel.body, kernel.axes().rows);
   const bool hasNarrowValues = any_of(instructions(region), [](const Instruction& each) {
     return each.getType()->isIntOrIntVectorTy(8) || each.getType()->isIntOrIntVectorTy(16);
@@ -51,7 +58,7 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
         const Bundle bundle{.lanes = lanes, .columns = vectors / rows, .rows = rows, .remainderLanes = naturalLanes};
         if (lanes >= fewestLanes && bundle.span() <= kLongestSpan &&
             vectors * divideCeil(lanes, naturalLanes) * region.getInstructionCount() <= tuning::kLargestBundle &&
-            (lanes <= naturalLanes || hasNarrowValues) && (2 * lanes >= naturalLanes || hasWholeVectors) &&
+            (lanes <= naturalLanes || (hasNarrowValues && mayCopy)) && (2 * lanes >= naturalLanes || hasWholeVectors) &&
             bundle.items() * kernel.slotArrays.bytesPerItem() <= tuning::kMostPrivateBytesPerBundle &&
             divides(kernel, kernel.axes().lanes, bundle.span()) && divides(kernel, kernel.axes().rows, rows)) {
           candidates.push_back(bundle);
@@ -98,8 +105,9 @@ struct Choice {
 /// Chooses for one region.
 class Chooser {
  public:
-  Chooser(const Kernel& kernel, Analyses& analyses, unsigned index)
+  Chooser(const Kernel& kernel, Analyses& analyses, unsigned index, uint64_t kernelSize)
       : kernel_(kernel),
+        kernelSize_(kernelSize),
         analyses_(analyses),
         number_(index + 1),
         region_(*kernel.regions.list[index].function),
@@ -113,10 +121,11 @@ class Chooser {
       return {.whyScalar = reason};
     }
     Choice choice = given(&RegionSchedule::bundle) ? follow(*given(&RegionSchedule::bundle)) : findBest();
-    const unsigned remainder = given(&RegionSchedule::remainder).value_or(choice.bundle.remainderLanes);
-    choice.bundle.remainderLanes = std::min(std::max({remainder, convergentLanes_, 2U}), choice.bundle.lanes);
-    choice.bundle.guessing =
-        kernel_.may(kGuesses) ? given(&RegionSchedule::guesses).value_or(choice.bundle.guessing) : Guessing::Nothing;
+    Bundle& bundle = choice.bundle;
+    bundle.guessing =
+        kernel_.may(kGuesses) ? given(&RegionSchedule::guesses).value_or(bundle.guessing) : Guessing::Nothing;
+    const unsigned remainder = given(&RegionSchedule::remainder).value_or(bundle.remainderLanes);
+    bundle.remainderLanes = std::min(std::max({remainder, convergentLanes_, 2U}), bundle.lanes);
     return choice;
   }
 
@@ -154,16 +163,21 @@ class Chooser {
     if (mayBeScalar() && fillsRegistersAlone(region_, kernel_)) {
       return {.whyScalar = "its own vectors fill the registers"};
     }
-    if (!kernel_.hasFullEffort() || isWarpSynchronous(region_)) {
+    if (mayBeScalar() && !kernel_.hasFullEffort() && kernelSize_ > tuning::kLargestQuickVectors) {
+      return {.whyScalar = "so large a kernel is compiled sooner that way"};
+    }
+    if (!kernel_.isThorough() || isWarpSynchronous(region_)) {
       return {natural};
     }
     Estimates estimates(kernel_, analyses_, region_);
     const bool hasLoops = !analyses_.flow(region_).loops().empty();
+    const bool mayGuess = kernel_.may(kGuesses) && kernel_.hasFullEffort();
+    const auto guessings = mayGuess ? SmallVector{Guessing::Ranges, Guessing::Groups} : SmallVector{Guessing::Nothing};
     Bundle best = natural;
     double bestTime = std::numeric_limits<double>::infinity();
-    for (Bundle bundle : listCandidates(kernel_, region_, naturalLanes_)) {
-      for (const Guessing guessing : {Guessing::Ranges, Guessing::Groups}) {
-        bundle.guessing = kernel_.may(kGuesses) ? guessing : Guessing::Nothing;
+    for (Bundle bundle : listCandidates(kernel_, region_, naturalLanes_, kernelSize_)) {
+      for (const Guessing guessing : guessings) {
+        bundle.guessing = guessing;
         const bool isSquarer = bundle.items() == best.items() && bundle.rows > best.rows && hasLoops;
         if (const double time = estimates.cyclesPerItem(bundle);
             time < bestTime * (isSquarer ? tuning::kSlightGain : tuning::kClearGain)) {
@@ -179,6 +193,7 @@ class Chooser {
   }
 
   const Kernel& kernel_;
+  uint64_t kernelSize_;
   Analyses& analyses_;
   unsigned number_;
   Function& region_;
@@ -200,8 +215,9 @@ Changed chooseBundles(Kernel& kernel, Analyses& analyses) {
   std::vector<Region>& regions = kernel.regions.list;
   const bool areMany =
       regions.size() > (kernel.hasFullEffort() ? tuning::kMostRegionsInline : tuning::kMostQuickRegionsInline);
+  const uint64_t size = kernel.size();
   for (const auto& [index, region] : enumerate(regions)) {
-    const auto [bundle, whyScalar] = Chooser(kernel, analyses, index).choose();
+    const auto [bundle, whyScalar] = Chooser(kernel, analyses, index, size).choose();
     RegionSchedule& decided = kernel.schedule.regions[index + 1];
     decided.bundle = {bundle.lanes, bundle.columns, bundle.rows};
     decided.isCalled = lookUp(kernel.given().regions, index + 1, &RegionSchedule::isCalled).value_or(areMany);
@@ -217,7 +233,8 @@ Changed chooseBundles(Kernel& kernel, Analyses& analyses) {
 void chooseSkipping(Kernel& kernel) { decideForVectors(kernel, &RegionSchedule::skip, tuning::kWorthSkipping); }
 
 void chooseUnmaskedCopies(Kernel& kernel) {
-  decideForVectors(kernel, &RegionSchedule::unmasked, tuning::kUnmaskedBudget);
+  const uint64_t share = copiesWithinBudget(kernel.size()) == 1 ? 0 : tuning::kSizeBudget / kernel.regions.list.size();
+  decideForVectors(kernel, &RegionSchedule::unmasked, std::min<uint64_t>(tuning::kUnmaskedBudget, share));
 }
 
 }  // namespace weft::compiler

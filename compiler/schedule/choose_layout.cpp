@@ -14,14 +14,14 @@ bool canMerge(const Kernel& kernel) {
   const bool worksAsAGroup = !kernel.localLayout.offsets.empty() || hasCollective(*kernel.body) ||
                              any_of(kernel.signature.arguments,
                                     [](const Argument& each) { return each.kind == Argument::Kind::LocalPointer; });
-  return !worksAsAGroup && (!uses(*kernel.body, Primitive::LocalSize) || kernel.facts().hasUniformGroups ||
+  return !worksAsAGroup && (!uses(kernel.module, Primitive::LocalSize) || kernel.facts().hasUniformGroups ||
                             kernel.signature.needsUniformGroups);
 }
 
 bool gainsByMerging(const Kernel& kernel) {
   const LaunchFacts& facts = kernel.facts();
   // In a merged tile these two cost a division.
-  const bool divides = uses(*kernel.body, Primitive::LocalId) || uses(*kernel.body, Primitive::GroupId);
+  const bool divides = uses(kernel.module, Primitive::LocalId) || uses(kernel.module, Primitive::GroupId);
   return !facts.hasFewItems && (!divides || (facts.localSize && volume(*facts.localSize) < tuning::kNarrowGroup));
 }
 
@@ -36,7 +36,7 @@ void chooseScalarizing(Kernel& kernel) {
 }
 
 void chooseInterleaving(Kernel& kernel) {
-  if (!collect<AllocaInst>(*kernel.body).empty()) {
+  if (any_of(kernel.functions(), [](Function* each) { return !collect<AllocaInst>(*each).empty(); })) {
     kernel.schedule.interleaves = kernel.given().interleaves.value_or(true);
   }
 }

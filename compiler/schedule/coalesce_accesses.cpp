@@ -94,7 +94,8 @@ class RunFinder {
 
   bool gainsByCoalescing(const Instruction& access) const {
     const Type* type = getLoadStoreType(&access);
-    return (type->isIntegerTy() || type->isFloatingPointTy()) &&
+    // Private arrays are to be interleaved.
+    return getLoadStoreAddressSpace(&access) != kPrivate && (type->isIntegerTy() || type->isFloatingPointTy()) &&
            is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits()) &&
            is_contained({Pattern::Strided, Pattern::Scattered}, patternOf(access, shapes_));
   }

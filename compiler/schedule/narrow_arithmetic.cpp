@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/integer_ranges.h"
+#include "compiler/analysis/narrow_terms.h"
 #include "compiler/cost/prices.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/simplifier.h"
@@ -25,22 +26,12 @@ bool isWidened(const Value* value) {
 
 /// The distance between two unsigned values needs no more bits than they have. Returns whether `instruction` was one.
 bool narrowDistance(Instruction& instruction) {
-  Value* a = nullptr;
-  Value* b = nullptr;
-  CmpPredicate predicate;
-  const auto difference = [](Value* const& left, Value* const& right) {
-    return m_Sub(m_ZExt(m_Deferred(left)), m_ZExt(m_Deferred(right)));
-  };
-  const auto comparison = m_ICmp(predicate, m_Value(a), m_Value(b));
-  const bool isDistance =
-      match(&instruction, m_Intrinsic<Intrinsic::abs>(m_Sub(m_ZExt(m_Value(a)), m_ZExt(m_Value(b))))) ||
-      (match(&instruction, m_Select(comparison, difference(a, b), difference(b, a))) &&
-       (predicate == CmpInst::ICMP_UGT || predicate == CmpInst::ICMP_UGE)) ||
-      (match(&instruction, m_Select(comparison, difference(b, a), difference(a, b))) &&
-       (predicate == CmpInst::ICMP_ULT || predicate == CmpInst::ICMP_ULE));
-  if (!isDistance || a->getType() != b->getType() || a->getType()->getScalarSizeInBits() > kBits) {
+  const std::optional<NarrowTerm> term = NarrowTerm::of(&instruction);
+  if (!term || term->kind != NarrowTerm::Kind::Distance || isa<ZExtInst>(instruction)) {
     return false;
   }
+  Value* a = term->operands[0].value;
+  Value* b = term->operands[1].value;
   Builder builder(&instruction);
   Value* larger = builder.CreateBinaryIntrinsic(Intrinsic::umax, a, b);
   Value* distance = builder.CreateSub(larger, builder.CreateBinaryIntrinsic(Intrinsic::umin, a, b));

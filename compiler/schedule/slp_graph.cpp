@@ -84,9 +84,7 @@ Members Pack::operand(unsigned number) const {
 SlpGraph::SlpGraph(Pack seed, const Shapes& shapes, DenseSet<const Value*>& claimed)
     : shapes_(shapes), claimed_(claimed) {
   add(std::move(seed));
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < packs_.size(); ++next) {
-    const Pack pack = packs_[next];
+  for (const Pack& pack : growing(packs_)) {
     for (const unsigned number : pack.operandNumbers()) {
       growTo(pack.operand(number));
     }

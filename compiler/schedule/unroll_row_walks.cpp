@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/iteration_strides.h"
+#include "compiler/analysis/narrow_terms.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/ir/primitives.h"
@@ -18,16 +19,18 @@ namespace {
 /// The size of the largest element of which `loop` takes one after another, or 0.
 unsigned bytesWalked(const Loop& loop, const Shapes& shapes) {
   IterationStrides iterations = IterationStrides::ofLoop(loop);
+  // A private array is contiguous across lanes already, but several of its bytes can go into one instruction.
+  const bool sumsBytes = any_of(*loop.getHeader(), [](Instruction& each) { return NarrowTerm::of(&each).has_value(); });
   unsigned largest = 0;
   for (const Instruction& access : *loop.getHeader()) {
     const Value* pointer = getLoadStorePointerOperand(&access);
-    if (!pointer || getLoadStoreType(&access)->isVectorTy() || !boundedObjectOf(pointer) ||
+    if (!pointer || getLoadStoreType(&access)->isVectorTy() || (addressSpaceOf(pointer) == kPrivate && !sumsBytes) ||
         !is_contained({Pattern::Strided, Pattern::Scattered}, patternOf(access, shapes))) {
       continue;
     }
     const unsigned bytes = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
     if (const Stride stride = iterations.of(pointer);
-        stride.holdsInLow32Bits() && AbsoluteValue(*stride.amount) == bytes) {
+        stride.amount && keepsStride(pointer, stride) && AbsoluteValue(*stride.amount) == bytes) {
       largest = std::max(largest, bytes);
     }
   }

@@ -13,9 +13,8 @@ namespace {
 bool isOnlyRead(const Value* parameter) {
   SetVector<const Value*> pointers;
   pointers.insert(parameter);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < pointers.size(); ++next) {
-    for (const Use& use : pointers[next]->uses()) {
+  for (const Value* pointer : growing(pointers)) {
+    for (const Use& use : pointer->uses()) {
       const auto* user = cast<Instruction>(use.getUser());
       const bool reads = isa<LoadInst>(user) || (isa<MemTransferInst>(user) && use.getOperandNo() == 1);
       if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {

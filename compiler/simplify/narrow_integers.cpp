@@ -20,9 +20,8 @@ bool isWide(const Value* value) { return value->getType()->isIntegerTy(64); }
 /// The high half of `phis` is about to change. What did not overflow with the old one may do so with the new.
 void forgetOverflowFacts(ArrayRef<PHINode*> phis, DemandedBits& demanded) {
   SetVector<Instruction*> changed(phis.begin(), phis.end());
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < changed.size(); ++next) {
-    for (User* user : changed[next]->users()) {
+  for (auto* value : growing(changed)) {
+    for (User* user : value->users()) {
       auto* instruction = cast<Instruction>(user);
       instruction->dropPoisonGeneratingAnnotations();
       if (instruction->getType()->isIntOrIntVectorTy() && !demanded.getDemandedBits(instruction).isAllOnes()) {

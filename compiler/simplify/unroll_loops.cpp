@@ -101,28 +101,30 @@ bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, co
 }
 
 /// Adds `loop` to the schedule.
-const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips, const Objects& lasting) {
+const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips, const Objects& lasting,
+                                uint64_t room) {
   const unsigned number = kernel.schedule.fixedLoops.size() + 1;
   // Without its loop, nothing would show that a poll is waited on.
-  const bool canUnroll = trips * sizeOf(loop) <= tuning::kLoopOverArray &&
+  const bool canUnroll = trips * sizeOf(loop) <= tuning::kLoopOverArray && (trips - 1) * sizeOf(loop) <= room &&
                          none_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, mayBeAwaited); });
   const std::optional<bool> given = lookUp(kernel.given().fixedLoops, number, &FixedLoopSchedule::unrolls);
   return kernel.schedule.fixedLoops[number] = {
              .unrolls = canUnroll && given.value_or(gainsByUnrolling(kernel, loop, trips, lasting))};
 }
 
-/// Returns whether it unrolled any.
-bool unrollOnce(Kernel& kernel) {
-  LoopFacts facts(*kernel.body);
+/// Takes what it adds from `room`. Returns whether it unrolled any.
+bool unrollOnce(Kernel& kernel, Function& function, uint64_t& room) {
+  LoopFacts facts(function);
   const TargetTransformInfo costs(kernel.module.getDataLayout());
   const Objects lasting = findLastingArrays(facts);
   bool hasUnrolled = false;
   // Inner loops come first, so a loop is never erased before its turn.
   for (Loop* loop : innermostFirst(facts.loops)) {
     const unsigned trips = facts.evolution.getSmallConstantTripCount(loop);
-    if (trips == 0 || !*choose(kernel, *loop, trips, lasting).unrolls) {
+    if (trips == 0 || !*choose(kernel, *loop, trips, lasting, room).unrolls) {
       continue;
     }
+    room -= (trips - 1) * sizeOf(*loop);
     simplifyLoop(loop, &facts.dominators, &facts.loops, &facts.evolution, &facts.assumptions, nullptr, false);
     formLCSSARecursively(*loop->getOutermostLoop(), facts.dominators, &facts.loops, &facts.evolution);
     UnrollLoopOptions options{};
@@ -136,8 +138,12 @@ bool unrollOnce(Kernel& kernel) {
 }  // namespace
 
 void unrollLoops(Kernel& kernel) {
-  for (unsigned round = 0; round < tuning::kUnrollingRounds && unrollOnce(kernel); ++round) {
-    kernel.simplifier.canonicalise(*kernel.body);
+  // A kernel that is large as it is may still double.
+  uint64_t room = std::max(tuning::kSizeBudget, kernel.size());
+  for (Function* function : kernel.functions()) {
+    for (unsigned round = 0; round < tuning::kUnrollingRounds && unrollOnce(kernel, *function, room); ++round) {
+      kernel.simplifier.canonicalise(*function);
+    }
   }
 }
 

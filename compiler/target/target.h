@@ -24,6 +24,12 @@ struct Target {
   unsigned fewestGatherLanes = 0;      ///< That make a gather instruction worth its fixed cost, or 0 if there is none.
   unsigned narrowestMaskedAccess = 0;  ///< In bits of one element, or 0 if loads and stores cannot be masked.
 
+  // LLVM's intrinsics on whole registers, or 0 where the CPU has no such instruction.
+  unsigned permuteOne = 0;    ///< (words, indices)
+  unsigned permuteTwo = 0;    ///< (low words, indices, high words)
+  unsigned sumDistances = 0;  ///< Of bytes, eight at a time.
+  unsigned dotShorts = 0;     ///< Two at a time.
+
   bool gainsByGather(unsigned lanes, unsigned laneBits) const {
     return fewestGatherLanes != 0 && lanes >= fewestGatherLanes && vectorBits / laneBits >= fewestGatherLanes;
   }

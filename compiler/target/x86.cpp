@@ -1,4 +1,5 @@
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
 #include "compiler/target/architecture.h"
@@ -17,11 +18,16 @@ bool hasSlowGathers(StringRef cpu) {
 
 void describeVectors(Features& features, Target& target) {
   target.hasFma = features.contains("fma");
+  target.sumDistances = Intrinsic::x86_sse2_psad_bw;
+  target.dotShorts = Intrinsic::x86_sse2_pmadd_wd;
   features.erase("sse4a");  // It has no AVX encoding, and among AVX code each use stalls for a hundred cycles.
   if (features.contains("avx2")) {
     target.vectorBits = 256;
     target.fewestGatherLanes = hasSlowGathers(target.tuneCpu) ? 16 : 4;
     target.narrowestMaskedAccess = 32;
+    target.permuteOne = Intrinsic::x86_avx2_permd;
+    target.sumDistances = Intrinsic::x86_avx2_psad_bw;
+    target.dotShorts = Intrinsic::x86_avx2_pmadd_wd;
     features.insert("fast-gather");  // The vectorizer decides when to gather; LLVM is not to undo it.
   }
   if (features.contains("avx512bw") && features.contains("avx512vl")) {
@@ -29,6 +35,10 @@ void describeVectors(Features& features, Target& target) {
     target.vectorRegisters = 32;
     target.hasMaskRegisters = true;
     target.narrowestMaskedAccess = 8;
+    target.permuteOne = Intrinsic::x86_avx512_permvar_si_512;
+    target.permuteTwo = Intrinsic::x86_avx512_vpermi2var_d_512;
+    target.sumDistances = Intrinsic::x86_avx512_psad_bw_512;
+    target.dotShorts = Intrinsic::x86_avx512_pmaddw_d_512;
   }
 }
 

@@ -31,13 +31,22 @@ Value* Addresses::objectPlus(Value* offset) {
   return ir_.CreatePtrAdd(object_, ir_.CreateSExt(offset, offset->getType()->getWithNewBitWidth(64)));
 }
 
+Value* Addresses::nearLargeObject(Value* address) {
+  Value* object = ir_.CreatePointerBitCastOrAddrSpaceCast(builder_.lead(objectOf(pointer_), 0), address->getType());
+  const unsigned unused = 64 - addressBitsOf(pointer_);
+  Value* offset = ir_.CreatePtrDiff(ir_.getInt8Ty(), address, object);
+  return ir_.CreatePtrAdd(object, ir_.CreateAShr(ir_.CreateShl(offset, unused), unused));
+}
+
 Value* Addresses::startOfRow(unsigned row) {
   if (row > 0 && (mask_.isFull() ? keepsStride(pointer_, shape_.rows) : shape_.rows.isExact())) {
     return ir_.CreatePtrAdd(startOfRow(0), ir_.getInt64(*shape_.rows.amount * row));
   }
   Value* lead = builder_.lead(pointer_, row);
   // The index of an inactive first lane may have wrapped, as `i - 1` does for an unsigned 0.
-  return mask_.isFull() || shape_.lanes.isExact() ? lead : objectPlus(offsetInObject(lead));
+  return mask_.isFull() || shape_.lanes.isExact() ? lead
+         : object_                                ? objectPlus(offsetInObject(lead))
+                                                  : nearLargeObject(lead);
 }
 
 Value* Addresses::start(Part part) {
@@ -143,26 +152,40 @@ SmallVector<Value*> Addresses::lanes(Part part) {
   });
 }
 
+Value* Addresses::places(Part part) {
+  return ir_.CreateFreeze(
+      object_ ? low32Bits(pointer_, part)
+              : ir_.CreatePtrToInt(builder_.vector(pointer_, part), builder_.wideType(ir_.getInt64Ty())));
+}
+
+Value* Addresses::addressAt(Value* place) {
+  return object_ ? objectPlus(place) : ir_.CreateIntToPtr(place, pointer_->getType());
+}
+
 Addresses::Run Addresses::testRun(Part part, int64_t stride, unsigned lane) {
-  Value* places = object_ ? low32Bits(pointer_, part)
-                          : ir_.CreatePtrToInt(builder_.vector(pointer_, part), builder_.wideType(ir_.getInt64Ty()));
-  return testRunThrough(lane, ir_.CreateFreeze(places), mask_.of(part), stride);
+  return testRunThrough(ir_.getInt32(lane), places(part), mask_.of(part), stride);
+}
+
+Addresses::Run Addresses::testRunOfActive(Part part, int64_t stride) {
+  return testRunThrough(mask_.isFull() ? ir_.getInt32(0) : firstOf(ir_, mask_.of(part)), places(part), mask_.of(part),
+                        stride);
 }
 
 Addresses::Run Addresses::testRest(const Run& first, int64_t stride) {
-  return testRunThrough(builder_.bundle.lanes - 1, first.places, first.strays, stride);
+  return testRunThrough(ir_.getInt32(builder_.bundle.lanes - 1), first.places, first.strays, stride);
 }
 
-Addresses::Run Addresses::testRunThrough(unsigned lane, Value* places, Value* tested, int64_t stride) {
+Addresses::Run Addresses::testRunThrough(Value* lane, Value* places, Value* tested, int64_t stride) {
   auto ofTested = [&](Value* lanes) { return tested ? ir_.CreateAnd(lanes, tested) : lanes; };
   Value* first = ir_.CreateExtractElement(places, lane);
-  if (lane != 0) {
-    first = ir_.CreateSub(first, ConstantInt::get(first->getType(), stride * lane));
+  if (lane != ir_.getInt32(0) && stride != 0) {
+    first = ir_.CreateSub(
+        first, ir_.CreateMul(ir_.CreateZExt(lane, first->getType()), ConstantInt::get(first->getType(), stride)));
   }
   Value* expected = ir_.CreateAdd(builder_.broadcast(first), builder_.ramp(first->getType(), 0, stride));
   Value* differ = ir_.CreateICmpNE(places, expected);
   Value* strays = ofTested(differ);
-  return {.start = object_ ? objectPlus(first) : ir_.CreateIntToPtr(first, pointer_->getType()),
+  return {.start = addressAt(first),
           .members = ofTested(ir_.CreateNot(differ)),
           .strays = strays,
           .holds = ir_.CreateNot(anyOf(ir_, {strays})),

@@ -21,6 +21,10 @@ class Addresses {
   /// A pointer for each lane. Those of inactive lanes point to scratch memory.
   SmallVector<Value*> lanes(Part part);
 
+  /// An integer for each lane, which differs as its address does, and the address that one such stands for.
+  Value* places(Part part);
+  Value* addressAt(Value* place);
+
   struct Words {
     Value* addresses;
     Value* bytesBefore;
@@ -37,12 +41,16 @@ class Addresses {
   };
   /// Tests whether the active lanes are `stride` bytes apart, counting from `lane`.
   Run testRun(Part part, int64_t stride, unsigned lane);
+  /// The same, counting from the first active lane.
+  Run testRunOfActive(Part part, int64_t stride);
   /// Tests the same of the strays of `first`, counting back from the last lane.
   Run testRest(const Run& first, int64_t stride);
 
  private:
-  Run testRunThrough(unsigned lane, Value* places, Value* tested, int64_t stride);
+  Run testRunThrough(Value* lane, Value* places, Value* tested, int64_t stride);
   Value* startOfRow(unsigned row);
+  /// The address near the object that has the low bits of `address`.
+  Value* nearLargeObject(Value* address);
   /// The low 32 bits of an integer, or of a pointer's offset from the object, without wider arithmetic on the way.
   Value* low32Bits(Value* original, Part part, unsigned depth = 0);
   Value* computeForLane(Value* original, Part part, unsigned lane);

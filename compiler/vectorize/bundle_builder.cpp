@@ -149,17 +149,37 @@ Value* BundleBuilder::choose(Value* condition, function_ref<Value*()> then, func
   if (const auto* known = dyn_cast<ConstantInt>(condition)) {
     return known->isOne() ? then() : otherwise();
   }
-  SmallVector<std::pair<Value*, BasicBlock*>, 2> sides;
+  struct Side {
+    Value* value;
+    BasicBlock* end;
+  };
+  SmallVector<Side, 2> sides;
   auto emitSide = [&](function_ref<Value*()> side) {
     Value* value = side();
-    sides.emplace_back(value, ir.GetInsertBlock());
+    sides.push_back({value, ir.GetInsertBlock()});
   };
   emitIf(ir, condition, [&] { emitSide(then); }, [&] { emitSide(otherwise); });
-  PHINode* chosen = ir.CreatePHI(sides.front().first->getType(), 2);
-  for (const auto& [value, block] : sides) {
-    chosen->addIncoming(value, block);
+  BasicBlock* after = ir.GetInsertBlock();
+  const auto merge = [&](function_ref<Value*(Value*)> pieceOf) -> Value* {
+    const auto pieces = map_to_vector(sides, [&](const Side& side) {
+      ir.SetInsertPoint(side.end->getTerminator());
+      return pieceOf(side.value);
+    });
+    ir.SetInsertPoint(after);
+    PHINode* chosen = ir.CreatePHI(pieces.front()->getType(), 2);
+    for (const auto& [piece, side] : zip_equal(pieces, sides)) {
+      chosen->addIncoming(piece, side.end);
+    }
+    return chosen;
+  };
+  // The first side is the usual one. If it has made its components, they are not to be taken apart again.
+  const auto known = components_.find(sides.front().value);
+  if (known == components_.end()) {
+    return merge([](Value* whole) { return whole; });
   }
-  return chosen;
+  return interleave(map_to_vector(seq<unsigned>(known->second.size()), [&](unsigned index) {
+    return merge([&](Value* whole) { return component(whole, index); });
+  }));
 }
 
 Value* BundleBuilder::addressOrScratch(Value* isActive, Value* address) {

@@ -36,6 +36,13 @@ Value* bitsOf(Builder& builder, Value* lanes) {
   return builder.CreateBitCast(lanes, builder.getIntNTy(cast<FixedVectorType>(lanes->getType())->getNumElements()));
 }
 
+Value* firstOf(Builder& builder, Value* lanes) {
+  Value* bits = builder.CreateOr(builder.CreateZExt(bitsOf(builder, lanes), builder.getInt64Ty()),
+                                 uint64_t{1} << (componentsOf(lanes->getType()) - 1));
+  return builder.CreateTrunc(builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue()),
+                             builder.getInt32Ty());
+}
+
 Value* anyOf(Builder& builder, ArrayRef<Value*> vectors) {
   return builder.CreateIsNotNull(bitsOf(builder, builder.CreateOr(vectors)));
 }

@@ -38,6 +38,8 @@ class Mask {
 
 /// An integer with a bit for each lane of a vector of `i1`.
 Value* bitsOf(Builder& builder, Value* lanes);
+/// The number of the first lane that is set, or of the last if none is.
+Value* firstOf(Builder& builder, Value* lanes);
 Value* anyOf(Builder& builder, ArrayRef<Value*> vectors);
 Value* allOf(Builder& builder, ArrayRef<Value*> vectors);
 

@@ -31,13 +31,14 @@ struct Arrival {
 
 class FlowEmitter {
  public:
-  FlowEmitter(BundleBuilder& builder, BasicBlock* startOver)
+  FlowEmitter(BundleBuilder& builder, BasicBlock* startOver, Value* result)
       : builder_(builder),
         ir_(builder.ir),
         shapes_(builder.shapes),
         flow_(shapes_.flow()),
         divergence_(shapes_.divergence()),
         startOver_(startOver),
+        result_(result),
         phis_(builder),
         maskParts_(builder.parts(shapes_.rowsDiverge() ? builder.bundle.rows : 1)),
         copyBudget_(builder.bundle.unmaskedBudget) {}
@@ -240,6 +241,9 @@ class FlowEmitter {
     }
     const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
     if (!branch) {
+      if (result_) {
+        ir_.CreateStore(builder_.vector(block->getTerminator()->getOperand(0), {}), result_);
+      }
       return;
     }
     if (branch->isUnconditional()) {
@@ -318,6 +322,7 @@ class FlowEmitter {
   const Flow& flow_;
   const Divergence& divergence_;
   BasicBlock* startOver_;
+  Value* result_;
   PhiVariables phis_;
   const SmallVector<Part> maskParts_;
   int64_t copyBudget_;
@@ -327,8 +332,8 @@ class FlowEmitter {
 
 }  // namespace
 
-void vectorize(BundleBuilder& builder, const Mask& mask, BasicBlock* startOver) {
-  FlowEmitter(builder, startOver).emit(builder.shapes.flow().root(), mask);
+void vectorize(BundleBuilder& builder, const Mask& mask, BasicBlock* startOver, Value* result) {
+  FlowEmitter(builder, startOver, result).emit(builder.shapes.flow().root(), mask);
 }
 
 }  // namespace weft::compiler

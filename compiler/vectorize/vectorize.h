@@ -12,6 +12,7 @@ namespace weft::compiler {
 ///   if (c) x = f(); else x = g();    =>    if (any(c)) x = blend(c, f(), x); if (any(!c)) x = blend(!c, g(), x);
 ///
 /// Needs the region's arguments defined in `builder`. Goes to `startOver`, with nothing yet done, if a guess fails.
-void vectorize(BundleBuilder& builder, const Mask& mask, BasicBlock* startOver);
+/// What a subroutine returns is stored in the variable `result`.
+void vectorize(BundleBuilder& builder, const Mask& mask, BasicBlock* startOver, Value* result = nullptr);
 
 }  // namespace weft::compiler

@@ -25,6 +25,12 @@ void widenAtomic(BundleBuilder& builder, Instruction& atomic, const Mask& mask);
 /// `LaneShuffle` and `LaneBallot`.
 void widenSubGroupOperation(BundleBuilder& builder, llvm::CallInst& call, const Mask& mask);
 
+/// `LanesAgree`.
+void widenAgreement(BundleBuilder& builder, llvm::CallInst& call, const Mask& mask);
+
+/// Calls the vector form of a subroutine, which it emits if this is the first call.
+void widenCall(BundleBuilder& builder, llvm::CallInst& call, const Mask& mask);
+
 /// Runs `instruction` for one active lane after another, which is right for anything.
 void runLaneByLane(BundleBuilder& builder, Instruction& instruction, const Mask& mask);
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutines.h"
 #include "compiler/vectorize/divide.h"
 #include "compiler/vectorize/freeze.h"
 #include "compiler/vectorize/widen.h"
@@ -77,7 +78,9 @@ class VectorEmitter {
       case Instruction::ShuffleVector:
         return emitShuffle();
       default:
-        return emitIntrinsic();
+        return isWordOperation(&instruction_)
+                   ? insertWordOperation(ir_, *primitiveOf(&instruction_), operand(0), operand(1))
+                   : emitIntrinsic();
     }
   }
 
@@ -208,7 +211,8 @@ bool hasVectorForm(const Instruction& instruction, const BundleBuilder& builder)
   if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
     return hasConstantIndex(instruction);
   }
-  return !isa<CallInst>(instruction) && !(isa<GetElementPtrInst>(instruction) && instruction.getType()->isVectorTy());
+  return (!isa<CallInst>(instruction) || isWordOperation(&instruction)) &&
+         !(isa<GetElementPtrInst>(instruction) && instruction.getType()->isVectorTy());
 }
 
 }  // namespace
@@ -243,7 +247,11 @@ void widenInstruction(BundleBuilder& builder, Instruction& instruction, const Ma
     widenStore(builder, *store, mask);
   } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
     widenAtomic(builder, instruction, mask);
-  } else if (primitiveOf(&instruction)) {
+  } else if (callsSubroutine(instruction)) {
+    widenCall(builder, cast<CallInst>(instruction), mask);
+  } else if (primitiveOf(&instruction) == Primitive::LanesAgree) {
+    widenAgreement(builder, cast<CallInst>(instruction), mask);
+  } else if (needsConvergence(instruction)) {
     widenSubGroupOperation(builder, cast<CallInst>(instruction), mask);
   } else if (isa<FenceInst>(instruction)) {
     builder.ir.Insert(instruction.clone());

@@ -164,7 +164,7 @@ void widenAtomic(BundleBuilder& builder, Instruction& atomic, const Mask& mask) 
   std::optional<Combination> combination = update ? combinationOf(*update) : std::nullopt;
   if (combination && builder.shapes.of(update->getPointerOperand()).isUniform()) {
     CombinedUpdate(builder, *update, std::move(*combination)).emit(mask);
-  } else if (update && update->getPointerAddressSpace() == kLocal) {
+  } else if (update && (update->getPointerAddressSpace() == kLocal || (isOneThreadsOwn(*update) && mask.isFull()))) {
     updateEachLane(builder, *update, mask);
   } else if (update && update->isFloatingPointOperation() &&
              builder.shapes.of(update->getPointerOperand()).isUniform()) {

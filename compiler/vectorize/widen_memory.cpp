@@ -3,6 +3,7 @@
 #include "compiler/cost/lowering.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/vectorize/addresses.h"
+#include "compiler/vectorize/look_up.h"
 #include "compiler/vectorize/widen.h"
 
 namespace weft::compiler {
@@ -12,6 +13,8 @@ using namespace llvm;
 namespace {
 
 constexpr int64_t kWordBytes = 4;
+constexpr int64_t kLongestBlendedStore = 128;
+static_assert(kLongestBlendedStore <= kArenaMargin);
 
 /// What widening a load and widening a store have in common.
 class AccessWidener {
@@ -51,8 +54,7 @@ class AccessWidener {
 
   /// Whether a vector that is not one run is probably two, as where a tile is filled by `tile[i / 18][i % 18]`.
   bool mayBeTwoRuns() const {
-    return builder_.kernel.hasFullEffort() && lanes() > tuning::kTooFewForTwoRuns &&
-           wrapsAround(access_, builder_.shapes);
+    return builder_.kernel.isThorough() && lanes() > tuning::kTooFewForTwoRuns && wrapsAround(access_, builder_.shapes);
   }
 
   Addresses::Run testRun(Part part) {
@@ -100,9 +102,15 @@ class LoadWidener : AccessWidener {
       case Lowering::LikelyRun:
         return loadRunOrGather(part);
       case Lowering::PossibleRun:
-        return builder_.kernel.hasFullEffort() ? loadRunOrGather(part) : gather(part);
+        return builder_.kernel.isThorough() ? loadRunOrGather(part) : gather(part);
       case Lowering::Interleaved:
         return loadInterleaved(part);
+      case Lowering::Table:
+        return loadFromTable(builder_, cast<LoadInst>(access_), part, mask_, [&] { return gather(part); });
+      case Lowering::Window:
+        return loadWindowsOrGather(part);
+      case Lowering::Agreed:
+        return loadAgreed(part);
       case Lowering::EachLane:
         return loadEach(addresses_.lanes(part));
       default:
@@ -160,7 +168,29 @@ class LoadWidener : AccessWidener {
     const Addresses::Run run = testRun(part);
     return builder_.choose(
         run.holds, [&] { return loadRun(run.start, mask_.of(part)); },
-        [&] { return canMask() && mayBeTwoRuns() ? loadRunsOrGather(part, run) : gather(part); });
+        [&] {
+          return vector_.mayLieInWindow()      ? loadWindowsOrGather(part)
+                 : canMask() && mayBeTwoRuns() ? loadRunsOrGather(part, run)
+                                               : gather(part);
+        });
+  }
+
+  Value* loadWindowsOrGather(Part part) {
+    return loadFromWindows(builder_, cast<LoadInst>(access_), part, mask_, [&] { return gather(part); });
+  }
+
+  Value* loadAgreed(Part part) {
+    const bool isPrivate = getLoadStoreAddressSpace(&access_) == kPrivate;
+    const Addresses::Run run = addresses_.testRunOfActive(part, isPrivate ? bytes_ : 0);
+    const auto loadForAll = [&] {
+      Value* value = loadOne(run.start);
+      return builder_.interleave(map_to_vector(seq(componentsOf(type_)), [&](unsigned index) {
+        return builder_.broadcast(type_->isVectorTy() ? ir_.CreateExtractElement(value, index) : value);
+      }));
+    };
+    return builder_.choose(
+        mask_.isFull() ? run.holds : ir_.CreateAnd(run.holds, anyOf(ir_, {mask_.of(part)})),
+        [&] { return isPrivate ? loadRun(run.start, mask_.of(part)) : loadForAll(); }, [&] { return gather(part); });
   }
 
   Value* loadRunsOrGather(Part part, const Addresses::Run& first) {
@@ -239,8 +269,10 @@ class StoreWidener : AccessWidener {
       case Lowering::ReversedRun:
         storeRun(reversed(builder_.vector(value_, part)), startOfReversed(part), reversed(mask_.of(part)));
         break;
+      case Lowering::Agreed:
       case Lowering::LikelyRun: {
-        const Addresses::Run run = testRun(part);
+        const Addresses::Run run =
+            lowering_ == Lowering::Agreed ? addresses_.testRunOfActive(part, bytes_) : testRun(part);
         emitIf(
             ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
             [&] { storeRunsOrScatter(part, run); });
@@ -269,19 +301,15 @@ class StoreWidener : AccessWidener {
     } else if (mask_.isFull()) {
       storeOne(builder_.lane(value_, part, lanes() - 1), addresses_.start(part));
     } else {
-      Value* active = ir_.CreateZExt(bitsOf(ir_, mask_.of(part)), ir_.getInt64Ty());
-      emitIf(ir_, ir_.CreateIsNotNull(active), [&] {
-        Value* first =
-            ir_.CreateTrunc(ir_.CreateBinaryIntrinsic(Intrinsic::cttz, active, ir_.getTrue()), ir_.getInt32Ty());
-        storeOne(builder_.lane(value_, part, first), addresses_.start(part));
-      });
+      emitIf(ir_, anyOf(ir_, {mask_.of(part)}),
+             [&] { storeOne(builder_.lane(value_, part, firstOf(ir_, mask_.of(part))), addresses_.start(part)); });
     }
   }
 
   /// Whether no other thread can touch what lies within a vector of an active lane, so that it may be written back.
   bool ownsSurroundings() const {
     const unsigned space = getLoadStoreAddressSpace(&access_);
-    return (space == kLocal || space == kPrivate) && bytes_ * lanes() <= static_cast<int64_t>(kArenaMargin);
+    return (space == kLocal || space == kPrivate) && bytes_ * lanes() <= kLongestBlendedStore;
   }
 
   void storeRun(Value* wide, Value* start, Value* active) {

@@ -100,8 +100,8 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
       << uniformGroups << zeroOffset << smallIds << smallBuffers << fewItems
       << platform::describe(localSize.value_or(Size3{})) << platform::describe(globalSize.value_or(Size3{}))
       << arguments.size();
-  for (const auto& [value, isDistinct, contents] : arguments) {
-    key << value.has_value() << value.value_or(0) << isDistinct << contents;
+  for (const auto& [value, isDistinct, addressBits, contents] : arguments) {
+    key << value.has_value() << value.value_or(0) << isDistinct << addressBits << contents;
   }
   key << schedule.text() << verifies;
   for (const std::string& name : disabled) {

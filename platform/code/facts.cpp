@@ -48,6 +48,9 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
                        argument.kind == Kind::Image)) {
       known.isDistinct = assume(facts, word, Facts::kDistinct) != 0;
     }
+    if (knowsShape && (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer)) {
+      known.addressBits = assume(facts, word, Facts::kAddressBits);
+    }
     ++word;
   }
   if (depth == Depth::Contents) {

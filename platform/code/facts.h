@@ -17,6 +17,9 @@ struct Facts {
   /// In the word of a buffer or image. The rest of an argument's word is its `ArgumentFacts::value`.
   static constexpr uint64_t kDistinct = uint64_t{1} << 63;
 
+  /// In the word of a buffer: its `ArgumentFacts::addressBits`.
+  static constexpr uint64_t kAddressBits = 0xff;
+
   explicit Facts(size_t argumentCount) : words(kFirstArgument + argumentCount) {}
 
   void set(Flag flag, bool holds) { words[kFlags] |= holds ? uint64_t{flag} : 0; }

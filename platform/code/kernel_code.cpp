@@ -21,8 +21,10 @@ constexpr Clock::duration kLeastCompileTime = 5ms;
 constexpr unsigned kVariantsOnValues = 6;
 constexpr unsigned kMostVariants = 16;
 
-/// Code for every image format takes several times as long to compile as code for one, and most kernels see only one.
-constexpr unsigned kQuickVariantsOnFormats = 3;
+/// Most kernels see only one local size and one image format. Code for any is slower, and for every format takes
+/// several times as long to compile.
+constexpr unsigned kQuickVariantsOnShape = 2;
+constexpr unsigned kQuickVariantsOnFormats = 4;
 
 /// Code for an argument's contents is compiled again in every process, so they must have lasted for several compiles.
 constexpr unsigned kMostVariantsOnContents = 3;
@@ -80,7 +82,10 @@ const KernelCode::Variant& KernelCode::quickFor(const Facts& facts) {
   for (const Variant* variant = quick_.load(std::memory_order_acquire); variant != nullptr; variant = variant->older) {
     ++count;
   }
-  return findOrCompile(quick_, facts, count < kQuickVariantsOnFormats ? Depth::Formats : Depth::Cheap);
+  return findOrCompile(quick_, facts,
+                       count < kQuickVariantsOnShape     ? Depth::Shape
+                       : count < kQuickVariantsOnFormats ? Depth::Formats
+                                                         : Depth::Cheap);
 }
 
 const KernelCode::Variant* KernelCode::find(const List& list, const Facts& facts) {
@@ -211,6 +216,12 @@ bool KernelCode::promisesToEndWithin(Clock::duration time, uint64_t workItems) c
   Picoseconds::rep total = 0;
   return !__builtin_mul_overflow(timePerItem_.load(std::memory_order_relaxed).count(), workItems, &total) &&
          Picoseconds(total) < time;
+}
+
+Clock::duration KernelCode::lastTimeFor(uint64_t workItems) const {
+  const Picoseconds each = timePerItem_.load(std::memory_order_relaxed);
+  const double seconds = each == Picoseconds::max() ? 0 : std::chrono::duration<double>(each).count() * workItems;
+  return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(seconds, 1e6)));
 }
 
 void KernelCode::noteLaunch(uint64_t workItems, Clock::duration time) {

@@ -55,6 +55,8 @@ class KernelCode {
 
   /// Judging by the last launch.
   bool promisesToEndWithin(Clock::duration time, uint64_t workItems) const;
+  /// The time of all its threads together, or none if there has been no launch.
+  Clock::duration lastTimeFor(uint64_t workItems) const;
   void noteLaunch(uint64_t workItems, Clock::duration time);
 
  private:

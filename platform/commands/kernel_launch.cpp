@@ -120,11 +120,17 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
   bool hasSmallBuffers = true;
   for (const Reach& reach : reaches) {
     hasSmallBuffers &= reach.extent.size() < compiler::kSmallBufferLimit;
+    if (reach.extent.end != kAnywhere.end && signature.arguments[reach.argument].kind != Kind::Image) {
+      facts_.argument(reach.argument) = compiler::addressBitsFor(reach.extent.size());
+    }
     const auto overlaps = [&](const Reach& other) { return &other != &reach && other.extent.overlaps(reach.extent); };
     // A pointer into no known allocation may lead even to a variable of the program.
     if (reach.extent.end != kAnywhere.end && std::ranges::none_of(reaches, overlaps)) {
       facts_.argument(reach.argument) |= Facts::kDistinct;
       const compiler::Argument& argument = signature.arguments[reach.argument];
+      if (reach.isInOwnMemory && !argumentsLeadElsewhere_) {
+        unsharedBuffers_.push_back({reach.argument, reach.extent});
+      }
       const bool isOnlyRead =
           argument.kind == Kind::ConstantPointer || (argument.kind == Kind::GlobalPointer && argument.isConst &&
                                                      !argument.isVolatile && !argumentsLeadElsewhere_);
@@ -229,7 +235,7 @@ void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) 
     if (variant.tuner && parts.first != parts.end) {
       runTuned(variant, parts, workspace);
     } else {
-      executor_.run(launch_, *variant.native, plan_, parts, workspace);
+      runWith(*variant.native, parts, workspace);
     }
     return;
   }
@@ -246,13 +252,34 @@ void KernelLaunch::runTuned(const KernelCode::Variant& variant, executors::Parts
   const Tuner::Turn turn = variant.tuner->nextTurn();
   const bool suits = plan_.suits(*turn.code);
   if (!suits || !turn.side) {
-    executor_.run(launch_, suits ? *turn.code : *variant.native, plan_, parts, workspace);
+    runWith(suits ? *turn.code : *variant.native, parts, workspace);
     return;
   }
   const Clock::time_point start = Clock::now();
-  executor_.run(launch_, *turn.code, plan_, parts, workspace);
+  runWith(*turn.code, parts, workspace);
   const uint64_t itemsPerPart = executors::divideUp(volume(launch_.globalSize), plan_.partition.parts);
   variant.tuner->record(turn, (parts.end - parts.first) * itemsPerPart, Clock::now() - start);
+}
+
+void KernelLaunch::runWith(const compiler::NativeKernel& code, executors::Parts parts,
+                           executors::Workspace& workspace) {
+  const Launch* launch = &launch_;
+  if (code.totals != compiler::Totals()) {
+    auto& own = workspace.stateOf<OwnTotals>();
+    // The last launch may have been of another kind, but then costs this one little more than it took itself.
+    const Clock::duration time =
+        std::max(Clock::duration(progress_.time), code_->lastTimeFor(volume(launch_.globalSize)));
+    launch = &own.launchFor(launch_, code_->signature(), code.totals,
+                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / plan_.partition.width);
+    progress_.hasOwnTotals.store(true, std::memory_order_relaxed);
+  }
+  executor_.run(*launch, code, plan_, parts, workspace);
+}
+
+void KernelLaunch::leave(executors::Workspace& workspace) {
+  if (progress_.hasOwnTotals.load(std::memory_order_relaxed)) {
+    workspace.stateOf<OwnTotals>().merge();
+  }
 }
 
 void KernelLaunch::account(Clock::duration time) {

@@ -3,30 +3,13 @@
 #include <boost/container/small_vector.hpp>
 
 #include "executors/executor.h"
+#include "platform/commands/own_totals.h"
 #include "platform/commands/range.h"
 #include "platform/commands/work.h"
 
 namespace weft::platform {
 
 class Checker;
-
-/// An aligned copy of a kernel's arguments, which needs no allocation of its own unless it is large.
-class ArgumentBlock {
- public:
-  explicit ArgumentBlock(std::span<const std::byte> bytes)
-      : storage_(bytes.size() + kMaxAlignment - 1, boost::container::default_init),
-        bytes_(storage_.data() + -reinterpret_cast<uintptr_t>(storage_.data()) % kMaxAlignment, bytes.size()) {
-    std::ranges::copy(bytes, bytes_.begin());
-  }
-  ArgumentBlock(const ArgumentBlock& other) : ArgumentBlock(other.bytes_) {}
-  ArgumentBlock& operator=(const ArgumentBlock&) = delete;
-
-  std::byte* data() const { return bytes_.data(); }
-
- private:
-  boost::container::small_vector<std::byte, kMaxAlignment + 64> storage_;
-  std::span<std::byte> bytes_;
-};
 
 /// One launch of a kernel, with a copy of its arguments. It moves to a better variant as soon as there is one.
 class KernelLaunch final : public Work {
@@ -38,6 +21,7 @@ class KernelLaunch final : public Work {
   Placement place(unsigned workers) override;
   void run(executors::Parts parts, executors::Workspace& workspace) override;
   void account(Clock::duration time) override;
+  void leave(executors::Workspace& workspace) override;
   void conclude(Clock::duration time) override;
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
@@ -52,6 +36,7 @@ class KernelLaunch final : public Work {
     std::atomic<const KernelCode::Variant*> variant = nullptr;
     std::atomic<const KernelCode::Variant*> newestSeen = nullptr;
     std::atomic<Clock::rep> time = 0;
+    std::atomic<bool> hasOwnTotals = false;
   };
 
   /// An argument whose bytes a variant may know.
@@ -66,6 +51,7 @@ class KernelLaunch final : public Work {
   void checkPrivateMemory() const;
   void readContents();
   const KernelCode::Variant& currentVariant();
+  void runWith(const compiler::NativeKernel& code, executors::Parts parts, executors::Workspace& workspace);
   void runTuned(const KernelCode::Variant& variant, executors::Parts parts, executors::Workspace& workspace);
 
   std::shared_ptr<KernelCode> code_;
@@ -76,6 +62,7 @@ class KernelLaunch final : public Work {
   ArgumentBlock arguments_;
   boost::container::small_vector<Ref<Memory>, 4> memories_;
   boost::container::small_vector<SmallArgument, 2> smallArguments_;
+  boost::container::small_vector<UnsharedBuffer, 8> unsharedBuffers_;
   const bool argumentsLeadElsewhere_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;

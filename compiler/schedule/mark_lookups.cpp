@@ -1,0 +1,42 @@
+#include "compiler/schedule/mark_lookups.h"
+
+#include "compiler/analysis/accesses.h"
+#include "compiler/cost/tables.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+Changed markLoads(Kernel& kernel, Analyses& analyses, StringRef name,
+                  function_ref<bool(const LoadInst&, const Shapes&)> test) {
+  for (Function* function : kernel.regionsAndSubroutines()) {
+    for (LoadInst* load : collect<LoadInst>(*function)) {
+      if (canLookUp(*load, kernel.target) && test(*load, analyses.shapes(*function, Extent::oneVector(kernel)))) {
+        tag(*load, name);
+      }
+    }
+  }
+  return Changed::Nothing;
+}
+
+}  // namespace
+
+Changed markTables(Kernel& kernel, Analyses& analyses) {
+  return markLoads(kernel, analyses, kTable, [](const LoadInst& load, const Shapes& shapes) {
+    return patternOf(load, shapes) == Pattern::Scattered;
+  });
+}
+
+Changed markWindows(Kernel& kernel, Analyses& analyses) {
+  return markLoads(kernel, analyses, kWindow, [](const LoadInst& load, const Shapes& shapes) {
+    const int64_t bytes = load.getDataLayout().getTypeStoreSize(load.getType());
+    const int64_t stride = shapes.of(load.getPointerOperand()).lanes.amount.value_or(-1);
+    // What is only clamped is a run but at the borders.
+    return bytes <= 8 && stride >= 0 && stride <= 2 * std::max<int64_t>(bytes, 4) && followsIds(load, shapes) &&
+           (stride != bytes || wrapsAround(load, shapes));
+  });
+}
+
+}  // namespace weft::compiler
