@@ -36,7 +36,7 @@ bench::ComparisonOptions withoutDrivers(const BenchOptions& options) {
   // A small run is for checking, so even a busy machine should fill every cell.
   const bool isSmall = options.size == "small";
   bench::ComparisonOptions comparison{.filter = options.filter,
-                                      .sections = {bench::Section::Workload},
+                                      .sections = {bench::Section::Workload, bench::Section::Application},
                                       .size = isSmall ? bench::Size::Small : bench::Size::Full,
                                       .limits = options.limits,
                                       .cachedBuilds = options.overheads,

@@ -14,6 +14,9 @@ int runCache(const CacheOptions& options) {
   if (options.clear && !control.clearCache()) {
     throw std::runtime_error(fmt::format("cannot remove every entry of {}", control.cacheStatus().folder));
   }
+  if (options.tune) {
+    fmt::print("tuned    {}\n", control.finishTuning());
+  }
   const control::CacheStatus status = control.cacheStatus();
   fmt::print("folder   {}\n", *status.folder == '\0' ? "none" : status.folder);
   fmt::print("state    {}\n", status.isEnabled ? "on" : "off");

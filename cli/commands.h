@@ -79,6 +79,7 @@ std::string describeSettings();
 
 struct CacheOptions {
   bool clear = false;
+  bool tune = false;
 };
 int runCache(const CacheOptions& options);
 

@@ -134,8 +134,10 @@ CLI::App& addReport(CLI::App& app, ReportOptions& options) {
 }
 
 CLI::App& addCache(CLI::App& app, CacheOptions& options) {
-  CLI::App& command = *app.add_subcommand("cache", "Show or clear the cache of compiled kernels");
-  command.add_flag("--clear", options.clear, "Remove every entry");
+  CLI::App& command = *app.add_subcommand("cache", "Show, clear or complete the cache of compiled kernels");
+  CLI::Option* clear = command.add_flag("--clear", options.clear, "Remove every entry");
+  command.add_flag("--tune", options.tune, "Compile the full variants that earlier runs ended without")
+      ->excludes(clear);
   return command;
 }
 

@@ -27,8 +27,9 @@ class Executor {
 
   virtual compiler::Variant::Form form() const = 0;
 
-  /// `isBrief` says that the kernel's earlier launches promise one of a few microseconds.
-  virtual Plan plan(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) const = 0;
+  /// `paidFor` is how many of the workers the kernel's earlier launches promise to keep busy.
+  virtual Plan plan(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers,
+                    unsigned paidFor) const = 0;
 
   /// Throws `std::system_error` if the system refuses memory or threads.
   virtual void run(const Launch& launch, const compiler::NativeKernel& kernel, const Plan& plan, Parts parts,

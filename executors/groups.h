@@ -44,11 +44,11 @@ inline bool needsAllGroupsAtOnce(const Launch& launch, const compiler::KernelNee
 }
 
 /// A part for each group.
-inline Plan planByGroup(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief) {
+inline Plan planByGroup(const Launch& launch, const compiler::KernelNeeds& needs, unsigned workers, unsigned paidFor) {
   const bool needsWholeTeam = needsAllGroupsAtOnce(launch, needs, workers);
   return {.partition = {.parts = volume(launch.groupCount),
                         .width = workers,
-                        .isBrief = isBrief && !needsWholeTeam,
+                        .paidFor = needsWholeTeam || (needs.mayWaitForOthers && paidFor > 1) ? workers : paidFor,
                         .isOrdered = needs.mayWaitForOthers,
                         .needsWholeTeam = needsWholeTeam,
                         .suitsHostThread = needs.stackBytes <= kHostStackBytes}};

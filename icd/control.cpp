@@ -2,6 +2,7 @@
 
 #include "icd/boundary.h"
 #include "platform/code/disk_cache.h"
+#include "platform/code/executable.h"
 #include "platform/code/explanation.h"
 #include "platform/settings.h"
 #include "platform/version.h"
@@ -52,6 +53,7 @@ const control::Control* getControl() {
         .vectorBytes = [] { return guarded(nullptr, [] { return compiler::vectorBytes(settings().code); }); },
         .cacheStatus = cacheStatus,
         .clearCache = [] { return guarded(nullptr, clearCache); },
+        .finishTuning = [] { return guarded(nullptr, finishAllTuning); },
         .explain = explain};
     return &control;
   });

@@ -51,6 +51,8 @@ struct Control {
   CacheStatus (*cacheStatus)();
   /// Returns false if some entry could not be removed.
   bool (*clearCache)();
+  /// Compiles the full variants that programs have been seen to need. Returns how many.
+  uint64_t (*finishTuning)();
   Answer (*explain)(const Question& question);
 };
 

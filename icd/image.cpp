@@ -109,7 +109,7 @@ AnyHandle createImage(Context& context, Memory::Description description, const c
   const Ref<Image> image = make<Image>(context, std::move(description), *format, shape);
   if (hostPointer != nullptr && hostPointer != image->data()) {
     Copy(hostPixels, {image->data(), shape.rowPitch, shape.slicePitch}, {shape.rowPitch, shape.size[1], shape.size[2]})
-        .runWhole();
+        .runWhole(*context.devices().front());
   }
   return give(*image);
 }

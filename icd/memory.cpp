@@ -6,6 +6,7 @@
 #include "icd/enqueue.h"
 #include "icd/reply.h"
 #include "platform/commands/hold.h"
+#include "platform/commands/transfer.h"
 
 namespace weft::icd {
 namespace {
@@ -55,7 +56,7 @@ AnyHandle createBuffer(Context& context, Memory::Description description, size_t
   description.size = size;
   const Ref<Memory> buffer = make<Memory>(context, std::move(description));
   if ((buffer->flags() & CL_MEM_COPY_HOST_PTR) != 0) {
-    std::memcpy(buffer->data(), hostPointer, size);
+    Copy(Region::at(hostPointer), Region::at(buffer->data()), {size, 1, 1}).runWhole(*context.devices().front());
   }
   return give(*buffer);
 }

@@ -1,11 +1,25 @@
 #include "platform/device.h"
 
+#include <sched.h>
+#include "platform/error.h"
 #include "platform/machine.h"
 #include "platform/platform.h"
 #include "platform/settings.h"
 #include "platform/topology.h"
 
 namespace weft::platform {
+
+std::vector<executors::Place> Workers::places() const {
+  // So few processors are one node, or near enough, and reading the topology would take longer than many programs run.
+  constexpr size_t kFewCpus = 3;
+  try {
+    if (cpus.size() > kFewCpus) {
+      return Topology::ofMachine().placeWorkers(cpus, count, std::max(sched_getcpu(), 0));
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a sandbox may hide the topology, and the pool does without.
+  }
+  return {count, executors::Place{.cpus = cpus}};
+}
 
 cl_device_type Device::type() { return settings().posesAsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU; }
 
@@ -45,7 +59,8 @@ std::vector<Units> Device::divideByDomain(cl_device_affinity_domain level) const
   std::vector<Units> parts;
   std::optional<unsigned> previous;
   for (const unsigned unit : units_) {
-    const std::optional<unsigned> domain = domainOf(Platform::get().cpusOf({unit}).front(), level);
+    const std::optional<unsigned> domain =
+        Topology::ofMachine().domainOf(Platform::get().cpusOf({unit}).front(), level);
     if (parts.empty() || domain != previous) {
       parts.emplace_back();
     }

@@ -15,9 +15,13 @@ namespace weft::platform {
 using Units = std::vector<unsigned>;
 
 struct Workers {
-  Workers(executors::CpuList cpus, bool ownCpus) : cpus(std::move(cpus)), ownCpus(ownCpus) {}
+  Workers(executors::CpuList cpus, unsigned count, bool ownCpus)
+      : cpus(std::move(cpus)), count(count), ownCpus(ownCpus) {}
+
+  std::vector<executors::Place> places() const;
 
   const executors::CpuList cpus;
+  const unsigned count;
   const bool ownCpus;  ///< They have only some of the process's processors, so a host thread cannot stand in.
   executors::PerProcess<executors::WorkerPool> pool;
 };
@@ -37,7 +41,9 @@ class Device final : public Object {
   std::string lastingName() const;
 
   unsigned computeUnits() const { return units_.size(); }
-  executors::WorkerPool& pool() const { return workers_.pool.get(computeUnits(), workers_.cpus); }
+  executors::WorkerPool& pool() const {
+    return workers_.pool.get([&] { return workers_.places(); });
+  }
   bool acceptsHostThreads() const { return !workers_.ownCpus; }
 
   /// Null unless this is a sub-device.

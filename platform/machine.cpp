@@ -1,5 +1,6 @@
 #include "platform/machine.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kCgroups = "/sys/fs/cgroup";
+
 /// The `index`th word of a file as a number, or 0 if it is anything else, such as "max" or "-1".
 uint64_t numberIn(const fs::path& file, int index = 0) {
   std::ifstream stream(file);
@@ -23,6 +26,21 @@ uint64_t numberIn(const fs::path& file, int index = 0) {
   return stream && !word.starts_with('-') ? std::strtoull(word.c_str(), nullptr, 10) : 0;
 }
 
+bool lists(const std::string& controllers, const std::string& controller) {
+  return ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
+}
+
+/// A hierarchy of cgroup v1 may be mounted with its controllers in another order than it lists them.
+fs::path mountOf(const std::string& controller) {
+  std::error_code error;
+  for (fs::directory_iterator mount(kCgroups, error); !error && mount != end(mount); mount.increment(error)) {
+    if (lists(mount->path().filename(), controller)) {
+      return mount->path();
+    }
+  }
+  return kCgroups;
+}
+
 /// The least that `limitIn` finds, 0 aside, in this process's cgroups and those above them, in either hierarchy.
 uint64_t cgroupLimit(const std::string& controller, const std::function<uint64_t(const fs::path&)>& limitIn) {
   uint64_t least = UINT64_MAX;
@@ -30,10 +48,10 @@ uint64_t cgroupLimit(const std::string& controller, const std::function<uint64_t
   for (std::string id, controllers, group; std::getline(memberships, id, ':') &&
                                            std::getline(memberships, controllers, ':') &&
                                            std::getline(memberships, group);) {
-    if (!controllers.empty() && ("," + controllers + ",").find("," + controller + ",") == std::string::npos) {
+    if (!controllers.empty() && !lists(controllers, controller)) {
       continue;
     }
-    fs::path folder = fs::path("/sys/fs/cgroup") / controllers;
+    fs::path folder = controllers.empty() ? kCgroups : mountOf(controller);
     for (const fs::path& step : fs::path(group)) {
       folder /= step.relative_path();
       if (const uint64_t limit = limitIn(folder)) {
@@ -55,7 +73,17 @@ uint64_t cpuQuotaIn(const fs::path& folder) {
 }
 
 uint64_t memoryLimitIn(const fs::path& folder) {
-  return std::max(numberIn(folder / "memory.max"), numberIn(folder / "memory.limit_in_bytes"));
+  uint64_t least = UINT64_MAX;
+  for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
+    const uint64_t limit = numberIn(folder / file);
+    least = limit != 0 ? std::min(least, limit) : least;
+  }
+  return least;
+}
+
+uint64_t resourceLimit(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
 }
 
 }  // namespace
@@ -84,7 +112,8 @@ unsigned usableCpus(unsigned cpus) { return std::min<uint64_t>(cpus, cgroupLimit
 
 uint64_t usableMemoryBytes() {
   static const uint64_t bytes =
-      std::min<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroupLimit("memory", memoryLimitIn));
+      std::min({static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+                cgroupLimit("memory", memoryLimitIn), resourceLimit(RLIMIT_AS), resourceLimit(RLIMIT_DATA)});
   return bytes;
 }
 

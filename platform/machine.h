@@ -17,7 +17,7 @@ const Processor& processor();
 /// The lesser of `cpus` and the cgroup quota, rounded up.
 unsigned usableCpus(unsigned cpus);
 
-/// The lesser of the installed memory and the cgroup limit.
+/// The least of the installed memory, the cgroup's limits and the process's own.
 uint64_t usableMemoryBytes();
 
 uint64_t lastLevelCacheBytes();

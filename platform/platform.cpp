@@ -39,7 +39,7 @@ Platform::Platform() : Object(kKind) {
 }
 
 executors::CpuList Platform::cpusOf(const Units& units) const {
-  static const executors::CpuList ordered = inTopologicalOrder(cpus_);
+  static const executors::CpuList ordered = Topology::ofMachine().inOrder(cpus_);
   executors::CpuList cpus;
   for (const unsigned unit : units) {
     const size_t first = unit * ordered.size() / unitCount_;
@@ -52,7 +52,7 @@ executors::CpuList Platform::cpusOf(const Units& units) const {
 Workers& Platform::workersOf(const Units& units) {
   const bool isWhole = units.size() == unitCount_;
   const std::lock_guard lock(mutex_);
-  return workers_.try_emplace(units, isWhole ? cpus_ : cpusOf(units), !isWhole).first->second;
+  return workers_.try_emplace(units, isWhole ? cpus_ : cpusOf(units), units.size(), !isWhole).first->second;
 }
 
 compiler::Variant::Purpose purposeOf(const compiler::KernelSignature& kernel) {

@@ -20,6 +20,7 @@ class Platform final : public Object {
   /// None if a setting is wrong.
   std::span<const Ref<Device>> devices() const { return devices_; }
 
+  const executors::CpuList& cpus() const { return cpus_; }
   /// The processors that some compute units run on.
   executors::CpuList cpusOf(const Units& units) const;
   /// Devices with the same compute units have the same workers.

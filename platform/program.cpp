@@ -157,6 +157,7 @@ void Program::runStep(const Devices& devices, const std::string& options, const 
       build.binary = given;
     } else if (build.binary->kind == compiler::Program::Kind::Executable) {
       build.executable = std::make_shared<Executable>(build.binary);
+      build.executable->recall();
     }
   }
   if (failure) {

@@ -5,6 +5,8 @@
 
 #include <functional>
 
+#include "executors/system/waiting.h"
+
 namespace weft::platform {
 
 /// An application's event callbacks, one at a time and in order.
@@ -16,7 +18,11 @@ void postDestruction(std::function<void()> destruction);
 /// An application's host functions, all at once.
 void postHostFunction(std::function<void()> function);
 
-/// Compiles that nobody waits for, one at a time.
-void postCompile(std::function<void()> compile);
+/// How much is lost for as long as a compile is not done. It is asked again whenever one is to be chosen.
+using Heat = std::function<executors::Clock::duration()>;
+/// Compiles that nobody waits for, on up to half of the processors, the hottest first.
+void postCompile(std::function<void()> compile, Heat heat);
+/// One that somebody does wait for.
+void postUrgentCompile(std::function<void()> compile);
 
 }  // namespace weft::platform

@@ -12,8 +12,13 @@
 
 namespace weft::bench {
 
-/// The part of a report that a measurement belongs to.
-enum class Section { Workload, Sweep, Overhead, Kernel, Program };
+/// The part of a report that a measurement belongs to. A plain `Workload` is a textbook kernel, and an `Application`
+/// one is as irregular as those that applications have.
+enum class Section { Workload, Sweep, Overhead, Kernel, Program, Application };
+
+constexpr bool isOfWorkloads(Section section) {
+  return section == Section::Workload || section == Section::Application;
+}
 
 struct Workload {
   std::string_view name;

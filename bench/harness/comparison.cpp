@@ -71,7 +71,7 @@ class Comparison {
     }
     std::vector<Cell> cells = measureInTurns(row);
     for (size_t index = 0; index < cells.size(); ++index) {
-      if (row.section == Section::Workload && cells[index].ok() && drivers_[index].column.role != Role::Yardstick) {
+      if (isOfWorkloads(row.section) && cells[index].ok() && drivers_[index].column.role != Role::Yardstick) {
         measureBuilds(row, drivers_[index], cells[index]);
       }
     }
@@ -95,7 +95,7 @@ class Comparison {
     if (options_.drivers.size() != 1) {
       throw std::runtime_error("--in-process needs exactly one column, as with --executors loop --platforms none");
     }
-    if (options_.sections.size() > 1) {
+    if (!std::ranges::all_of(options_.sections, isOfWorkloads)) {
       throw std::runtime_error("--in-process runs only workloads, since sweeps and overheads need new processes");
     }
     drivers_ = options_.drivers;
@@ -232,7 +232,7 @@ std::vector<Row> selectRows(const ComparisonOptions& options) {
     std::ranges::copy_if(all, std::back_inserter(rows),
                          [&](const Row& row) { return std::regex_search(row.label(), filter); });
     // Sweeps and overheads were asked for, so a filter that is about other rows leaves them whole.
-    if (rows.size() == before && section != Section::Workload) {
+    if (rows.size() == before && !isOfWorkloads(section)) {
       std::ranges::copy(all, std::back_inserter(rows));
     }
   }

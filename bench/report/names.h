@@ -13,7 +13,7 @@ constexpr auto wordsFor(Outcome /*tag*/) {
   return std::array<std::string_view, 6>{"absent", "ok", "wrong", "skipped", "time limit", "failed"};
 }
 constexpr auto wordsFor(Section /*tag*/) {
-  return std::array<std::string_view, 5>{"workload", "sweep", "overhead", "kernel", "program"};
+  return std::array<std::string_view, 6>{"workload", "sweep", "overhead", "kernel", "program", "application"};
 }
 constexpr auto wordsFor(Role /*tag*/) { return std::array<std::string_view, 3>{"executor", "peer", "yardstick"}; }
 

@@ -29,7 +29,9 @@ Cell timedOut(double limitSeconds) {
   return {.outcome = Outcome::TimedOut, .message = fmt::format("stopped at the time limit of {:g} s", limitSeconds)};
 }
 
-std::string Row::label() const { return section == Section::Sweep ? name + "/" + std::to_string(parameter) : name; }
+std::string Row::label() const {
+  return section == Section::Sweep || parameter != 0 ? name + "/" + std::to_string(parameter) : name;
+}
 
 std::vector<const Row*> Results::rowsOf(Section section) const {
   std::vector<const Row*> found;
@@ -41,8 +43,14 @@ std::vector<const Row*> Results::rowsOf(Section section) const {
   return found;
 }
 
+std::vector<const Row*> Results::workloadRows() const {
+  std::vector<const Row*> found = rowsOf(Section::Workload);
+  std::ranges::copy(rowsOf(Section::Application), std::back_inserter(found));
+  return found;
+}
+
 std::vector<const Row*> Results::headlineRows() const {
-  const std::vector<const Row*> workloads = rowsOf(Section::Workload);
+  const std::vector<const Row*> workloads = workloadRows();
   return workloads.empty() ? rowsOf(Section::Kernel) : workloads;
 }
 

@@ -92,6 +92,7 @@ struct Results {
   std::vector<Row> rows;
 
   std::vector<const Row*> rowsOf(Section section) const;
+  std::vector<const Row*> workloadRows() const;
   /// What the verdict rests on: the workloads, or else a program's kernels.
   std::vector<const Row*> headlineRows() const;
   /// The column that the others are compared with: `loop`, else the last executor, else the first column.

@@ -38,6 +38,19 @@ std::string describe(const Speedup& speedup, const std::string& baseline, std::s
                      losses == 0 ? "none" : std::to_string(losses));
 }
 
+/// Nothing unless there are workloads of both groups.
+std::string describeGroups(const Results& results, const std::string& rival) {
+  std::vector<std::string> parts;
+  for (const auto& [section, name] : kWorkloadGroups) {
+    for (const Speedup& speedup : speedups(results, results.rowsOf(section))) {
+      if (speedup.rival == rival && speedup.mean.count() > 0) {
+        parts.push_back(fmt::format("{} on {} {}", formatRatio(speedup.mean.value()), speedup.mean.count(), name));
+      }
+    }
+  }
+  return parts.size() == 2 ? fmt::format(" That is {}, and {}.", parts[0], parts[1]) : "";
+}
+
 void describeFaults(const Results& results, std::vector<std::string>& sentences) {
   for (size_t column = 0; column < results.columns.size(); ++column) {
     std::string names;
@@ -106,9 +119,12 @@ std::string describeMean(const Speedup& speedup) {
 
 std::vector<std::string> verdict(const Results& results) {
   std::vector<std::string> sentences;
-  const std::string_view noun = results.rowsOf(Section::Workload).empty() ? "kernel" : "workload";
+  const std::string_view noun = results.workloadRows().empty() ? "kernel" : "workload";
   for (const Speedup& speedup : headlineSpeedups(results)) {
     sentences.push_back(describe(speedup, results.columns[results.baseline()].name, noun));
+    if (sentences.size() == 1) {
+      sentences.back() += describeGroups(results, speedup.rival);
+    }
   }
   describeFaults(results, sentences);
   return sentences;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ struct Speedup {
   std::vector<double> ratios;
   GeometricMean mean;
 };
+
+inline constexpr std::array<std::pair<Section, std::string_view>, 2> kWorkloadGroups{
+    {{Section::Workload, "textbook kernels"}, {Section::Application, "application kernels"}}};
 
 inline constexpr std::string_view kBestPeer = "best peer";
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "bench/probes/probes.h"
 #include "bench/report/speedup.h"
 #include "bench/report/units.h"
 
@@ -121,6 +122,22 @@ Table overheads(const Results& results, const Rows& rows) {
   });
 }
 
+/// The time on one worker, as a share of the time of all workers together.
+Table efficiencies(const Results& results, Rows rows) {
+  std::erase_if(rows, [](const Row* row) { return row->name != kWorkerSweep; });
+  Table table = tabulate(results, rows, "Parallel efficiency", [](const Cell&) { return kMissing; });
+  for (size_t index = 0; index < rows.size() && rows.front()->parameter == 1; ++index) {
+    for (size_t column = 0; column < results.columns.size(); ++column) {
+      const double alone = rows.front()->cells[column].median();
+      if (const double together = rows[index]->cells[column].median() * rows[index]->parameter;
+          alone > 0 && together > 0) {
+        table.body[index][column + 1] = fmt::format("{:.0f}%", 100 * alone / together);
+      }
+    }
+  }
+  return table;
+}
+
 Table relativeSpeeds(const Results& results, const Rows& rows) {
   Table table{.title = fmt::format("Speed of {} relative to", results.columns[results.baseline()].name),
               .header = {""},
@@ -134,6 +151,13 @@ Table relativeSpeeds(const Results& results, const Rows& rows) {
       table.body[index].push_back(speedup.ratios[index] > 0 ? formatRatio(speedup.ratios[index]) : kMissing);
     }
     table.footer[0].push_back(describeMean(speedup));
+  }
+  for (const auto& [section, name] : kWorkloadGroups) {
+    if (const Rows group = results.rowsOf(section); !group.empty() && group.size() < rows.size()) {
+      Table::Line& line = table.footer.emplace_back(1, fmt::format("of {} {}", group.size(), name));
+      std::ranges::transform(speedups(results, group), std::back_inserter(line),
+                             [](const Speedup& each) { return describeMean(each); });
+    }
   }
   return table;
 }
@@ -180,7 +204,7 @@ std::string describeTime(const Cell& cell) {
 
 std::vector<Table> mainTables(const Results& results) {
   std::vector<Table> tables;
-  if (const Rows rows = results.rowsOf(Section::Workload); !rows.empty()) {
+  if (const Rows rows = results.workloadRows(); !rows.empty()) {
     tables.push_back(workloadTimes(results, rows));
     tables.push_back(relativeSpeeds(results, rows));
     if (results.roofline.flopsPerSecond > 0) {
@@ -193,6 +217,9 @@ std::vector<Table> mainTables(const Results& results) {
   }
   if (const Rows rows = results.rowsOf(Section::Sweep); !rows.empty()) {
     tables.push_back(tabulate(results, rows, "Sweeps", describeTime));
+    if (Table table = efficiencies(results, rows); !table.body.empty()) {
+      tables.push_back(std::move(table));
+    }
   }
   if (const Rows rows = results.rowsOf(Section::Overhead); !rows.empty()) {
     tables.push_back(overheads(results, rows));
@@ -201,7 +228,9 @@ std::vector<Table> mainTables(const Results& results) {
 }
 
 std::vector<Table> detailTables(const Results& results) {
-  Rows rows = results.rowsOf(Section::Workload);
+  Rows rows = results.workloadRows();
+  std::ranges::copy_if(results.rowsOf(Section::Overhead), std::back_inserter(rows),
+                       [](const Row* row) { return row->parameter != 0; });
   std::ranges::copy(results.rowsOf(Section::Program), std::back_inserter(rows));
   std::vector<Table> tables;
   for (const Detail& detail : kDetails) {

@@ -16,14 +16,20 @@ MISTAKES = {
     "back-projection": ("left[lines.s3] -= 1", "left[lines.s3] += 1"),
     "bfs": ("edge = nodes[node].firstEdge;", "edge = nodes[node].firstEdge + (node == 0);"),
     "binomial-options": ("weightUp = chanceUp / growth", "weightUp = chanceUp / growth * 1.0001f"),
+    "bitonic-rows": ("span > 0", "span > (run == 64)"),
     "black-scholes": ("1.781477937f", "1.781577937f"),
+    "block-matching": ("column < BLOCK", "column < BLOCK - 1"),
     "coulomb": ("squared < cutoffSquared", "squared < cutoffSquared - 2.0f"),
+    "feistel": ("& 63]", "& 62]"),
     "fft": ("(float2)(M_SQRT1_2_F, -M_SQRT1_2_F)", "(float2)(0.707f, -0.707f)"),
+    "gamblers-ruin": ("money < goal", "money <= goal"),
     "gaussian-direct": ("x = width - 1", "x = width - 2"),
     "gaussian-separable": ("max(x - RADIUS, 0)", "max(x - RADIUS, 1)"),
     "grayscale": ("0.114478f", "0.1144f"),
+    "hash-join": ("(slot + 1)", "(slot + 2)"),
     "histogram": ("i < count", "i < count - 1"),
     "hotspot": ("x < side - 1 ? lx + 1", "x < side - 2 ? lx + 1"),
+    "hough": ("angle < angles", "angle < angles - 1"),
     "image-warp": ("(float2)(x, y) + 0.5f", "(float2)(x, y) + 0.48f"),
     "k-means": ("cluster < clusters", "cluster < clusters - 1"),
     "lu": ("matrix[row * n + column] -= sum", "matrix[row * n + column] -= sum * 0.999f"),
@@ -36,7 +42,9 @@ MISTAKES = {
     "n-body": ("+ softening", "+ softening * 1.01f"),
     "needleman-wunsch": ("step >= 0", "step > 0"),
     "pathfinder": ("x > 0 ? lid - 1", "x > 200 ? lid - 1"),
+    "quantised-dense": ("a.w * w.w", "a.w * w.z"),
     "radix-sort": ("tile[rank.w] = four.w", "tile[rank.w] = four.w | (lid == 9) << 8"),
+    "range-count": ("2 * node + 2", "2 * node + 2 - (node == 5)"),
     "ray-tracer": ("BOUNCES 3", "BOUNCES 2"),
     "reduction": ("i < count", "i < count - 1"),
     "scan": ("lid == GROUP - 1", "lid == GROUP - 2"),
@@ -45,7 +53,11 @@ MISTAKES = {
     "spmv": ("k < length", "k < min(length, 49)"),
     "srad": ("laplacian / 16.0f", "laplacian / 15.0f"),
     "stencil": ("x >= nx - 1", "x >= nx - 2"),
+    "tensor-permute": ("axis >= 0", "axis > 0"),
+    "time-warping": ("diagonal = above;", "diagonal = above + (j == 9);"),
     "triad": ("scale * c[i]", "scale * 1.00001f * c[i]"),
+    "tridiagonal": ("row >= 0", "row > 0"),
+    "yuv-to-rgb": ("409 * v", "408 * v"),
 }
 
 
@@ -61,7 +73,7 @@ def test_every_workload_is_right(executor, specialize, tmp_path):
 
 
 def test_every_workload_catches_a_small_mistake(tmp_path):
-    assert sorted(MISTAKES) == WORKLOADS
+    assert sorted(MISTAKES) == sorted(WORKLOADS)
     for workload, (right, wrong) in MISTAKES.items():
         name = workload.replace("-", "_") + ".cl"
         source = (KERNELS / name).read_text()
@@ -84,7 +96,7 @@ def test_sweeps_and_overheads_fill_their_cells(tmp_path):
     assert finished.returncode == 0, finished.stdout
     assert {cell["row"] for cell in cells.values() if cell["section"] == "sweep" and cell["outcome"] == "ok"} == {
         "sweep-barriers", "sweep-group-size", "sweep-work", "sweep-workers"}
-    for probe in ["launch-latency", "launch-stream", "list-platforms"]:
+    for probe in ["launch-latency", "launch-stream", "list-platforms", "build-calls/1500"]:
         assert cells[f"{probe}/loop"]["real_time"] > 0
     for probe in ["pipeline-in-order", "pipeline-out-of-order"]:
         cell = cells[f"{probe}/loop"]

@@ -126,7 +126,7 @@ inline constexpr size_t kMostKeptLoads = 4;
 // --- Traversals
 
 /// Lanes that are at one node go on alone if they are one in so many, since gathering nodes is that much slower.
-inline constexpr unsigned kAgreeingShare = 8;
+inline constexpr unsigned kAgreeingShare = 16;
 /// A smaller node is gathered about as quickly as the lanes are chosen.
 inline constexpr uint64_t kSmallestNode = 16;
 

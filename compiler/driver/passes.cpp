@@ -224,7 +224,7 @@ constexpr Pass kSimplify[] = {
 
 constexpr Pass kSchedule[] = {
     {"number-loops",         onKernel<numberLoops, kNothing>,        tiled,      kRequired, kNormalFlow},
-    {"forward-stores",       forwardStores,                          fullyTiled, kOptional, kNormalFlow},
+    {"forward-stores",       forwardStores,                          fullyTiled, kOptional, kShaped},
     // All that follows asks what is adjacent across lanes.
     {"lane-axis",            chooseAxes,                             vectorized, kOptional, kShaped | kLowered},
     {"flatten",              chooseFlattening,                       tuned,      kOptional, kShaped | kLowered},
@@ -244,7 +244,7 @@ constexpr Pass kSchedule[] = {
     // These two put branches into loops, which the passes above would find in their way.
     {"agree",                chooseAgreement,                        tuned,      kOptional, kShaped | kLowered},
     {"let-lanes-agree",      letLanesAgree,                          tuned,      kRequired, kShaped},
-    {"own-totals",           privatiseTotals,                        tiled,      kOptional, kNormalFlow},
+    {"own-totals",           privatiseTotals,                        tiled,      kOptional, kShaped},
     // It marks accesses, so they must be final, and it must not mistake the barriers below for passes over a tile.
     {"prefetch",             choosePrefetches,                       tuned,      kOptional, kNormalFlow},
     {"mark-prefetches",      markPrefetches,                         tuned,      kRequired, kShaped},

@@ -24,8 +24,8 @@ Changed markLoads(Kernel& kernel, Analyses& analyses, StringRef name,
 }  // namespace
 
 Changed markTables(Kernel& kernel, Analyses& analyses) {
-  return markLoads(kernel, analyses, kTable, [](const LoadInst& load, const Shapes& shapes) {
-    return patternOf(load, shapes) == Pattern::Scattered;
+  return markLoads(kernel, analyses, kTable, [&](const LoadInst& load, const Shapes& shapes) {
+    return patternOf(load, shapes) == Pattern::Scattered && findTable(load, shapes, kernel.target);
   });
 }
 

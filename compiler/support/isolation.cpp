@@ -2,7 +2,10 @@
 
 #include <llvm/Support/ErrorHandling.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <thread>
 
 #include <cfenv>
 #include <csetjmp>
@@ -11,6 +14,7 @@
 #include <mutex>
 #include <system_error>
 
+#include "compiler/concurrency.h"
 #include "compiler/error.h"
 
 namespace weft::compiler {
@@ -124,6 +128,25 @@ void* runJob(void* address) {
   return nullptr;
 }
 
+/// One of `mostCompilesAtOnce`.
+class Turn {
+ public:
+  Turn() {
+    while (sem_wait(&turns()) != 0) {
+    }
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() { sem_post(&turns()); }
+
+ private:
+  static sem_t& turns() {
+    static sem_t semaphore;
+    [[maybe_unused]] static const int once = sem_init(&semaphore, 0, mostCompilesAtOnce());
+    return semaphore;
+  }
+};
+
 pthread_t startThread(Job& job) {
   sigset_t hostSignals;
   sigfillset(&hostSignals);
@@ -146,6 +169,17 @@ pthread_t startThread(Job& job) {
 
 }  // namespace
 
+unsigned mostCompilesAtOnce() {
+  static const unsigned most = [] {
+    // They may take a quarter of the address space.
+    constexpr rlim_t kShare = 4 * (kStackBytes + 2 * kHeadroomBytes);
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return std::clamp<rlim_t>(limit.rlim_cur / kShare, 2, std::max(std::thread::hardware_concurrency(), 8U));
+  }();
+  return most;
+}
+
 void runIsolated(const std::function<void()>& work) {
   if (currentJob != nullptr) {
     work();
@@ -153,7 +187,10 @@ void runIsolated(const std::function<void()>& work) {
   }
   installErrorHandlers();
   Job job{work};
-  pthread_join(startThread(job), nullptr);
+  {
+    const Turn turn;
+    pthread_join(startThread(job), nullptr);
+  }
   if (job.starvation != nullptr) {
     throw Error(Error::Cause::Resources, job.starvation);
   }

@@ -161,9 +161,11 @@ Value* loadFromWindows(BundleBuilder& builder, LoadInst& load, Part part, const 
     };
     return builder.choose(ir.CreateAnd(holdsAll(tail), picker.isReadable(head.start, head.members)), blend, otherwise);
   };
+  // A run that jumps has been tried as two runs already.
+  const bool mayJump =
+      wrapsAround(load, builder.shapes) && patternOf(load, builder.shapes) != Pattern::LikelyContiguous;
   return builder.choose(
-      holdsAll(head), [&] { return picker.join(pick(head)); },
-      wrapsAround(load, builder.shapes) ? Fallback(fromBoth) : otherwise);
+      holdsAll(head), [&] { return picker.join(pick(head)); }, mayJump ? Fallback(fromBoth) : otherwise);
 }
 
 }  // namespace weft::compiler

@@ -168,15 +168,13 @@ class LoadWidener : AccessWidener {
     const Addresses::Run run = testRun(part);
     return builder_.choose(
         run.holds, [&] { return loadRun(run.start, mask_.of(part)); },
-        [&] {
-          return vector_.mayLieInWindow()      ? loadWindowsOrGather(part)
-                 : canMask() && mayBeTwoRuns() ? loadRunsOrGather(part, run)
-                                               : gather(part);
-        });
+        [&] { return canMask() && mayBeTwoRuns() ? loadRunsOrGather(part, run) : loadWindowsOrGather(part); });
   }
 
   Value* loadWindowsOrGather(Part part) {
-    return loadFromWindows(builder_, cast<LoadInst>(access_), part, mask_, [&] { return gather(part); });
+    const auto otherwise = [&] { return gather(part); };
+    return vector_.mayLieInWindow() ? loadFromWindows(builder_, cast<LoadInst>(access_), part, mask_, otherwise)
+                                    : otherwise();
   }
 
   Value* loadAgreed(Part part) {
@@ -201,7 +199,7 @@ class LoadWidener : AccessWidener {
           Value* head = loadRun(first.start, first.members);
           return builder_.blend(first.members, head, loadRun(second.start, second.members));
         },
-        [&] { return gather(part); });
+        [&] { return loadWindowsOrGather(part); });
   }
 
   /// Loads all that lies between the first lane and the last, and picks from it.

@@ -30,7 +30,7 @@ FEATURES = (
     ("jumps", "", 0.28), ("columns", "", 0.15), ("returns", "", 0.3), ("wrapping", "", 0.14),
     ("private", "", 0.12), ("volatile", "", 0.04), ("structs", "", 0.09), ("subscripts", "", 0.09),
     ("atomics", "", 0.12), ("locks", "", 0.06), ("walks", "", 0.1), ("pointers", "", 0.07), ("bounded", "", 0.07),
-    ("pixels", "", 0.06), ("idioms", "", 0.06),
+    ("pixels", "", 0.06), ("idioms", "", 0.12),
     ("volatile", "data", 0.04), ("walks", "barriers", 0.1), ("narrow", "collectives", 0.15),
     ("columns", "collectives", 0.3), ("columns", "votes", 0.2), ("columns", "warps", 0.4), ("columns", "locks", 0.2),
 )

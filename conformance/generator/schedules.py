@@ -4,6 +4,7 @@ import random
 FLAG = ("0", "1")
 BUNDLES = ("1x1x1", "2x1x1", "2x2x2", "4x1x1", "4x1x2", "4x2x1", "8x1x1", "8x1x2", "16x1x1")
 KERNEL_FIELDS = {
+    "inline": ("0", "0", "0", "300"),
     "merge": FLAG,
     "scalarize": FLAG,
     "sub-group-lanes": FLAG,
@@ -15,7 +16,8 @@ KERNEL_FIELDS = {
 PART_FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
     "fixed": {"unroll": ("0", "0", "1")},
     "loop": {"strip": ("0", "1", "2", "3", "8"), "unroll": ("1", "2", "3", "4"), "prefetch": ("0", "1", "1000"),
-             "split": FLAG, "flatten": ("0", "1", "1"), "words": FLAG},
+             "split": FLAG, "flatten": ("0", "1", "1"), "words": FLAG, "keep": ("0", "1", "1"),
+             "agree": ("0", "2", "64")},
     "graph": {"pack": FLAG},
     "region": {"bundle": BUNDLES, "remainder": ("1", "2", "4", "64"), "guesses": ("none", "ranges", "groups"),
                "skip": ("0", "1", "1000"), "unmasked": ("0", "100", "2000"), "call": FLAG,

@@ -3,7 +3,7 @@ import random
 
 from . import expressions as ex
 from . import operations as op
-from . import bounded, idioms, pixels, places, wrapping
+from . import bounded, idioms, lookups, pixels, places, wrapping
 from .columns import Columns
 from .datatypes import ITEM, UINT, Type
 from .expressions import Expression
@@ -136,8 +136,9 @@ class Values:
         return source.of(*(self.small_index(scope) for _ in source.takes))
 
     def idiom(self, scope: Scope) -> Expression:
-        loops = (*idioms.LOOPS, pixels.STRING_HASH, pixels.STRING_HASH)
-        idiom = self.random.choice(loops if scope.trips < 10 and self.chance(0.6) else idioms.DIVISIONS)
+        loops = (idioms.LOOPS, [pixels.STRING_HASH], lookups.SUMS, lookups.NESTS)
+        kinds = loops if scope.trips < 10 and self.chance(0.7) else (idioms.DIVISIONS, lookups.TABLES)
+        idiom = self.random.choice(self.random.choice(kinds))
         return idiom.of(*(self.small_index(scope) for _ in idiom.takes))
 
     def small_index(self, scope: Scope) -> Expression:

@@ -163,8 +163,8 @@ class FiberExecutor final : public Executor {
  public:
   compiler::Variant::Form form() const override { return compiler::Variant::Form::Item; }
 
-  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
-    Plan plan = planByGroup(launch, needs, workers, isBrief);
+  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, unsigned paidFor) const override {
+    Plan plan = planByGroup(launch, needs, workers, paidFor);
     // A host's garbage collector or profiler may not expect its thread on another stack.
     plan.partition.suitsHostThread &= !needs.waits;
     return plan;

@@ -35,12 +35,12 @@ class LoopExecutor final : public Executor {
  public:
   compiler::Variant::Form form() const override { return compiler::Variant::Form::Tile; }
 
-  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
-    Plan plan = planByGroup(launch, needs, workers, isBrief);
+  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, unsigned paidFor) const override {
+    Plan plan = planByGroup(launch, needs, workers, paidFor);
     // A tile cuts across groups, so its work-items do not come in the order of theirs.
     if (needs.mergesGroups && !plan.partition.isOrdered) {
       plan.mergesGroups = true;
-      plan.tile = chooseTile(launch.globalSize, needs, workers, isBrief);
+      plan.tile = chooseTile(launch.globalSize, needs, std::min(workers, std::max(paidFor, 2U)), paidFor == 1);
       plan.partition.parts = volume(tileCounts(launch.globalSize, plan.tile));
     }
     return plan;

@@ -1,6 +1,7 @@
 #include "executors/system/threads.h"
 
 #include <sched.h>
+#include <filesystem>
 
 #include <array>
 #include <csignal>
@@ -40,16 +41,24 @@ sigset_t asynchronousSignals() {
 
 CpuList allowedCpus() {
   CpuMask mask{};
-  CpuList cpus;
-  if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) {
-    return {0};
+  const auto addThread = [&](pid_t thread) {
+    if (CpuMask own{}; sched_getaffinity(thread, sizeof own, own.data()) == 0) {
+      CPU_OR_S(sizeof mask, mask.data(), mask.data(), own.data());
+    }
+  };
+  addThread(0);
+  std::error_code error;
+  for (std::filesystem::directory_iterator task("/proc/self/task", error); !error && task != end(task);
+       task.increment(error)) {
+    addThread(std::atoi(task->path().filename().c_str()));
   }
+  CpuList cpus;
   for (unsigned cpu = 0; cpu < sizeof mask * 8; ++cpu) {
     if (CPU_ISSET_S(cpu, sizeof mask, mask.data())) {
       cpus.push_back(cpu);
     }
   }
-  return cpus;
+  return cpus.empty() ? CpuList{0} : cpus;
 }
 
 size_t spareStackBytes() {

@@ -15,7 +15,7 @@ namespace weft::executors {
 /// The system's numbers for some logical processors.
 using CpuList = std::vector<unsigned>;
 
-/// Those in the calling thread's affinity mask.
+/// Those that some thread of the process may run on. An OpenMP runtime, for one, pins each thread to a single core.
 CpuList allowedCpus();
 
 /// How much of the calling thread's stack is left; 0 if it is on another stack, such as a coroutine's.

@@ -55,14 +55,14 @@ class Calls final : public Job, public Task {
 };
 
 TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
-  for (const unsigned size : {1, 3, 64}) {
-    WorkerPool pool(size, {});
+  for (const unsigned size : {1, 3, 192}) {
+    WorkerPool pool{std::vector<Place>(size)};
     std::vector<std::vector<int>> counts;
     counts.reserve(200);
     std::deque<Calls> jobs;
     for (unsigned job = 0; job < 200; ++job) {
       std::vector<int>& own = counts.emplace_back(1 + job * job % 997);
-      jobs.emplace_back(pool, Partition{own.size(), 1 + job % size, job % 3 == 0, job % 5 < 2},
+      jobs.emplace_back(pool, Partition{own.size(), 1 + job % size, 1 + job % 3 * job % 7, job % 5 < 2},
                         [&own](uint64_t part) { ++own[part]; });
     }
     for (Calls& job : jobs) {
@@ -76,7 +76,7 @@ TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
 }
 
 TEST(WorkerPool, FillsEverySeatAtOnce) {
-  WorkerPool pool(64, {});
+  WorkerPool pool{std::vector<Place>(64)};
   for (int round = 0; round < 20; ++round) {
     std::latch everyone(64);
     Calls job(pool, {64, 64}, [&](uint64_t) { everyone.arrive_and_wait(); });
@@ -88,7 +88,7 @@ TEST(WorkerPool, FillsEverySeatAtOnce) {
 }
 
 TEST(WorkerPool, AnOrderedJobNeedsOnlyOneThread) {
-  WorkerPool pool(2, {});
+  WorkerPool pool{std::vector<Place>(2)};
   std::latch isHeld(1);
   std::latch mayLeave(1);
   Calls holder(pool, {}, [&](uint64_t) {
@@ -106,7 +106,7 @@ TEST(WorkerPool, AnOrderedJobNeedsOnlyOneThread) {
 }
 
 TEST(WorkerPool, AThreadThatIsRefusedLeavesNoGapInAnOrderedJob) {
-  WorkerPool pool(2, {});
+  WorkerPool pool{std::vector<Place>(2)};
   std::atomic<std::thread::id> granted;
   std::latch hasRefused(1);
   uint64_t done = 0;
@@ -124,7 +124,7 @@ TEST(WorkerPool, AThreadThatIsRefusedLeavesNoGapInAnOrderedJob) {
 }
 
 TEST(WorkerPool, AHelpingThreadTakesAWorkersPlace) {
-  WorkerPool pool(2, {});
+  WorkerPool pool{std::vector<Place>(2)};
   std::atomic<int> running = 0;
   std::atomic<bool> wasCrowded = false;
   Calls job(pool, {200, 8}, [&](uint64_t) {
@@ -138,7 +138,7 @@ TEST(WorkerPool, AHelpingThreadTakesAWorkersPlace) {
 }
 
 TEST(WorkerPool, KeepsAHostThreadFromAJobThatDoesNotSuitIt) {
-  WorkerPool pool(4, {});
+  WorkerPool pool{std::vector<Place>(4)};
   const std::thread::id host = std::this_thread::get_id();
   for (int round = 0; round < 100; ++round) {
     Calls job(pool, {.parts = 8, .width = 4, .suitsHostThread = false},
@@ -149,9 +149,9 @@ TEST(WorkerPool, KeepsAHostThreadFromAJobThatDoesNotSuitIt) {
 }
 
 TEST(WorkerPool, SharesOutABriefJobThatProvesLong) {
-  WorkerPool pool(2, {});
+  WorkerPool pool{std::vector<Place>(2)};
   std::latch lastTwo(2);
-  Calls(pool, {.parts = 3, .width = 2, .isBrief = true}, [&](uint64_t part) {
+  Calls(pool, {.parts = 3, .width = 2, .paidFor = 1}, [&](uint64_t part) {
     if (part == 0) {
       std::this_thread::sleep_for(1ms);
     } else {
@@ -161,8 +161,62 @@ TEST(WorkerPool, SharesOutABriefJobThatProvesLong) {
   EXPECT_TRUE(lastTwo.try_wait());
 }
 
+TEST(WorkerPool, TwoJobsThatEachNeedEveryWorkerTakeTurns) {
+  WorkerPool pool{std::vector<Place>(192)};
+  for (int round = 0; round < 3; ++round) {
+    std::deque<std::latch> everyone;
+    std::deque<Calls> jobs;
+    for (const unsigned width : {192, 100, 100, 7}) {
+      std::latch& own = everyone.emplace_back(width);
+      jobs.emplace_back(pool, Partition{.parts = width, .width = 192, .isOrdered = true, .needsWholeTeam = true},
+                        [&own](uint64_t) { own.arrive_and_wait(); });
+    }
+    std::ranges::for_each(jobs, &Calls::wait);
+  }
+}
+
+TEST(WorkerPool, ServesManyHostThreadsAtOnce) {
+  for (const unsigned size : {2, 192}) {
+    WorkerPool pool{std::vector<Place>(size)};
+    std::vector<std::jthread> hosts;
+    hosts.reserve(6);
+    for (unsigned host = 0; host < 6; ++host) {
+      hosts.emplace_back([&, host] {
+        for (unsigned round = 0; round < 300; ++round) {
+          std::vector<int> counts(1 + round * (host + 3) % 300);
+          Calls job(pool, {counts.size(), size, 1 + round % 5 * host}, [&](uint64_t part) { ++counts[part]; });
+          if ((round + host) % 3 != 0) {
+            pool.help(job.place(), job.status);
+          }
+          job.wait();
+          ASSERT_EQ(std::ranges::count(counts, 1), counts.size());
+        }
+      });
+    }
+  }
+}
+
+TEST(WorkerPool, RunsATaskNowEvenIfEveryWorkerIsHeld) {
+  struct Counting final : Task {
+    void run(Parts parts, Workspace& /*workspace*/) override { done += parts.end - parts.first; }
+    std::atomic<uint64_t> done = 0;
+  } task;
+  WorkerPool pool{std::vector<Place>(2)};
+  std::latch areHeld(3);
+  std::latch mayLeave(1);
+  Calls holder(pool, {2, 2}, [&](uint64_t) {
+    areHeld.count_down();
+    mayLeave.wait();
+  });
+  areHeld.arrive_and_wait();
+  pool.runNow(task, {100, 2});
+  EXPECT_EQ(task.done, 100);
+  mayLeave.count_down();
+  holder.wait();
+}
+
 TEST(WorkerPool, PassesOnWhatAPartThrows) {
-  WorkerPool pool(4, {});
+  WorkerPool pool{std::vector<Place>(4)};
   for (const unsigned width : {1, 4}) {
     Calls job(pool, {100, width}, [](uint64_t part) {
       if (part == 60) {

@@ -156,7 +156,7 @@ class ThreadExecutor final : public Executor {
  public:
   compiler::Variant::Form form() const override { return compiler::Variant::Form::Item; }
 
-  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool /*isBrief*/) const override {
+  Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, unsigned /*paidFor*/) const override {
     const uint64_t groups = volume(launch.groupCount);
     const bool needsWholeTeam = needsAllGroupsAtOnce(launch, needs, workers);
     const unsigned width =

@@ -197,6 +197,11 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
   return step.done(std::move(code));
 }
 
+bool isCodeCached(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                  const compiler::Variant& variant) {
+  return isInCache(keyOf(programDigest, kernel, variant));
+}
+
 TuningProgress recallTuning(std::string_view programDigest, const compiler::KernelSignature& kernel,
                             const compiler::Variant& variant) {
   const std::optional<std::string> entry =

@@ -2,6 +2,7 @@
 
 // The compiler's slow steps, by way of the disk cache, the log and the timeline.
 
+#include <chrono>
 #include <span>
 #include <string>
 
@@ -21,6 +22,9 @@ class Compiling {
 
 void guardCompilesAgainstFork();
 
+/// Code from the disk cache says nothing of what a compile costs.
+inline constexpr std::chrono::steady_clock::duration kLeastCompileTime = std::chrono::milliseconds(5);
+
 // Call these while a `Compiling` lives.
 compiler::BuildResult buildSource(std::string_view source, std::string_view options);
 compiler::BuildResult compileSource(std::string_view source, std::string_view options,
@@ -32,6 +36,10 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
                          const compiler::KernelSignature& kernel, const compiler::Variant& variant);
 compiler::Work estimateWork(const compiler::Program& program, std::string_view programDigest,
                             const compiler::KernelSignature& kernel, const compiler::Variant& variant);
+
+/// Whether `generateCode` would only have to read it.
+bool isCodeCached(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                  const compiler::Variant& variant);
 
 /// How far the search for a variant's best schedule has got.
 struct TuningProgress {

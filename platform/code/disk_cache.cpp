@@ -44,9 +44,10 @@ struct Entry {
   fs::file_time_type lastUse;
 };
 
-fs::path pathOf(std::string_view key) {
+fs::path pathOf(std::string_view key, std::string_view kind) {
   const std::string name = digestOf(driverVersion() + digestOf(key));
-  return fs::path(settings().cacheFolder) / name.substr(0, kShelfNameLength).append(kShelfExtension) / name;
+  return fs::path(settings().cacheFolder) / name.substr(0, kShelfNameLength).append(kShelfExtension) /
+         fs::path(name).replace_extension(kind);
 }
 
 /// It covers the name too, so an entry is no good under another.
@@ -81,7 +82,7 @@ std::vector<Entry> filesIn(const fs::path& folder) {
 /// Half-written ones too, whose names have a suffix.
 std::vector<Entry> entriesOn(const fs::path& shelf) {
   std::vector<Entry> entries = filesIn(shelf);
-  std::erase_if(entries, [](const Entry& entry) { return !isDigest(entry.path.stem()); });
+  std::erase_if(entries, [](const Entry& entry) { return !isDigest(entry.path.stem().stem()); });
   return entries;
 }
 
@@ -109,30 +110,17 @@ std::vector<Entry> allEntries() {
 void makeRoom(const fs::path& shelf, uint64_t neededBytes) {
   std::vector<Entry> entries = entriesOn(shelf);
   std::ranges::sort(entries, std::greater(), &Entry::lastUse);
+
   for (const Entry& entry : entries) {
     neededBytes += entry.bytes;
+
     if (neededBytes > kShelfLimitBytes) {
       unlink(entry.path.c_str());
     }
   }
 }
 
-void makePrivateFolder(const fs::path& folder) {
-  if (mkdir(folder.c_str(), 0700) != 0 && errno == ENOENT && folder.has_relative_path()) {
-    makePrivateFolder(folder.parent_path());
-    mkdir(folder.c_str(), 0700);
-  }
-}
-
-}  // namespace
-
-bool isCacheEnabled() { return settings().usesCache && !settings().cacheFolder.empty(); }
-
-std::optional<std::string> readCache(std::string_view key) {
-  if (!isCacheEnabled()) {
-    return std::nullopt;
-  }
-  const fs::path path = pathOf(key);
+std::optional<std::string> readEntry(const fs::path& path) {
   const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   struct stat status{};
   // An entry is native code, so one that another user could have written is not to be trusted.
@@ -150,11 +138,39 @@ std::optional<std::string> readCache(std::string_view key) {
   return content.erase(0, kDigestLength);
 }
 
-void writeCache(std::string_view key, std::string_view value) {
+void makePrivateFolder(const fs::path& folder) {
+  if (mkdir(folder.c_str(), 0700) != 0 && errno == ENOENT && folder.has_relative_path()) {
+    makePrivateFolder(folder.parent_path());
+    mkdir(folder.c_str(), 0700);
+  }
+}
+
+}  // namespace
+
+bool isCacheEnabled() { return settings().usesCache && !settings().cacheFolder.empty(); }
+
+std::optional<std::string> readCache(std::string_view key, std::string_view kind) {
+  return isCacheEnabled() ? readEntry(pathOf(key, kind)) : std::nullopt;
+}
+
+bool isInCache(std::string_view key) { return isCacheEnabled() && access(pathOf(key, {}).c_str(), R_OK) == 0; }
+
+std::vector<std::string> readAllCached(std::string_view kind) {
+  std::vector<std::string> values;
+  for (const Entry& entry : isCacheEnabled() ? allEntries() : std::vector<Entry>()) {
+    if (std::optional<std::string> value =
+            entry.path.extension().string() == "." + std::string(kind) ? readEntry(entry.path) : std::nullopt) {
+      values.push_back(std::move(*value));
+    }
+  }
+  return values;
+}
+
+void writeCache(std::string_view key, std::string_view value, std::string_view kind) {
   if (!isCacheEnabled() || kDigestLength + value.size() > kShelfLimitBytes) {
     return;
   }
-  const fs::path path = pathOf(key);
+  const fs::path path = pathOf(key, kind);
   const std::string content = checksumOf(path, value).append(value);
   makePrivateFolder(path.parent_path());
   makeRoom(path.parent_path(), content.size());

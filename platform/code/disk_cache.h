@@ -7,14 +7,19 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weft::platform {
 
 inline constexpr uint64_t kCacheLimitBytes = uint64_t{1} << 30;
 
 bool isCacheEnabled();
-std::optional<std::string> readCache(std::string_view key);
-void writeCache(std::string_view key, std::string_view value);
+// Entries that have a `kind`, which is a word, can be listed.
+std::optional<std::string> readCache(std::string_view key, std::string_view kind = {});
+void writeCache(std::string_view key, std::string_view value, std::string_view kind = {});
+bool isInCache(std::string_view key);
+/// Whichever build of Weft wrote them.
+std::vector<std::string> readAllCached(std::string_view kind);
 
 struct CacheUsage {
   uint64_t entries = 0;

@@ -14,6 +14,14 @@ namespace weft::platform {
 class Executable : public std::enable_shared_from_this<Executable> {
  public:
   explicit Executable(std::shared_ptr<const compiler::Program> program);
+  ~Executable();
+
+  /// Tells the kernels what earlier processes learnt, and starts the compiles that those left undone.
+  void recall();
+  /// Leaves what has been learnt for later processes. That also happens on destruction and at exit.
+  void remember() noexcept;
+  /// Compiles, for the disk cache, all that the kernels have been seen to need. Returns how many variants that was.
+  unsigned finishTuning();
 
   /// Null if there is no such kernel. The result keeps the executable alive.
   std::shared_ptr<KernelCode> kernel(std::string_view name);
@@ -36,8 +44,9 @@ class Executable : public std::enable_shared_from_this<Executable> {
 
   const std::string& digest();
 
-  /// Runs `work` on the thread for compiles, unless this has gone by then or the system refuses.
-  void improveInBackground(std::function<void()> work);
+  /// Runs `work` on a thread for compiles, unless this has gone by then or the system refuses. `heat` is of a kernel of
+  /// this. Null says that someone is waiting.
+  void improveInBackground(std::function<void()> work, std::shared_ptr<const std::atomic<Clock::rep>> heat);
 
  private:
   const std::shared_ptr<const compiler::Program> program_;
@@ -47,6 +56,13 @@ class Executable : public std::enable_shared_from_this<Executable> {
   std::string digest_;
   std::mutex constructing_;
   std::atomic<bool> needsConstruction_ = false;
+  std::atomic<bool> keepsLedger_ = false;
 };
+
+/// A full variant that cannot be compiled is only reported, since the quick one goes on. Returns whether it could.
+bool reportFailureOf(const std::function<void()>& compile);
+
+/// `finishTuning` for every program in the disk cache.
+uint64_t finishAllTuning();
 
 }  // namespace weft::platform

@@ -70,7 +70,20 @@ Size3 Assumptions::assumeSize(const Facts& facts, size_t first) {
   return {assume(facts, first), assume(facts, first + 1), assume(facts, first + 2)};
 }
 
-void FactHistory::observe(const Facts& facts) {
+Facts FactHistory::latest() const {
+  Facts facts(runs_.size() - Facts::kFirstArgument);
+  std::ranges::transform(runs_, facts.words.begin(), &Run::value);
+  return facts;
+}
+
+void FactHistory::compareWith(const Recipe& earlier) {
+  for (size_t word = 0; word < runs_.size(); ++word) {
+    isUnsteady_[word] = isUnsteady_[word] || earlier.isUnsteady[word] || earlier.facts.words[word] != runs_[word].value;
+  }
+}
+
+bool FactHistory::observe(const Facts& facts) {
+  bool isNew = false;
   if (runs_.empty()) {
     isUnsteady_.resize(facts.words.size());
     runs_.reserve(facts.words.size());
@@ -80,11 +93,13 @@ void FactHistory::observe(const Facts& facts) {
   }
   for (size_t word = 0; word < runs_.size(); ++word) {
     if (runs_[word].value != facts.words[word]) {
+      isNew |= word < Facts::kGlobalSize || !isUnsteady_[word];
       isUnsteady_[word] = isUnsteady_[word] || launches_ - runs_[word].firstLaunch < kSteadyLaunches;
       runs_[word] = {facts.words[word], launches_};
     }
   }
   ++launches_;
+  return isNew;
 }
 
 }  // namespace weft::platform

@@ -72,11 +72,28 @@ class Assumptions {
   compiler::LaunchFacts unpacked_;
 };
 
+/// All that it takes to make the same `Assumptions` in another process. It has no contents, which may be secret.
+struct Recipe {
+  Facts facts;
+  Assumptions::Depth depth;
+  std::vector<bool> isUnsteady;
+
+  Assumptions assumptionsFor(const compiler::KernelSignature& kernel) const {
+    return {kernel, facts, depth, isUnsteady};
+  }
+};
+
 /// Finds the facts that change from launch to launch, such as a loop counter.
 class FactHistory {
  public:
-  void observe(const Facts& facts);
+  /// Returns whether they differ from the last launch in anything that had been steady.
+  bool observe(const Facts& facts);
+  /// What differs from a launch in an earlier process is likely to differ in the next too.
+  void compareWith(const Recipe& earlier);
+
   uint64_t launches() const { return launches_; }
+  /// Those of the latest launch.
+  Facts latest() const;
   const std::vector<bool>& isUnsteady() const { return isUnsteady_; }
 
  private:

@@ -1,8 +1,10 @@
 #include "platform/code/kernel_code.h"
 
+#include <thread>
 #include "executors/system/per_process.h"
 #include "platform/code/compiling.h"
 #include "platform/code/executable.h"
+#include "platform/code/search_watch.h"
 #include "platform/platform.h"
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
@@ -14,13 +16,6 @@ using namespace std::chrono_literals;
 using Depth = Assumptions::Depth;
 using Effort = compiler::Variant::Effort;
 
-/// A quick variant from the disk cache says nothing of what a compile costs.
-constexpr Clock::duration kLeastCompileTime = 5ms;
-
-/// A kernel whose launches keep differing gets variants that assume less and less, and the last serves them all.
-constexpr unsigned kVariantsOnValues = 6;
-constexpr unsigned kMostVariants = 16;
-
 /// Most kernels see only one local size and one image format. Code for any is slower, and for every format takes
 /// several times as long to compile.
 constexpr unsigned kQuickVariantsOnShape = 2;
@@ -29,6 +24,8 @@ constexpr unsigned kQuickVariantsOnFormats = 4;
 /// Code for an argument's contents is compiled again in every process, so they must have lasted for several compiles.
 constexpr unsigned kMostVariantsOnContents = 3;
 constexpr unsigned kCompilesBeforeContents = 4;
+/// Contents that have changed so often without ever lasting are not worth reading at each launch.
+constexpr unsigned kMostContentChanges = 1000;
 
 /// Few launches with less than this run for long, so they are spared the time of an estimate.
 constexpr uint64_t kManyItemsPerWorker = 1 << 14;
@@ -48,10 +45,6 @@ bool mayTune(const compiler::Variant& variant) {
          variant.options.schedule == compiler::Schedule() && variant.options.disabled.empty();
 }
 
-Depth depthOfVariant(unsigned number) {
-  return number <= kVariantsOnValues ? Depth::Values : number < kMostVariants ? Depth::Shape : Depth::Cheap;
-}
-
 }  // namespace
 
 uint64_t KernelCode::ownLocalBytes(const Facts& facts) {
@@ -59,7 +52,8 @@ uint64_t KernelCode::ownLocalBytes(const Facts& facts) {
   return (any != nullptr ? *any : quickFor(facts)).native->localBytes;
 }
 
-const KernelCode::Variant& KernelCode::select(const Facts& facts, uint64_t itemsPerWorker) {
+const KernelCode::Variant& KernelCode::select(const Facts& facts, uint64_t itemsPerWorker,
+                                              std::span<const Ref<Memory>> buffers) {
   if (purposeOf(signature_) == compiler::Variant::Purpose::Debug) {
     return findOrCompile(full_, facts, Depth::Cheap);  // There is nothing better to wait for.
   }
@@ -67,13 +61,25 @@ const KernelCode::Variant& KernelCode::select(const Facts& facts, uint64_t items
     return findOrCompile(full_, facts, Depth::Values);
   }
   std::unique_lock lock(mutex_);
-  history_.observe(facts);
-  const bool isFirst = history_.launches() == 1;
+  const bool isNew = history_.observe(facts);
+  const uint64_t launches = history_.launches();
+  const bool hasLesson = !remembered_.empty();
   lock.unlock();
-  if (isFirst && settings().specialize == Settings::Specialize::Background) {
-    specializeIfLong(facts, itemsPerWorker);
-  }
   const Variant* full = findFull(facts);
+  // Launches that stay quick do not ask the disk each time.
+  if (full == nullptr && hasLesson && (isNew || std::has_single_bit(launches))) {
+    full = loadRemembered(facts);
+  }
+  if (launches == 1 && settings().specialize == Settings::Specialize::Background) {
+    std::vector<uint64_t> numbers;
+    std::ranges::transform(buffers, std::back_inserter(numbers),
+                           [](const Ref<Memory>& each) { return each->serialNumber(); });
+    const bool isCandidate = continuesSearch(executable_.digest(), signature_.name, std::move(numbers));
+    if (full == nullptr) {
+      prepareFirstLaunch(facts, isCandidate || isLong(facts, itemsPerWorker));
+      full = findFull(facts);
+    }
+  }
   return full != nullptr ? *full : quickFor(facts);
 }
 
@@ -134,19 +140,21 @@ const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& as
   return variants_.back();
 }
 
-void KernelCode::noteQuickTime(Clock::duration time, const Facts& facts) {
-  const Clock::duration total(quickTime_.fetch_add(time.count(), std::memory_order_relaxed) + time.count());
-  const unsigned here = executors::processGeneration();
-  if (total < std::max(compileTime_.load(), kLeastCompileTime) || specializingIn_ == here ||
-      specializations_ >= kMostVariants || settings().specialize != Settings::Specialize::Background ||
-      specializingIn_.exchange(here) == here) {
-    return;
+void KernelCode::noteQuickTime(Clock::duration time, unsigned threads, const Facts& facts) try {
+  lost_.fetch_add(time.count() / threads, std::memory_order_relaxed);
+  news_.fetch_add(time.count(), std::memory_order_relaxed);
+  const Clock::duration total(quickTime_->fetch_add(time.count(), std::memory_order_relaxed) + time.count());
+  if (total >= std::max(compileTime_.load(), kLeastCompileTime) &&
+      settings().specialize == Settings::Specialize::Background && specializingIn_ != executors::processGeneration() &&
+      findFull(facts) == nullptr && want(facts)) {
+    executable_.improveInBackground([this] { compileWanted(); }, quickTime_);
   }
-  try {
-    executable_.improveInBackground([this, copy = std::make_shared<const Facts>(facts)] { specialize(*copy); });
-  } catch (const std::bad_alloc&) {
-    specializations_ = kMostVariants;
-  }
+} catch (const std::bad_alloc&) {
+  specializations_ = kMostVariants;
+}
+
+bool KernelCode::caresForContents() const {
+  return purposeOf(signature_) == compiler::Variant::Purpose::Run && contentChanges_ < kMostContentChanges;
 }
 
 const KernelCode::Variant* KernelCode::findForContents(const Facts& facts) try {
@@ -162,8 +170,13 @@ void KernelCode::noteContents(Clock::duration time, const Facts& facts) try {
     return;
   }
   std::unique_lock lock(mutex_);
-  timeOnLastContents_ = facts.contents == lastContents_ ? timeOnLastContents_ + time : Clock::duration();
-  lastContents_ = facts.contents;
+  if (facts.contents == lastContents_) {
+    timeOnLastContents_ += time;
+  } else {
+    contentChanges_ += onContents_ == nullptr ? 1 : 0;
+    timeOnLastContents_ = {};
+    lastContents_ = facts.contents;
+  }
   if (timeOnLastContents_ < kCompilesBeforeContents * std::max(compileTime_.load(), kLeastCompileTime)) {
     return;
   }
@@ -172,56 +185,32 @@ void KernelCode::noteContents(Clock::duration time, const Facts& facts) try {
   ++variantsOnContents_;
   const Assumptions assumptions(signature_, facts, Depth::Contents, history_.isUnsteady());
   lock.unlock();
-  executable_.improveInBackground([this, assumptions] { compile(onContents_, assumptions); });
+  executable_.improveInBackground([this, assumptions] { compile(onContents_, assumptions); }, quickTime_);
 } catch (const std::bad_alloc&) {
   variantsOnContents_ = kMostVariantsOnContents;
 }
 
 /// A quick variant would only be compiled to be replaced, and the compile would take a core from the launch.
-void KernelCode::specializeIfLong(const Facts& facts, uint64_t itemsPerWorker) {
+bool KernelCode::isLong(const Facts& facts, uint64_t itemsPerWorker) try {
   if (itemsPerWorker < kManyItemsPerWorker || quick_ != nullptr) {
-    return;
+    return false;
   }
   const Compiling compiling;
-  try {
-    // It knows no values, so that one estimate in the disk cache serves every run.
-    const compiler::Variant general = variantFor(Effort::Quick, Assumptions(signature_, facts, Depth::Cheap));
-    if (!rivalsACompile(executable_.estimateWork(signature_, general), itemsPerWorker)) {
-      return;
-    }
-  } catch (const std::exception&) {
-    return;  // The quick variant may be in the cache, and otherwise meets the same fault and reports it.
-  }
-  specialize(facts);
+  // It knows no values, so that one estimate in the disk cache serves every run.
+  const compiler::Variant general = variantFor(Effort::Quick, Assumptions(signature_, facts, Depth::Cheap));
+  return rivalsACompile(executable_.estimateWork(signature_, general), itemsPerWorker);
+} catch (const std::exception&) {
+  return false;  // The quick variant may be in the cache, and otherwise meets the same fault and reports it.
 }
 
-void KernelCode::specialize(const Facts& facts) {
-  try {
-    if (findFull(facts) == nullptr) {
-      std::unique_lock lock(mutex_);
-      const Assumptions assumptions(signature_, facts, depthOfVariant(++specializations_), history_.isUnsteady());
-      lock.unlock();
-      compile(full_, assumptions);
-    }
-  } catch (...) {
-    // The quick variant goes on giving the right results.
-    specializations_ = kMostVariants;
-    report(nullptr, "the compile of a full variant failed", Error::from(std::current_exception()));
-  }
-  quickTime_ = 0;
-  specializingIn_ = kNowhere;
-}
-
-bool KernelCode::promisesToEndWithin(Clock::duration time, uint64_t workItems) const {
+std::optional<Clock::duration> KernelCode::expectedTime(uint64_t workItems) const {
   Picoseconds::rep total = 0;
-  return !__builtin_mul_overflow(timePerItem_.load(std::memory_order_relaxed).count(), workItems, &total) &&
-         Picoseconds(total) < time;
-}
-
-Clock::duration KernelCode::lastTimeFor(uint64_t workItems) const {
   const Picoseconds each = timePerItem_.load(std::memory_order_relaxed);
-  const double seconds = each == Picoseconds::max() ? 0 : std::chrono::duration<double>(each).count() * workItems;
-  return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(seconds, 1e6)));
+  if (each == Picoseconds::max()) {
+    return std::nullopt;
+  }
+  return std::chrono::duration_cast<Clock::duration>(
+      __builtin_mul_overflow(each.count(), workItems, &total) ? Picoseconds::max() : Picoseconds(total));
 }
 
 void KernelCode::noteLaunch(uint64_t workItems, Clock::duration time) {

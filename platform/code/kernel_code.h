@@ -8,7 +8,9 @@
 #include "compiler/native.h"
 #include "executors/system/waiting.h"
 #include "platform/code/facts.h"
+#include "platform/code/ledger.h"
 #include "platform/code/tuner.h"
+#include "platform/memory/memory.h"
 
 namespace weft::platform {
 
@@ -21,6 +23,9 @@ class Executable;
 /// The first launch waits for a quick variant that assumes next to nothing. Once the kernel has run for about as long
 /// as that took, a full variant for the launch in hand compiles in the background. A first launch that is likely to
 /// run so long waits for a full variant instead.
+///
+/// A short process may end before its compiles do, so it leaves a `Lesson`. The next starts them as soon as the program
+/// is built, and a launch waits once the kernel has lost as long as the compile takes.
 class KernelCode {
  public:
   struct Variant {
@@ -40,24 +45,34 @@ class KernelCode {
   /// The kernel's own share of the local arena. Of `facts`, only the cheap ones and the formats need be known yet.
   uint64_t ownLocalBytes(const Facts& facts);
   /// The best variant for a new launch, which is compiled if there is none.
-  const Variant& select(const Facts& facts, uint64_t itemsPerWorker);
+  const Variant& select(const Facts& facts, uint64_t itemsPerWorker, std::span<const Ref<Memory>> buffers);
 
   /// Changes when a full variant is added.
   const Variant* newestFull() const { return full_.load(std::memory_order_acquire); }
   const Variant* findFull(const Facts& facts) const { return find(full_, facts); }
   /// Tells of time spent in a quick variant.
-  void noteQuickTime(Clock::duration time, const Facts& facts);
+  /// `time` is that of all `threads` together.
+  void noteQuickTime(Clock::duration time, unsigned threads, const Facts& facts);
 
+  /// Whether there is, or may yet be, a variant that knows contents.
+  bool caresForContents() const;
   /// A variant that also knows `facts.contents`, or null.
   const Variant* findForContents(const Facts& facts);
   /// Tells of a launch's contents, and of the time that it spent in a variant that did not know them.
   void noteContents(Clock::duration time, const Facts& facts);
 
-  /// Judging by the last launch.
-  bool promisesToEndWithin(Clock::duration time, uint64_t workItems) const;
-  /// The time of all its threads together, or none if there has been no launch.
-  Clock::duration lastTimeFor(uint64_t workItems) const;
+  /// The time of all its threads together, judging by the last launch, if there has been one.
+  std::optional<Clock::duration> expectedTime(uint64_t workItems) const;
   void noteLaunch(uint64_t workItems, Clock::duration time);
+
+  void learn(Lesson lesson);
+  /// Starts the compile that the lesson says was left undone, if it has been earned.
+  void resume();
+  Lesson lesson();
+  /// How much it would cost the next process not to hear what has happened since this was last called.
+  Clock::duration takeNews() { return Clock::duration(news_.exchange(0)); }
+  /// Returns how many of them were not in the disk cache.
+  unsigned compileForCache(const std::vector<Recipe>& recipes);
 
  private:
   using Picoseconds = std::chrono::duration<uint64_t, std::pico>;
@@ -68,8 +83,18 @@ class KernelCode {
   const Variant& quickFor(const Facts& facts);
   compiler::Variant variantFor(compiler::Variant::Effort effort, const Assumptions& assumptions) const;
   const Variant& compile(List& list, const Assumptions& assumptions);
-  void specializeIfLong(const Facts& facts, uint64_t itemsPerWorker);
-  void specialize(const Facts& facts);
+  bool isLong(const Facts& facts, uint64_t itemsPerWorker);
+
+  // Which full variants to compile, and when, in this process and across processes: see specializing.cpp.
+  const Variant* loadRemembered(const Facts& facts);
+  /// Compiles a full variant if it `mustBeFull`, or waits a while for one that is overdue.
+  void prepareFirstLaunch(const Facts& facts, bool mustBeFull);
+  bool isCached(const Recipe& recipe) const;
+  /// Needs `mutex_`.
+  Recipe recipeFor(const Facts& facts) const;
+  /// Returns whether it is now for the caller to have `compileWanted` called: no other variant is wanted yet.
+  bool want(const Facts& facts);
+  void compileWanted();
 
   Executable& executable_;
   const compiler::KernelSignature& signature_;
@@ -78,21 +103,34 @@ class KernelCode {
   List full_ = nullptr;
   List onContents_ = nullptr;
   std::mutex waitedForCompile_;
-  executors::BriefMutex mutex_;  ///< For the four below, and for adding to the lists.
+  executors::BriefMutex mutex_;  ///< For all down to the atomics, and for adding to the lists.
   std::deque<Variant> variants_;
   FactHistory history_;
   std::string lastContents_;
   Clock::duration timeOnLastContents_{};
+  std::vector<Recipe> recipes_;     ///< Of this process.
+  std::vector<Recipe> remembered_;  ///< Of earlier ones, and not yet used in this.
+  Clock::duration needed_{};
+  std::optional<Recipe> wanted_;  ///< Until a thread starts on it.
+  std::optional<Clock::time_point> compilingSince_;
+  Clock::duration waited_{};
 
   std::atomic<Clock::duration> compileTime_{};
-  std::atomic<Clock::rep> quickTime_ = 0;
+  /// Since the last full variant: the time of all threads in quick ones, and `Lesson::lost`.
+  const std::shared_ptr<std::atomic<Clock::rep>> quickTime_ = std::make_shared<std::atomic<Clock::rep>>(0);
+  std::atomic<Clock::rep> lost_ = 0;
+  std::atomic<Clock::rep> news_ = 0;
   std::atomic<unsigned> specializations_ = 0;
   std::atomic<unsigned> variantsOnContents_ = 0;
+  std::atomic<unsigned> contentChanges_ = 0;
   /// The `processGeneration` in which a background compile is under way, if one is.
   std::atomic<unsigned> specializingIn_ = kNowhere;
   std::atomic<Picoseconds> timePerItem_ = Picoseconds::max();
 
   static constexpr unsigned kNowhere = UINT32_MAX;
+  /// A kernel whose launches keep differing gets variants that assume less and less, and the last serves them all.
+  static constexpr unsigned kVariantsOnValues = 6;
+  static constexpr unsigned kMostVariants = 16;
 };
 
 }  // namespace weft::platform

@@ -10,13 +10,11 @@
 namespace weft::platform {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Tuning takes at most one part in so many of a variant's running time.
 constexpr int kPartsOfRunTime = 20;
 
-/// Code from the disk cache says nothing of what a compile costs.
-constexpr Clock::duration kLeastCompileTime = 10ms;
+/// A trial waits for every kernel that is still in a quick variant.
+const auto kCold = std::make_shared<const std::atomic<Clock::rep>>(0);
 
 compiler::Variant following(compiler::Variant variant, const std::string& schedule) {
   variant.options.schedule = compiler::Schedule::parse(schedule);
@@ -33,7 +31,7 @@ Tuner::Tuner(Executable& executable, const compiler::KernelSignature& signature,
       progress_(recallTuning(executable.digest(), signature, variant_)) {
   const Clock::time_point start = Clock::now();
   const std::string code = executable_.generateCode(signature_, following(variant_, progress_.schedule));
-  compileTime_ = std::max(Clock::now() - start, kLeastCompileTime);
+  compileTime_ = std::max(Clock::now() - start, 2 * kLeastCompileTime);
   triedCode_.insert(digestOf(code));
   first_ = executable_.load(code);
   champion_ = first_.get();
@@ -55,7 +53,7 @@ void Tuner::noteTime(Clock::duration time) {
       !nextTrial_.compare_exchange_strong(due, kNever)) {
     return;
   }
-  executable_.improveInBackground([this] { prepareTrial(); });
+  executable_.improveInBackground([this] { prepareTrial(); }, kCold);
 }
 
 void Tuner::prepareTrial() {
@@ -96,7 +94,7 @@ void Tuner::record(const Turn& turn, uint64_t workItems, Clock::duration time) {
   challenger_ = nullptr;
   spent_ += std::chrono::duration_cast<Clock::duration>(contest_.loss());
   lock.unlock();
-  executable_.improveInBackground([this, isBetter] { finishTrial(isBetter); });
+  executable_.improveInBackground([this, isBetter] { finishTrial(isBetter); }, kCold);
 }
 
 void Tuner::finishTrial(bool isBetter) {

@@ -9,7 +9,10 @@
 namespace weft::platform {
 
 Command::Command(Queue& queue, cl_command_type type, std::unique_ptr<Work> work)
-    : Event(queue.context(), type, CL_QUEUED), queue_(queue), work_(std::move(work)), isTimed_(queue.isTimed()) {
+    : Event(queue.context(), type, CL_QUEUED, queue.mutex()),
+      queue_(queue),
+      work_(std::move(work)),
+      isTimed_(queue.isTimed()) {
   if (isTimed_) {
     times_.queued = Clock::now();
   }
@@ -69,7 +72,9 @@ void Command::dependOn(Event& event) {
 }
 
 bool Command::unblock(cl_int status) {
-  isDoomed_ |= status < 0;
+  if (status < 0) {
+    isDoomed_ = true;
+  }
   return --blockers_ == 0;
 }
 
@@ -161,7 +166,7 @@ void Command::abandon(const Error& error) {
 void Command::finish(cl_int status, ReadyCommands& ready) {
   const DestructionElsewhere elsewhere;
   takeWork().reset();
-  GraphLock lock;
+  GraphLock lock(mutex_);
   // Whoever sees the command end may release the context or exit before this thread has handed on the callbacks.
   std::optional<DueCallback> due;
   if (hasCallbacks_ || context().hasDestructorCallbacks()) {

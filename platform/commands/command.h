@@ -45,7 +45,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   friend class Queue;
   friend class ReadyCommands;
 
-  // These need the graph's lock.
+  /// Needs the lock of `event`.
   void dependOn(Event& event);
   /// Returns whether the command is now ready.
   bool unblock(cl_int status);
@@ -69,9 +69,9 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   std::unique_ptr<Work> work_;
   Command* nextReady_ = nullptr;
   uint64_t position_ = 0;
-  uint32_t blockers_ = 0;
-  executors::BriefMutex workMutex_;  ///< Keeps `work_` from going while another thread asks what it uses.
-  bool isDoomed_ = false;
+  std::atomic<uint32_t> blockers_ = 1;  ///< One stands for its being enqueued.
+  executors::BriefMutex workMutex_;     ///< Keeps `work_` from going while another thread asks what it uses.
+  std::atomic<bool> isDoomed_ = false;
   bool followsAll_ = false;  ///< It depends on every command before it in its queue.
   const bool isTimed_;
   Times times_;

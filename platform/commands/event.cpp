@@ -34,7 +34,7 @@ cl_int Event::poll() { return status_; }
 
 cl_int Event::wait() {
   if (status_ > CL_COMPLETE) {
-    GraphLock lock;
+    GraphLock lock(mutex_);
     if (status_ > CL_COMPLETE) {
       hasSleepers_ = true;
       lock.unlock();
@@ -46,7 +46,7 @@ cl_int Event::wait() {
 
 void Event::addCallback(cl_int status, std::function<void(cl_int)> callback) {
   recoverFromFork();
-  GraphLock lock;
+  GraphLock lock(mutex_);
   callbacks_.push_back({status, std::move(callback)});
   hasCallbacks_ = true;
   Calls due = takeDueCallbacks();
@@ -57,7 +57,7 @@ void Event::addCallback(cl_int status, std::function<void(cl_int)> callback) {
 void Event::advance(cl_int status) {
   status_ = status;
   if (hasCallbacks_) {
-    GraphLock lock;
+    GraphLock lock(mutex_);
     Calls due = takeDueCallbacks();
     lock.unlock();
     post(std::move(due));
@@ -65,13 +65,14 @@ void Event::advance(cl_int status) {
 }
 
 Event::Calls Event::settle(cl_int status, GraphLock& lock, ReadyCommands& ready) {
+  // First, since a dependant in another queue may start and end as soon as it is unblocked.
+  status_.store(status, std::memory_order_release);
   for (Command* dependant : dependants_) {
     if (dependant->unblock(status)) {
       ready.push(*dependant);
     }
   }
   dependants_.clear();
-  status_.store(status, std::memory_order_release);
   Calls due = takeDueCallbacks();
   const bool hasSleepers = hasSleepers_;
   lock.unlock();
@@ -103,7 +104,7 @@ void UserEvent::finish(cl_int status) {
   recoverFromFork();
   const Ref<Event> self(this);
   ReadyCommands ready;
-  GraphLock lock;
+  GraphLock lock(mutex_);
   require(status_ > CL_COMPLETE, CL_INVALID_OPERATION, "the event's status has already been set");
   Calls due = settle(status, lock, ready);
   Command::startAll(ready);

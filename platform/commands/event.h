@@ -50,8 +50,8 @@ class Event : public ContextObject {
   /// Each with the status that it is to be given.
   using Calls = std::list<Callback>;
 
-  Event(Context& context, cl_command_type type, cl_int status)
-      : ContextObject(kKind, context), status_(status), type_(type) {}
+  Event(Context& context, cl_command_type type, cl_int status, executors::BriefMutex& mutex)
+      : ContextObject(kKind, context), status_(status), mutex_(mutex), type_(type) {}
 
   /// Moves to a status short of completion.
   void advance(cl_int status);
@@ -61,9 +61,11 @@ class Event : public ContextObject {
   void post(Calls calls);
 
   std::atomic<cl_int> status_;
+  executors::BriefMutex& mutex_;
 
  private:
   friend class Command;
+  friend class Queue;
 
   Calls takeDueCallbacks();
 
@@ -77,7 +79,7 @@ class Event : public ContextObject {
 
 class UserEvent final : public Event {
  public:
-  explicit UserEvent(Context& context) : Event(context, CL_COMMAND_USER, CL_SUBMITTED) {}
+  explicit UserEvent(Context& context) : Event(context, CL_COMMAND_USER, CL_SUBMITTED, userEventMutex()) {}
 
   void finish(cl_int status);
 };

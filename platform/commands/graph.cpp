@@ -11,43 +11,50 @@ using namespace std::chrono_literals;
 
 constexpr Clock::duration kForkPatience = 1s;
 
-alignas(64) executors::BriefMutex graphMutex;
+alignas(64) executors::BriefMutex forUserEvents;
 alignas(64) std::atomic<bool> hasOrphans;
+
+void lockGraph() {
+  Queue::lockAll();
+  forUserEvents.lock();
+}
+
+void unlockGraph() {
+  forUserEvents.unlock();
+  Queue::unlockAll();
+}
 
 void beforeFork() {
   const Clock::time_point deadline = Clock::now() + kForkPatience;
-  graphMutex.lock();
+  lockGraph();
   while (!Queue::startedCommands().empty() && Clock::now() < deadline) {
-    graphMutex.unlock();
+    unlockGraph();
     std::this_thread::sleep_for(1ms);
-    graphMutex.lock();
+    lockGraph();
   }
 }
 
 }  // namespace
 
-GraphLock::GraphLock() : unique_lock(graphMutex) {}
+executors::BriefMutex& userEventMutex() { return forUserEvents; }
 
 void guardGraphAgainstFork() {
-  const auto inParent = [] { graphMutex.unlock(); };
   const auto inChild = [] {
     hasOrphans = true;
-    graphMutex.unlock();
+    unlockGraph();
   };
-  pthread_atfork(beforeFork, inParent, inChild);
+  pthread_atfork(beforeFork, unlockGraph, inChild);
 }
 
 void recoverFromFork() {
   if (!hasOrphans.load(std::memory_order_relaxed)) {
     return;
   }
-  GraphLock lock;
-  if (hasOrphans.exchange(false)) {
-    const std::vector<Command*> orphans = Queue::startedCommands();
-    lock.unlock();
-    for (Command* orphan : orphans) {
-      orphan->abandon(Error(CL_OUT_OF_RESOURCES, "it was still running when the process forked"));
-    }
+  lockGraph();
+  const std::vector<Command*> orphans = hasOrphans.exchange(false) ? Queue::startedCommands() : std::vector<Command*>();
+  unlockGraph();
+  for (Command* orphan : orphans) {
+    orphan->abandon(Error(CL_OUT_OF_RESOURCES, "it was still running when the process forked"));
   }
 }
 

@@ -9,11 +9,11 @@
 
 namespace weft::platform {
 
-/// Guards every edge, and each queue's list of unfinished commands. No work or callback runs under it.
-class GraphLock : public std::unique_lock<executors::BriefMutex> {
- public:
-  GraphLock();
-};
+/// Each queue has a mutex for its list of unfinished commands and for the edges from them, and user events share one.
+/// No work or callback runs under such a lock, and no thread but one that forks holds two.
+using GraphLock = std::unique_lock<executors::BriefMutex>;
+
+executors::BriefMutex& userEventMutex();
 
 /// Makes `fork` wait a moment for running commands, so that the child inherits their results.
 void guardGraphAgainstFork();

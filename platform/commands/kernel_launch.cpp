@@ -22,13 +22,17 @@ using Kind = compiler::Argument::Kind;
 
 constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
 constexpr uint64_t kFewItemsPerWorker = 8;
+/// In judging whether a first launch is long. More workers would mostly wait for the same memory.
+constexpr unsigned kMostWorkersThatCount = 16;
 
 /// Room for the shapes and strides of a few tensors, and little enough to compare at every launch.
 constexpr uint64_t kMostKnownBytes = 256;
 
-/// Less than it costs to hand a launch to a worker, and less than it costs to share one among workers.
+/// Less than it costs to hand a launch to a worker.
 constexpr Clock::duration kAtOnceTime = std::chrono::microseconds(2);
-constexpr Clock::duration kBriefTime = std::chrono::microseconds(10);
+/// Of an atomic one, of which each work-item of a kernel with totals probably makes some.
+constexpr Clock::duration kLeastTimePerUpdate = std::chrono::nanoseconds(2);
+
 constexpr Extent kAnywhere{0, UINTPTR_MAX};
 
 /// The memory that one argument leads to.
@@ -67,7 +71,9 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
   if (code_->signature().prints) {
     flushHostOutput(stdout);  // This thread may be the one that has the stream locked.
   }
-  firstVariant_ = &code_->select(facts_, volume(range.globalSize) / device.computeUnits());
+  firstVariant_ =
+      &code_->select(facts_, volume(range.globalSize) / std::min(device.computeUnits(), kMostWorkersThatCount),
+                     {memories_.data(), memories_.size()});
   const compiler::KernelNeeds& needs = *firstVariant_->native;
   launch_.localScratchOffset = std::max(argumentsEnd, needs.localBytes);
   launch_.localArenaBytes = launch_.localScratchOffset + needs.localBytesPerItem * volume(launch_.localSize);
@@ -191,7 +197,7 @@ Placement KernelLaunch::place(unsigned workers) {
     const KernelCode::Variant* full = code_->findFull(facts_);
     variant = full != nullptr ? full : variant;
   }
-  if (variant->isFull && !smallArguments_.empty()) {
+  if (variant->isFull && !smallArguments_.empty() && code_->caresForContents()) {
     readContents();
     const KernelCode::Variant* knowing = code_->findForContents(facts_);
     variant = knowing != nullptr ? knowing : variant;
@@ -204,11 +210,13 @@ Placement KernelLaunch::place(unsigned workers) {
   compiler::KernelNeeds needs = *variant->native;
   needs.tileStep = variant->tuner ? variant->tuner->tileStep() : needs.tileStep;
   const uint64_t items = volume(launch_.globalSize);
+  expectedTime_ = code_->expectedTime(items);
   // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
-  runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && code_->promisesToEndWithin(kAtOnceTime, items) &&
+  runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && expectedTime_ && *expectedTime_ < kAtOnceTime &&
                 launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0 &&
                 executors::hasRoomForJobs();
-  plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
+  plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers,
+                         expectedTime_ ? executors::threadsPaidBy(*expectedTime_) : workers);
   plan_.subGroupSize = code_->signature().subGroupSize;
   if (runsAtOnce_ && plan_.partition.suitsHostThread) {
     return AtOnce{plan_.partition.parts};
@@ -267,13 +275,20 @@ void KernelLaunch::runWith(const compiler::NativeKernel& code, executors::Parts 
   if (code.totals != compiler::Totals()) {
     auto& own = workspace.stateOf<OwnTotals>();
     // The last launch may have been of another kind, but then costs this one little more than it took itself.
-    const Clock::duration time =
-        std::max(Clock::duration(progress_.time), code_->lastTimeFor(volume(launch_.globalSize)));
+    const Clock::duration time = std::max(Clock::duration(progress_.time),
+                                          expectedTime_.value_or(volume(launch_.globalSize) * kLeastTimePerUpdate));
     launch = &own.launchFor(launch_, code_->signature(), code.totals,
-                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / plan_.partition.width);
-    progress_.hasOwnTotals.store(true, std::memory_order_relaxed);
+                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / threads());
+    if (!progress_.hasOwnTotals.load(std::memory_order_relaxed)) {
+      progress_.hasOwnTotals = true;
+    }
   }
   executor_.run(*launch, code, plan_, parts, workspace);
+}
+
+unsigned KernelLaunch::threads() const {
+  const executors::Partition& partition = plan_.partition;
+  return std::max<uint64_t>(1, std::min<uint64_t>({partition.width, partition.paidFor, partition.parts}));
 }
 
 void KernelLaunch::leave(executors::Workspace& workspace) {
@@ -285,7 +300,7 @@ void KernelLaunch::leave(executors::Workspace& workspace) {
 void KernelLaunch::account(Clock::duration time) {
   progress_.time.fetch_add(time.count(), std::memory_order_relaxed);
   if (const KernelCode::Variant& variant = currentVariant(); !variant.isFull) {
-    code_->noteQuickTime(time, facts_);
+    code_->noteQuickTime(time, threads(), facts_);
   } else if (variant.tuner && !runsAtOnce_) {
     variant.tuner->noteTime(time);
   }

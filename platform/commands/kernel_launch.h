@@ -50,6 +50,8 @@ class KernelLaunch final : public Work {
   uint64_t layOutLocalArguments(const Kernel& kernel, const Device& device);
   void checkPrivateMemory() const;
   void readContents();
+  /// How many the launch starts with.
+  unsigned threads() const;
   const KernelCode::Variant& currentVariant();
   void runWith(const compiler::NativeKernel& code, executors::Parts parts, executors::Workspace& workspace);
   void runTuned(const KernelCode::Variant& variant, executors::Parts parts, executors::Workspace& workspace);
@@ -66,6 +68,7 @@ class KernelLaunch final : public Work {
   const bool argumentsLeadElsewhere_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;
+  std::optional<Clock::duration> expectedTime_;
   bool runsAtOnce_ = false;
   Progress progress_;
 };

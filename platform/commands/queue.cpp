@@ -5,6 +5,7 @@
 namespace weft::platform {
 namespace {
 
+executors::BriefMutex forAllQueues;
 boost::intrusive::list<Queue> allQueues;
 
 }  // namespace
@@ -16,20 +17,21 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       flags_(flags),
       properties_(std::move(properties)),
       isTimed_(profiles() || !settings().launchLogFile.empty() || !settings().traceFile.empty()) {
-  const GraphLock lock;
+  const GraphLock lock(forAllQueues);
   allQueues.push_back(*this);
 }
 
 Queue::~Queue() {
-  const GraphLock lock;
+  const GraphLock lock(forAllQueues);
   allQueues.erase(allQueues.iterator_to(*this));
 }
 
 void Queue::enqueue(Command& command, const Events& after, Fence fence) {
   recoverFromFork();
   ReadyCommands ready;
-  GraphLock lock;
-  admit(command, after, fence, ready);
+  linkTo(command, after);
+  GraphLock lock(mutex_);
+  admit(command, fence, ready);
   lock.unlock();
   Command::startAll(ready);
 }
@@ -37,48 +39,70 @@ void Queue::enqueue(Command& command, const Events& after, Fence fence) {
 void Queue::enqueueTogether(std::span<const Step> steps) {
   recoverFromFork();
   ReadyCommands ready;
-  GraphLock lock;
   for (const Step& step : steps) {
-    admit(*step.command, step.after, {}, ready);
+    linkTo(*step.command, step.after);
+  }
+  GraphLock lock(mutex_);
+  for (const Step& step : steps) {
+    admit(*step.command, {}, ready);
   }
   lock.unlock();
   Command::startAll(ready);
 }
 
-void Queue::admit(Command& command, const Events& after, Fence fence, ReadyCommands& ready) {
-  command.followsAll_ = isInOrder() || fence.followsEarlier;
-  command.retain();
-  link(command, after);
-  command.position_ = ++enqueued_;
-  unfinished_.push_back(command);
-  if (fence.precedesLater && !isInOrder()) {
-    barrier_ = &command;
+void Queue::linkTo(Command& command, const Events& after) try {
+  for (Event* event : after) {
+    const GraphLock lock(event->mutex_);
+    command.dependOn(*event);
   }
-  if (command.blockers_ == 0) {
-    ready.push(command);
-  }
+} catch (const std::bad_alloc&) {
+  doom(command);
 }
 
-void Queue::link(Command& command, const Events& after) {
+void Queue::admit(Command& command, Fence fence, ReadyCommands& ready) {
+  command.retain();
   try {
-    for (Event* event : after) {
-      command.dependOn(*event);
-    }
+    const bool followsAll = isInOrder() || fence.followsEarlier;
     if (barrier_ != nullptr) {
       command.dependOn(*barrier_);
     }
-    for (auto earlier = unfinished_.rbegin(); command.followsAll_ && earlier != unfinished_.rend(); ++earlier) {
+    for (auto earlier = unfinished_.rbegin(); followsAll && earlier != unfinished_.rend(); ++earlier) {
       command.dependOn(*earlier);
       if (earlier->followsAll_) {
         break;
       }
     }
+    command.followsAll_ = followsAll;
   } catch (const std::bad_alloc&) {
-    // The edges made so far point to the command, so it has to pass through the graph.
-    command.isDoomed_ = true;
-    command.followsAll_ = false;
-    noteFailure(CL_OUT_OF_HOST_MEMORY);
+    doom(command);
   }
+  command.position_ = ++enqueued_;
+  unfinished_.push_back(command);
+  if (fence.precedesLater && !isInOrder()) {
+    barrier_ = &command;
+  }
+  if (command.unblock(CL_COMPLETE)) {
+    ready.push(command);
+  }
+}
+
+void Queue::doom(Command& command) {
+  command.isDoomed_ = true;
+  noteFailure(CL_OUT_OF_HOST_MEMORY);
+}
+
+void Queue::lockAll() {
+  forAllQueues.lock();
+  for (Queue& queue : allQueues) {
+    queue.mutex_.lock();
+  }
+}
+
+void Queue::unlockAll() {
+  for (Queue& queue : allQueues) {
+    queue.mutex_.unlock();
+  }
+  forAllQueues.unlock();
 }
 
 void Queue::remove(Command& command) {
@@ -90,7 +114,7 @@ void Queue::remove(Command& command) {
 
 void Queue::finish() {
   recoverFromFork();
-  GraphLock lock;
+  GraphLock lock(mutex_);
   if (unfinished_.empty()) {
     return;
   }
@@ -106,8 +130,9 @@ void Queue::finish() {
 void Queue::finishUsersOf(const Context& context, const Extent& memory) {
   recoverFromFork();
   std::vector<Ref<Command>> users;
-  GraphLock lock;
+  GraphLock lock(forAllQueues);
   for (Queue& queue : allQueues) {
+    const GraphLock commands(queue.mutex_);
     for (Command& command : queue.unfinished_) {
       if (&command.context() == &context && command.mayUse(memory)) {
         users.emplace_back(command);

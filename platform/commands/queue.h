@@ -47,14 +47,20 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   void noteFailure(cl_int code) { failure_ = code; }
   cl_int takeFailure() { return failure_ == CL_SUCCESS ? CL_SUCCESS : failure_.exchange(CL_SUCCESS); }
 
-  // These need the graph's lock.
+  executors::BriefMutex& mutex() { return mutex_; }
+  /// Needs that lock.
   void remove(Command& command);
-  /// Those of all queues that no longer wait for anything.
+
+  static void lockAll();
+  static void unlockAll();
+  /// Those of all queues that no longer wait for anything. Needs all locked.
   static std::vector<Command*> startedCommands();
 
  private:
-  void admit(Command& command, const Events& after, Fence fence, ReadyCommands& ready);
-  void link(Command& command, const Events& after);
+  void linkTo(Command& command, const Events& after);
+  void admit(Command& command, Fence fence, ReadyCommands& ready);
+  /// The edges made so far point to the command, so it has to pass through the graph.
+  void doom(Command& command);
 
   const Ref<Device> device_;
   const cl_command_queue_properties flags_;
@@ -62,6 +68,7 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   const bool isTimed_;
   std::atomic<cl_int> failure_ = CL_SUCCESS;
 
+  executors::BriefMutex mutex_;
   boost::intrusive::list<Command> unfinished_;
   Command* barrier_ = nullptr;  ///< The latest unfinished command that precedes all later ones.
   uint64_t enqueued_ = 0;

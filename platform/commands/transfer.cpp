@@ -11,6 +11,8 @@ using executors::divideUp;
 constexpr uint64_t kPieceBytes = uint64_t{256} << 10;
 /// Handing less than this to a worker would take longer than moving it.
 constexpr uint64_t kAtOnceBytes = uint64_t{32} << 10;
+/// A program that has not launched anything yet has no workers, and starting some takes as long as moving this.
+constexpr uint64_t kWorthWakingBytes = uint64_t{4} << 20;
 
 }  // namespace
 
@@ -23,6 +25,14 @@ Placement Transfer::place(unsigned workers) {
     return AtOnce{};
   }
   return executors::Partition{.parts = divideUp(pieceCount(), piecesPerPart()), .width = workers};
+}
+
+void Transfer::runWhole(const Device& device) {
+  if (volume(box_) < kWorthWakingBytes) {
+    runPieces(0, pieceCount());
+  } else {
+    device.pool().runNow(*this, std::get<executors::Partition>(place(device.computeUnits())));
+  }
 }
 
 void Transfer::run(executors::Parts parts, executors::Workspace& /*workspace*/) {

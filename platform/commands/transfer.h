@@ -32,8 +32,8 @@ class Transfer : public Work {
  public:
   Placement place(unsigned workers) final;
   void run(executors::Parts parts, executors::Workspace& workspace) final;
-  /// On the calling thread, outside any queue.
-  void runWhole() const { runPieces(0, pieceCount()); }
+  /// Outside any queue. The device's free workers take part, so each first touches the pages that it will use.
+  void runWhole(const Device& device);
 
  protected:
   explicit Transfer(const Size3& box) : box_(box) {}

@@ -31,11 +31,15 @@ class Allocation {
 
  private:
   struct Free {
-    void operator()(void* block) const { std::free(block); }
+    size_t bytes;
+    void operator()(void* block) const;
   };
 
   std::unique_ptr<void, Free> block_;
   std::byte* data_ = nullptr;
 };
+
+/// Gives back to the system the blocks that were being kept for the next allocations of their size.
+void releaseSpareMemory();
 
 }  // namespace weft::platform

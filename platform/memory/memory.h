@@ -32,6 +32,8 @@ class Memory : public ContextObject {
   cl_mem_flags flags() const { return description_.flags; }
   size_t size() const { return description_.size; }
   std::byte* data() const { return data_; }
+  /// Unlike its address, no later object has it again.
+  uint64_t serialNumber() const { return serialNumber_; }
   Extent extent() const { return Extent::of(data_, size()); }
 
   void addMapping(const void* address);
@@ -43,6 +45,9 @@ class Memory : public ContextObject {
   bool hasDestructorCallbacks() const final { return !destructorCallbacks_.isEmpty(); }
 
  private:
+  static inline std::atomic<uint64_t> made = 0;
+
+  const uint64_t serialNumber_ = made.fetch_add(1, std::memory_order_relaxed);
   const Description description_;
   Allocation allocation_;
   std::byte* data_;

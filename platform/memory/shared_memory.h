@@ -32,6 +32,12 @@ class SharedMemory {
     Extent extent() const { return Extent::of(start, bytes); }
   };
 
+  /// It goes with its context, after all the context's buffers.
+  ~SharedMemory() {
+    entries_.clear();
+    releaseSpareMemory();
+  }
+
   /// Throws if `bytes` is 0 or too many.
   void* allocate(size_t bytes, size_t alignment, Origin origin = {});
   /// Ignores an address that `allocate` did not give.

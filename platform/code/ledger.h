@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "executors/system/waiting.h"
+#include "platform/code/facts.h"
+
+namespace weft::platform {
+
+using executors::Clock;
+
+/// What earlier processes learnt of one kernel.
+struct Lesson {
+  /// How long it has run in quick variants since its last full one, and had compiles thrown away.
+  Clock::duration lost{};
+  /// What must have been lost before a launch waits: at least as long as the compile takes.
+  Clock::duration needed{};
+  /// Of the full variants that were compiled or wanted, oldest first.
+  std::vector<Recipe> recipes;
+};
+
+/// The lessons of a program's kernels, by name. It is kept in the disk cache, and the program with it.
+using Ledger = std::map<std::string, Lesson, std::less<>>;
+
+Ledger readLedger(std::string_view programDigest);
+void writeLedger(std::string_view programDigest, const compiler::Program& program, const Ledger& ledger);
+/// The programs that have one.
+std::vector<std::string> listLedgers();
+std::optional<compiler::Program> programOfLedger(std::string_view programDigest);
+
+}  // namespace weft::platform
