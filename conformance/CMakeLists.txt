@@ -53,7 +53,7 @@ function(weft_conformance_test name)
   endforeach()
 endfunction()
 
-foreach(folder api execution cases clients cts generator language resources spirv)
+foreach(folder api execution cases clients cts generator language numa resources spirv)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -10,7 +10,7 @@ std::vector<std::string> alternativeSchedules(const Variant& variant) {
     changes.push_back(bundle + "x1x4");
   }
   changes.insert(changes.end(), {"region.guesses=none", "fixed.unroll=0", "loop.flatten=1", "loop.agree=0",
-                                 "loop.agree=64", "loop.keep=1", "loop.strip=0", "prefetch=0 loop.prefetch=0"});
+                                 "loop.agree=12", "loop.keep=1", "loop.strip=0", "prefetch=0 loop.prefetch=0"});
   return changes;
 }
 

@@ -78,6 +78,8 @@ inline constexpr uint64_t kSmallKernel = 1'500;
 inline constexpr uint64_t kSizeBudget = 16'000;
 /// Vector code takes several times as long to compile, so beyond this a quick variant is scalar.
 inline constexpr uint64_t kLargestQuickVectors = 20'000;
+/// Likewise for a region of so many blocks, since each mask lives across all that its branch encloses.
+inline constexpr size_t kMostQuickBlocks = 800;
 
 // --- Tiles and axes
 
@@ -126,9 +128,12 @@ inline constexpr size_t kMostKeptLoads = 4;
 // --- Traversals
 
 /// Lanes that are at one node go on alone if they are one in so many, since gathering nodes is that much slower.
-inline constexpr unsigned kAgreeingShare = 16;
-/// A smaller node is gathered about as quickly as the lanes are chosen.
-inline constexpr uint64_t kSmallestNode = 16;
+inline constexpr unsigned kAgreeingShare = 5;
+/// That is a mean. It may be missed for so many steps that were saved up, and is tried again after so many good ones.
+inline constexpr int64_t kStepsOfCredit = 256;
+inline constexpr int64_t kStepsOfDebt = 8;
+/// In bytes, with all that is read through it. Less is gathered about as quickly as the lanes are chosen.
+inline constexpr uint64_t kSmallestNode = 32;
 
 // --- Strips and prefetches
 

@@ -40,6 +40,8 @@ inline constexpr size_t kMaxWarnings = 1000;
 /// Of one statement, or one element of an initializer, after preprocessing. It bounds the depth of an expression.
 inline constexpr size_t kMaxExpressionTokens = 200'000;
 
+/// The `?:`, `&&` and `||` in one. Clang's time grows with the square of how deeply they are nested.
+inline constexpr size_t kMaxExpressionBranches = 4'096;
 /// Of parentheses, square brackets or braces.
 inline constexpr size_t kMaxBracketDepth = 1024;
 

@@ -47,7 +47,8 @@ bool tryToLoop(Function* head, ArrayRef<Function*> cycle) {
     }
   }
   eliminateTailCalls(*copy);
-  const bool isLoop = copy->use_empty() && callsIntoCycle().empty();
+  // One that can never return is a mistake, and better refused than run.
+  const bool isLoop = copy->use_empty() && callsIntoCycle().empty() && !collect<ReturnInst>(*copy).empty();
   if (isLoop) {
     copy->takeName(head);
     copy->setComdat(head->getComdat());

@@ -157,6 +157,8 @@ class SourceWatcher : public clang::PPCallbacks {
       refuse(token, "the source expands to more than " + std::to_string(kMaxTokens) + " tokens");
     } else if (expressionTokens_ > kMaxExpressionTokens) {
       refuse(token, "this expression has more than " + std::to_string(kMaxExpressionTokens) + " tokens");
+    } else if (expressionBranches_ > kMaxExpressionBranches) {
+      refuse(token, "this expression has more than " + std::to_string(kMaxExpressionBranches) + " of ?:, && and ||");
     } else if (stackPosition() + kMaxParserStackBytes < stackStart_) {
       refuse(token, "the source is nested too deeply");
     }
@@ -172,6 +174,8 @@ class SourceWatcher : public clang::PPCallbacks {
     }
     const bool endsExpression = kind == semi || (kind == comma && initializerDepth_ > 0);
     expressionTokens_ = endsExpression ? 0 : expressionTokens_ + 1;
+    expressionBranches_ =
+        endsExpression ? 0 : expressionBranches_ + (kind == question || kind == ampamp || kind == pipepipe ? 1 : 0);
     previous_ = kind;
   }
 
@@ -187,6 +191,7 @@ class SourceWatcher : public clang::PPCallbacks {
   size_t stepsAtLastToken_ = 0;
   size_t parsedTokens_ = 0;
   size_t expressionTokens_ = 0;
+  size_t expressionBranches_ = 0;
   size_t initializerDepth_ = 0;
   clang::tok::TokenKind previous_ = clang::tok::unknown;
   bool isExceeded_ = false;

@@ -1,6 +1,7 @@
 #include "compiler/regions/split_at_barriers.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/analysis/accesses.h"
@@ -66,6 +67,12 @@ class RegionBuilder {
     builder_.SetInsertPoint(prologue);
     builder_.CreateBr(cast<BasicBlock>(clones_[start()]));
     connectValues(prologue);
+    // Most of what is live only passes through.
+    for (Instruction& value : make_early_inc_range(reverse(*prologue))) {
+      if (isInstructionTriviallyDead(&value)) {
+        value.eraseFromParent();
+      }
+    }
     for (Instruction& barrier :
          make_early_inc_range(make_filter_range(instructions(*region_.function), isCollective))) {
       barrier.eraseFromParent();

@@ -147,6 +147,10 @@ class Chooser {
     if (mayBeScalar() && naturalLanes_ * kernel_.slotArrays.bytesPerItem() > tuning::kMostPrivateBytesPerBundle) {
       return "each work-item has too much private memory";
     }
+    if (mayBeScalar() && !kernel_.hasFullEffort() &&
+        (kernelSize_ > tuning::kLargestQuickVectors || region_.size() > tuning::kMostQuickBlocks)) {
+      return "so large a kernel is compiled sooner that way";
+    }
     return findObstacle(analyses_.shapes(region_, Bundle{.lanes = naturalLanes_, .rows = 2}.extent(kernel_.axes())));
   }
 
@@ -163,9 +167,7 @@ class Chooser {
     if (mayBeScalar() && fillsRegistersAlone(region_, kernel_)) {
       return {.whyScalar = "its own vectors fill the registers"};
     }
-    if (mayBeScalar() && !kernel_.hasFullEffort() && kernelSize_ > tuning::kLargestQuickVectors) {
-      return {.whyScalar = "so large a kernel is compiled sooner that way"};
-    }
+
     if (!kernel_.isThorough() || isWarpSynchronous(region_)) {
       return {natural};
     }

@@ -1,8 +1,26 @@
 #include "compiler/vectorize/widen.h"
 
+#include "compiler/cost/tuning.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
+
+namespace {
+
+/// Any one step says little: even a packet splits up at the leaves, and even strangers meet at the root. So what
+/// agreeing has gained and lost is added up, from bundle to bundle. Returns the sum.
+Value* addToBalance(Builder& ir, Value* surplus, int64_t lanes) {
+  AllocaInst* balance = newVariable(ir, surplus->getType(), "balance");
+  Builder(balance->getParent(), std::next(balance->getIterator())).CreateStore(ir.getInt64(0), balance);
+  Value* sum = ir.CreateAdd(ir.CreateLoad(surplus->getType(), balance), surplus);
+  sum = ir.CreateBinaryIntrinsic(Intrinsic::smin, sum, ir.getInt64(lanes * tuning::kStepsOfCredit));
+  sum = ir.CreateBinaryIntrinsic(Intrinsic::smax, sum, ir.getInt64(-lanes * tuning::kStepsOfDebt));
+  ir.CreateStore(sum, balance);
+  return sum;
+}
+
+}  // namespace
 
 void widenAgreement(BundleBuilder& builder, CallInst& call, const Mask& mask) {
   Builder& ir = builder.ir;
@@ -39,7 +57,8 @@ void widenAgreement(BundleBuilder& builder, CallInst& call, const Mask& mask) {
   Value* urgency = call.getArgOperand(1);
   const auto chosen = keepLeast(call.getArgOperand(0), isa<Constant>(urgency) ? active : keepLeast(urgency, active));
   Value* share = ir.CreateZExt(call.getArgOperand(2), ir.getInt64Ty());
-  Value* areTooFew = builder.broadcast(ir.CreateICmpULT(ir.CreateMul(count(chosen), share), count(active)));
+  Value* surplus = ir.CreateSub(ir.CreateMul(count(chosen), share), count(active));
+  Value* areTooFew = builder.broadcast(ir.CreateIsNeg(addToBalance(ir, surplus, builder.bundle.items())));
   builder.define(&call,
                  {.vectors = map_to_vector<4>(chosen, [&](Value* lanes) { return ir.CreateOr(lanes, areTooFew); })});
 }

@@ -8,7 +8,8 @@ Each case runs on the first platform, in a process of its own. There is one line
 A case is valid OpenCL unless its description starts with one of:
   Bad input:        the driver must answer with an error, or at least neither crash nor hang.
   Beyond the spec:  the specification is silent, but applications depend on it.
-The topics settings, variants, tuning and resources test Weft's own promises, which other drivers do not make.
+The topics settings, variants, tuning, short_runs, calls and resources test Weft's own promises, which other drivers
+do not make.
 """
 import importlib
 import os
@@ -18,7 +19,7 @@ import sys
 from .isolation import CASES, isolate
 
 TOPICS = ["barriers", "private_memory", "arguments", "lanes", "printing", "building", "queues", "callbacks",
-          "progress", "guest", "settings", "variants", "tuning", "resources"]
+          "progress", "guest", "settings", "variants", "tuning", "resources", "calls", "totals", "short_runs"]
 
 
 def main(names: list[str]) -> int:

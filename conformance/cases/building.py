@@ -202,7 +202,7 @@ def sources_that_defeat_the_compiler() -> None:
             ('uint f(void) __asm__("llvm.nvvm.read.ptx.sreg.tid.x");', "f()", "Cannot select"),
             ("constant uint table[] = {[500000000] = 1};", "table[n]", "too large"),
             ("global uint table[1L << 50];", "table[n]", "the system refused"),
-            (f"uint f0(uint a) {{ return a * a + 1; }} {doubling}", "f40(n)", "once its calls are inlined")):
+            (f"uint f0(uint a) {{ SYNC; return a * a + 1; }} {doubling}", "f40(n)", "that cannot stay are inlined")):
         source = declarations + STEP.replace("3", value)
         expect_code(lambda: check_step(build(source, "-cl-std=CL3.0")), *NO_ROOM)
         require(logged(cause), f"no message says {cause!r}")

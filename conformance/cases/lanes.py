@@ -2,9 +2,10 @@
 import mmap
 
 import numpy as np
+import pyopencl as cl
 
 from .isolation import case
-from .kit import fenced, i32, numbers, run, same, u32, u64, u8
+from .kit import context, device, fenced, i32, numbers, queue, run, same, u32, u64, u8
 
 
 @case
@@ -183,3 +184,18 @@ def loop_ends_although_a_narrow_copy_of_its_counter_overflows() -> None:
         v[GID] = sum;
     }""", 40, 40, numbers(40), u32(9))
     same(got, [sum(range(0x7ffffff0 + item % 8, 0x80000010)) % (1 << 32) for item in range(40)])
+
+
+@case
+def index_that_wraps_in_an_idle_lane_of_a_large_buffer() -> None:
+    """The first lane's index is 2^32 - 1, which for words is far beyond the buffer, and for bytes within it."""
+    size = min(device().max_mem_alloc_size, (1 << 32) + 4096)
+    values, large = numbers(256), cl.Buffer(context(), cl.mem_flags.READ_ONLY, size)
+    cl.enqueue_copy(queue(), large, values)
+    for name, elements in ("uint", values), ("uchar", values.view(np.uint8).astype(np.uint32)):
+        got = run(f"""kernel void k(global uint *out, global const {name} *in) {{
+            uint i = GID;
+            if (i > 0) out[i] = in[i - 1] + in[3 * i - 2] + in[3 * i - 1];
+        }}""", 64, 64, np.zeros(64, np.uint32), large)
+        i = np.arange(1, 64)
+        same(got[1:], elements[i - 1] + elements[3 * i - 2] + elements[3 * i - 1])

@@ -120,7 +120,8 @@ def trace_shows_compiles_and_commands() -> None:
     Path("trace.json").write_text("left from an earlier run " * 1000)
     check_step()
     cl.enqueue_migrate_mem_objects(queue(), [cl.Buffer(context(), cl.mem_flags.READ_WRITE, 4)]).wait()
-    spans = [(span["cat"], span["name"]) for span in json.loads(Path("trace.json").read_text()) if span["dur"] > 0]
+    spans = [(span["cat"], span["name"].split(" local=")[0])
+             for span in json.loads(Path("trace.json").read_text()) if span["dur"] > 0]
     require(spans == [("compile", "build"), ("compile", "quick variant of k"), ("command", "k"), ("command", "copy")],
             f"it has {spans}")
 

@@ -99,6 +99,6 @@ def trials_run_each_work_item_once_and_are_remembered() -> None:
         launches = run_until(text, bind(build(COUNT % ("uint", "step")), values, u32(1)))
         same(download(values), launches)
     in_children(functools.partial(tune_until, "with region.bundle=1x1x1"))
-    in_children(functools.partial(tune_until, "region.bundle=1x1x1 for k"))
+    in_children(functools.partial(tune_until, "region.guesses=none for k"))
     trials = [line for line in logged(" for k") if "estimate" not in line]
     require(len(trials) == len(set(trials)) >= 3, f"the trials were {trials}")

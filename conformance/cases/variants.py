@@ -69,7 +69,7 @@ def kernel_that_sees_many_image_formats_gets_one_quick_variant_for_all() -> None
             image = cl.Image(context(), cl.mem_flags.COPY_HOST_PTR, cl.ImageFormat(order, channel_type), (8, 1),
                              hostbuf=v.astype(dtype))
             same(run(program, 8, None, numbers(8), image), v[:, 0])
-    require(len(logged("quick variant of k")) == 4 and len(logged("#1=")) == 3, f"it said {logged()}")
+    require(len(logged("quick variant of k")) == 5 and len(logged("#1=")) == 4, f"it said {logged()}")
 
 
 @case

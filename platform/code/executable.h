@@ -43,6 +43,7 @@ class Executable : public std::enable_shared_from_this<Executable> {
   }
 
   const std::string& digest();
+  size_t programBytes() const { return program_->bitcode.size(); }
 
   /// Runs `work` on a thread for compiles, unless this has gone by then or the system refuses. `heat` is of a kernel of
   /// this. Null says that someone is waiting.

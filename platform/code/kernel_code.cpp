@@ -27,6 +27,10 @@ constexpr unsigned kCompilesBeforeContents = 4;
 /// Contents that have changed so often without ever lasting are not worth reading at each launch.
 constexpr unsigned kMostContentChanges = 1000;
 
+/// In operations. No smaller program is likely to hold such a kernel, so it is spared the time of an estimate.
+constexpr uint64_t kLargeKernel = 4000;
+constexpr size_t kLargeProgramBytes = size_t{128} << 10;
+
 /// Few launches with less than this run for long, so they are spared the time of an estimate.
 constexpr uint64_t kManyItemsPerWorker = 1 << 14;
 
@@ -84,14 +88,17 @@ const KernelCode::Variant& KernelCode::select(const Facts& facts, uint64_t items
 }
 
 const KernelCode::Variant& KernelCode::quickFor(const Facts& facts) {
+  if (const Variant* found = find(quick_, facts)) {
+    return *found;
+  }
   unsigned count = 0;
   for (const Variant* variant = quick_.load(std::memory_order_acquire); variant != nullptr; variant = variant->older) {
     ++count;
   }
   return findOrCompile(quick_, facts,
-                       count < kQuickVariantsOnShape     ? Depth::Shape
-                       : count < kQuickVariantsOnFormats ? Depth::Formats
-                                                         : Depth::Cheap);
+                       count < kQuickVariantsOnShape && !isLarge(facts) ? Depth::Shape
+                       : count < kQuickVariantsOnFormats                ? Depth::Formats
+                                                                        : Depth::Cheap);
 }
 
 const KernelCode::Variant* KernelCode::find(const List& list, const Facts& facts) {
@@ -190,17 +197,24 @@ void KernelCode::noteContents(Clock::duration time, const Facts& facts) try {
   variantsOnContents_ = kMostVariantsOnContents;
 }
 
-/// A quick variant would only be compiled to be replaced, and the compile would take a core from the launch.
-bool KernelCode::isLong(const Facts& facts, uint64_t itemsPerWorker) try {
-  if (itemsPerWorker < kManyItemsPerWorker || quick_ != nullptr) {
-    return false;
-  }
+std::optional<compiler::Work> KernelCode::estimateWork(const Facts& facts) try {
   const Compiling compiling;
   // It knows no values, so that one estimate in the disk cache serves every run.
-  const compiler::Variant general = variantFor(Effort::Quick, Assumptions(signature_, facts, Depth::Cheap));
-  return rivalsACompile(executable_.estimateWork(signature_, general), itemsPerWorker);
+  return executable_.estimateWork(signature_, variantFor(Effort::Quick, Assumptions(signature_, facts, Depth::Cheap)));
 } catch (const std::exception&) {
-  return false;  // The quick variant may be in the cache, and otherwise meets the same fault and reports it.
+  return std::nullopt;  // The quick variant may be in the cache, and otherwise meets the same fault and reports it.
+}
+
+/// A quick variant would only be compiled to be replaced, and the compile would take a core from the launch.
+bool KernelCode::isLong(const Facts& facts, uint64_t itemsPerWorker) {
+  return itemsPerWorker >= kManyItemsPerWorker && quick_ == nullptr &&
+         rivalsACompile(estimateWork(facts).value_or(compiler::Work()), itemsPerWorker);
+}
+
+/// Another local size would then cost another long compile.
+bool KernelCode::isLarge(const Facts& facts) {
+  return executable_.programBytes() >= kLargeProgramBytes &&
+         estimateWork(facts).value_or(compiler::Work()).inCode >= kLargeKernel;
 }
 
 std::optional<Clock::duration> KernelCode::expectedTime(uint64_t workItems) const {

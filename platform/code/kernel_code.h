@@ -83,7 +83,9 @@ class KernelCode {
   const Variant& quickFor(const Facts& facts);
   compiler::Variant variantFor(compiler::Variant::Effort effort, const Assumptions& assumptions) const;
   const Variant& compile(List& list, const Assumptions& assumptions);
+  std::optional<compiler::Work> estimateWork(const Facts& facts);
   bool isLong(const Facts& facts, uint64_t itemsPerWorker);
+  bool isLarge(const Facts& facts);
 
   // Which full variants to compile, and when, in this process and across processes: see specializing.cpp.
   const Variant* loadRemembered(const Facts& facts);
@@ -113,7 +115,6 @@ class KernelCode {
   Clock::duration needed_{};
   std::optional<Recipe> wanted_;  ///< Until a thread starts on it.
   std::optional<Clock::time_point> compilingSince_;
-  Clock::duration waited_{};
 
   std::atomic<Clock::duration> compileTime_{};
   /// Since the last full variant: the time of all threads in quick ones, and `Lesson::lost`.

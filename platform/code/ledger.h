@@ -15,7 +15,7 @@ using executors::Clock;
 struct Lesson {
   /// How long it has run in quick variants since its last full one, and had compiles thrown away.
   Clock::duration lost{};
-  /// What must have been lost before a launch waits: at least as long as the compile takes.
+  /// What must have been lost before a launch waits: as long as the compile is known to take, at the least.
   Clock::duration needed{};
   /// Of the full variants that were compiled or wanted, oldest first.
   std::vector<Recipe> recipes;

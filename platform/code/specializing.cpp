@@ -64,7 +64,7 @@ void KernelCode::compileWanted() {
   }
   lock.lock();
   news_ += (Clock::now() - *std::exchange(compilingSince_, std::nullopt)).count();
-  needed_ = waited_ = {};
+  needed_ = {};
   lost_ = *quickTime_ = 0;
   lock.unlock();
   executable_.remember();
@@ -113,8 +113,6 @@ void KernelCode::prepareFirstLaunch(const Facts& facts, bool mustBeFull) {
   while (specializingIn_ == executors::processGeneration() && Clock::now() - start < patience) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
-  lock.lock();
-  waited_ = compilingSince_ ? Clock::now() - start : Clock::duration();
 }
 
 void KernelCode::learn(Lesson lesson) {
@@ -132,13 +130,13 @@ void KernelCode::resume() {
 
 Lesson KernelCode::lesson() {
   const std::lock_guard lock(mutex_);
-  Lesson lesson{Clock::duration(lost_), std::max(needed_, compileTime_.load()), remembered_};
+  Lesson lesson{Clock::duration(lost_), std::max(needed_, compileTime_.load() / 2), remembered_};
   lesson.recipes.insert(lesson.recipes.end(), recipes_.begin(), recipes_.end());
   if (compilingSince_) {
-    // A wait that came to nothing is not repeated until twice as much has been lost.
+    // A wait that came to nothing is lost too, so the next is twice as long.
     const Clock::duration thrownAway = Clock::now() - *compilingSince_;
-    lesson.lost += std::max(thrownAway - waited_, Clock::duration());
-    lesson.needed = std::max({lesson.needed, thrownAway, 2 * waited_});
+    lesson.lost += thrownAway;
+    lesson.needed = std::max(lesson.needed, thrownAway);
     news_ += thrownAway.count();
   }
   if (history_.launches() > 0 && findRecipe(lesson.recipes, signature_, history_.latest()) == lesson.recipes.end()) {
