@@ -77,6 +77,12 @@ class Estimator {
     return total;
   }
 
+  double size() const {
+    return sum_of(map_range(instructions(flow_.root().block->getParent()),
+                            [&](const Instruction& each) { return costOf(each).operations * copiesOf(each); }),
+                  0.0);
+  }
+
  private:
   struct Stretch {
     SmallVector<const Instruction*> code;
@@ -193,6 +199,10 @@ double estimateScalarCycles(const Shapes& shapes) {
     total += std::max(cycles, chain) * (loop ? frequencyOf(loop->getHeader(), flow) : 1);
   }
   return total;
+}
+
+double estimateSize(const Shapes& shapes, const Bundle& bundle, const Target& target) {
+  return Estimator(shapes, bundle, target).size();
 }
 
 double estimateCycles(const Shapes& shapes, const Bundle& bundle, const Target& target) {

@@ -8,7 +8,10 @@ namespace weft::compiler {
 /// worse of its operations, spills included, and of its longest dependency chain.
 double estimateCycles(const Shapes& shapes, const Bundle& bundle, const Target& target);
 
-/// The same for one work-item run alone, which pays for no lanes but its own, and for each branch that it mispredicts.
+/// Roughly the machine instructions of its code.
+double estimateSize(const Shapes& shapes, const Bundle& bundle, const Target& target);
+
+/// The cycles of one work-item run alone, which pays for no lanes but its own, and for each branch that it mispredicts.
 double estimateScalarCycles(const Shapes& shapes);
 
 }  // namespace weft::compiler

@@ -188,6 +188,9 @@ inline constexpr size_t kLargestReorderedBlock = 4000;
 inline constexpr double kClearGain = 0.94;
 /// A squarer one of the same size costs neither.
 inline constexpr double kSlightGain = 0.98;
+/// In machine instructions. Beyond the first, a bundle must be twice as fast for each further so many.
+inline constexpr double kShortCode = 2'000;
+inline constexpr double kDoublingCode = 16'000;
 /// What each bundle pays to be started.
 inline constexpr double kStartCycles = 2;
 /// A failed guess costs its test, a mispredicted branch and what the bundle had done: so many times its work.

@@ -87,6 +87,12 @@ class Estimates {
                         : (1 - failing) * whole + failing * tuning::kStartingOver * cyclesPerItem(bundle.remainder());
   }
 
+  /// Long code is long to wait for, and does not fit the cache of decoded instructions.
+  double penaltyForLength(const Bundle& bundle) {
+    return 1 + std::max(0.0, estimateSize(shapesOf(bundle), bundle, kernel_.target) - tuning::kShortCode) /
+                   tuning::kDoublingCode;
+  }
+
   double scalarCycles(const Bundle& vector) { return estimateScalarCycles(shapesOf(vector)); }
 
  private:
@@ -181,14 +187,15 @@ class Chooser {
       for (const Guessing guessing : guessings) {
         bundle.guessing = guessing;
         const bool isSquarer = bundle.items() == best.items() && bundle.rows > best.rows && hasLoops;
-        if (const double time = estimates.cyclesPerItem(bundle);
+        if (const double time = estimates.cyclesPerItem(bundle) * estimates.penaltyForLength(bundle);
             time < bestTime * (isSquarer ? tuning::kSlightGain : tuning::kClearGain)) {
           best = bundle;
           bestTime = time;
         }
       }
     }
-    if (mayBeScalar() && estimates.scalarCycles(natural) < bestTime * tuning::kClearGain) {
+    if (mayBeScalar() &&
+        estimates.scalarCycles(natural) < bestTime / estimates.penaltyForLength(best) * tuning::kClearGain) {
       return {.whyScalar = "its gathers, scatters and atomics would cost more than vectors save"};
     }
     return {best};

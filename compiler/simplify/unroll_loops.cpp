@@ -19,13 +19,27 @@ namespace {
 
 using Objects = SmallPtrSet<const Value*, 4>;
 
-bool isWorthResolving(const Value* object, const DataLayout& layout) {
+/// Whether code gets simpler once `value` is a constant. One that is only mixed into the data, as a key is, saves a
+/// load.
+bool steersCode(const Value* value, unsigned depth = 0) {
+  return any_of(value->users(), [&](const User* user) {
+    const auto* instruction = cast<Instruction>(user);
+    const bool handsOn = isa<CastInst, ExtractElementInst>(user) ||
+                         is_contained({Instruction::Add, Instruction::Sub}, instruction->getOpcode());
+    return handsOn ? depth < tuning::kDeepestAddress / 2 && steersCode(user, depth + 1)
+                   : !instruction->isBitwiseLogicOp() && !isa<PHINode, StoreInst>(user);
+  });
+}
+
+bool isWorthResolving(const Instruction& access) {
+  const Value* object = getUnderlyingObject(getLoadStorePointerOperand(&access));
   if (const auto* array = dyn_cast<AllocaInst>(object)) {
-    return array->getAllocationSize(layout).value_or(TypeSize::getZero()) <= tuning::kLargestArrayInRegisters;
+    return array->getAllocationSize(access.getDataLayout()).value_or(TypeSize::getZero()) <=
+           tuning::kLargestArrayInRegisters;
   }
   const auto* table = dyn_cast<GlobalVariable>(object);
   return table && table->isConstant() && table->getValueType()->isArrayTy() &&
-         table->getValueType()->getArrayElementType()->isIntegerTy();
+         table->getValueType()->getArrayElementType()->isIntegerTy() && steersCode(&access);
 }
 
 /// Whether `value` will be a constant in each copy of the loop's body, once the loops around it are unrolled too.
@@ -47,7 +61,7 @@ bool resolvesAnIndex(const Instruction& instruction, const Loop& loop, const Obj
   }
   const Value* pointer = getLoadStorePointerOperand(&instruction);
   return pointer && !loop.isLoopInvariant(pointer) && !lasting.contains(getUnderlyingObject(pointer)) &&
-         isWorthResolving(getUnderlyingObject(pointer), instruction.getDataLayout()) && followsInductions(pointer);
+         isWorthResolving(instruction) && followsInductions(pointer);
 }
 
 /// Whether the loops in `loop` will all have a constant length once it is unrolled.
