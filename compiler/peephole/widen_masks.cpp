@@ -88,12 +88,15 @@ class MaskWidener {
       return wide;
     }
     Builder builder(mask->getContext());
-    auto* instruction = dyn_cast<Instruction>(mask);
-    if (!instruction) {
+    if (isa<Constant>(mask)) {
       return wide =
                  isa<PoisonValue>(mask) ? PoisonValue::get(wideType(mask)) : builder.CreateSExt(mask, wideType(mask));
     }
-    builder.SetInsertPoint(instruction->getNextNode());
+    if (auto* parameter = dyn_cast<llvm::Argument>(mask)) {
+      builder.SetInsertPointPastAllocas(parameter->getParent());
+    } else {
+      builder.SetInsertPoint(cast<Instruction>(mask)->getNextNode());
+    }
     return wide = hideOrigin(builder, builder.CreateSExt(mask, wideType(mask)));
   }
 
