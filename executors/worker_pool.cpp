@@ -16,6 +16,9 @@ constexpr Clock::duration kSpinTime = 100us;
 
 /// The unit that this thread is watching, which is the best one for a job that it submits.
 thread_local const Unit* ownUnit = nullptr;
+/// The unit that this thread keeps busy while it ends a job. That may block, so no other thread may count on the unit,
+/// but a job that follows from the one that ends should wake no other.
+thread_local Unit* finishingUnit = nullptr;
 
 class WaitedJob final : public Job {
  public:
@@ -99,7 +102,12 @@ void WorkerPool::submit(Job& job, Task& task, const Partition& partition, const 
   const unsigned favourite = isOwn ? ownUnit - units_.data() : 0;
   job.place_ = place;
   Seat& first = prepare(job, task, partition, favourite);
-  if (!job.partition_.needsWholeTeam || admitWholeTeam(first)) {
+  if (job.partition_.needsWholeTeam && !admitWholeTeam(first)) {
+    return;
+  }
+  if (finishingUnit == &units_[favourite] && backlog_.isEmpty()) {
+    std::exchange(finishingUnit, nullptr)->mailbox = Unit::invitationTo(&first);
+  } else {
     offer(first, favourite);
   }
 }
@@ -231,11 +239,11 @@ void WorkerPool::takeSeat(Seat& seat, Unit* unit, Workspace& workspace) {
         isFirst && job.sharers_ < job.partition_.width ? std::function<void()>(reinforce) : nullptr)
       .work();
   invitations.withdraw();
-  // Before the job ends, so that one that follows from it finds the unit free and wakes no other.
-  if (unit != nullptr) {
-    setFree(*unit);
-  }
+  Unit* outer = std::exchange(finishingUnit, unit);
   vacate(seat);
+  if (Unit* idle = std::exchange(finishingUnit, outer)) {
+    setFree(*idle);
+  }
 }
 
 void WorkerPool::vacate(Seat& seat) {

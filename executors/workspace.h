@@ -22,6 +22,7 @@ class Workspace {
   /// The base of what an executor keeps here.
   struct ExecutorState {
     virtual ~ExecutorState() = default;
+    virtual void trim() {}
   };
 
   Arena localArena;
@@ -51,6 +52,9 @@ class Workspace {
   void trim() {
     privateArena.trim();
     stack_.trim();
+    for (const std::unique_ptr<ExecutorState>& each : states_) {
+      each->trim();
+    }
   }
 
  private:

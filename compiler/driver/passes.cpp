@@ -71,6 +71,7 @@
 #include "compiler/simplify/prove_no_overflow.h"
 #include "compiler/simplify/recover_sums.h"
 #include "compiler/simplify/separate_bounds.h"
+#include "compiler/simplify/share_divisions.h"
 #include "compiler/simplify/unroll_loops.h"
 #include "compiler/vectorize/freeze.h"
 
@@ -207,7 +208,8 @@ constexpr Pass kSimplify[] = {
     {"hoist",                onCode<&Simplifier::optimise, kFlow>,     thorough,   kOptional, kMayFold},
     {"hoist-branches",       onKernel<hoistBranches, kFlow>,           thorough,   kOptional, kMayFold},
     {"share-arguments",      onKernel<shareArguments>,                 optimised,  kOptional, kBound},
-    // These two mend what folding has done, so they come after the last of it.
+    // These three mend what folding has done or would undo, so they come after the last of it.
+    {"share-divisions",      onCode<shareDivisions>,                   vectorized, kOptional},
     {"recover-sums",         onCode<recoverSums>,                      thorough,   kOptional},
     {"narrow-comparisons",   onCode<narrowComparisons>,                tuned,      kOptional},
     // Until here each variable was an object of its own.

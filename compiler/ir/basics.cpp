@@ -103,10 +103,10 @@ Value* divideSafely(Builder& builder, Instruction::BinaryOps opcode, Value* divi
   // Testing the divisor alone keeps it uniform where it was.
   Value* negates = builder.CreateICmpEQ(divisor, Constant::getAllOnesValue(divisor->getType()));
   Value* safeDivisor = builder.CreateSelect(builder.CreateOr(traps, negates), one, divisor);
-  if (opcode == Instruction::SDiv && !PatternMatch::match(negates, PatternMatch::m_Zero())) {
-    dividend = builder.CreateSelect(negates, builder.CreateNeg(dividend), dividend);
-  }
-  return builder.CreateBinOp(opcode, dividend, safeDivisor);
+  Value* result = builder.CreateBinOp(opcode, dividend, safeDivisor);
+  return opcode == Instruction::SDiv && !PatternMatch::match(negates, PatternMatch::m_Zero())
+             ? builder.CreateSelect(negates, builder.CreateNeg(result), result)
+             : result;
 }
 
 }  // namespace weft::compiler

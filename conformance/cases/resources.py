@@ -1,4 +1,5 @@
 """Threads and memory: how few Weft takes, what happens when the system refuses them, and what a fork inherits."""
+import os
 import resource
 import signal
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 
-from .isolation import MIB, case, long_case
+from .isolation import MIB, case, long_case, resident_bytes
 from .kit import (NO_ROOM, SPIN, STEP, bind, build, check_no_leak, check_step, configure, context, device, download,
                   error_code, eventually, expect_code, in_children, launch, numbers, queue, require, run, same,
                   thread_facts, u32, upload)
@@ -146,3 +147,30 @@ def no_leak_of_any_kind_of_object() -> None:
         cl.SVMAllocation(own, 100, 0, cl.svm_mem_flags.READ_WRITE)
         parent.get_sub_region(0, 4)
     check_no_leak(cycle, 20_000, mib=1)
+
+
+def counting_kernel(large_words: int) -> tuple[cl.Kernel, cl.Buffer, cl.Buffer]:
+    """Updates two totals, of which a long launch on `loop` makes copies."""
+    configure(executor="loop", threads=1, specialize="off", vectorize=1)
+    program = build("kernel void k(global uint *a, global uint *b) { atomic_inc(a); atomic_inc(b + GID % 64); }")
+    small, large = upload(np.zeros(1, u32)), upload(np.zeros(large_words, u32))
+    run(program, 1 << 22, 64, np.zeros(1, u32), np.zeros(64, u32))
+    return bind(program, small, large), small, large
+
+
+@case
+def refused_copy_of_a_total_leaves_it_atomic() -> None:
+    kernel, small, large = counting_kernel(4 * MIB)
+    limit_address_space(8 * MIB)
+    launch(kernel, 1 << 26, 64).wait()
+    lift_limit()
+    same(download(small), 1 << 26)
+    same(download(large)[:64], 1 << 20)
+
+
+@case
+def large_copy_of_a_total_is_given_back() -> None:
+    kernel, _small, _large = counting_kernel(4 * MIB)
+    before = resident_bytes(os.getpid())
+    launch(kernel, 1 << 26, 64).wait()
+    eventually(lambda: resident_bytes(os.getpid()) < before + 8 * MIB, "the copy is still there")

@@ -6,8 +6,8 @@ from .isolation import case
 from .kit import bind, build, context, download, launch, numbers, same, u32, upload
 
 ITEMS = 1 << 16
-OPERATIONS = {"add": np.add, "sub": np.subtract, "min": np.minimum, "max": np.maximum, "and": np.bitwise_and,
-              "or": np.bitwise_or, "xor": np.bitwise_xor}
+OPERATIONS: dict[str, np.ufunc] = {"add": np.add, "sub": np.subtract, "min": np.minimum, "max": np.maximum,
+                                   "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
 TYPES = {"int": np.int32, "uint": np.uint32, "long": np.int64, "ulong": np.uint64}
 
 

@@ -51,6 +51,11 @@ def remainder(dividend: Array, divisor: Any) -> Any:
     return dividend - toward_zero(dividend, divisor) * divisor
 
 
+def digits(number: Array, base: Array) -> Any:
+    quotient = toward_zero(number, abs(base)) * np.sign(base)
+    return (number - quotient * base) * 9 + quotient
+
+
 # Of 64 bits, with operands that fit 31 in all lanes of a vector, in some, or in none.
 DIVISIONS = [
     pure("(uint)((ulong){0} * 3 / (({1} & 1023) + 1ul))", lambda a, b: wide(a) * 3 // (wide(b & 1023) + 1)),
@@ -60,6 +65,8 @@ DIVISIONS = [
          lambda a, b: toward_zero(signed(a) - 5, b.astype(np.int64) + 1)),
     pure("(uint)(((long)(int){0} * 7) % (({1} & 63) + 2l))",
          lambda a, b: remainder(signed(a) * 7, signed(b & 63) + 2)),
+    pure("({{ long all = (long)(int){0} * 3, by = ({1} & 7) * 2 - 5l; (uint)(all % by * 9 + all / by); }})",
+         lambda a, b: digits(signed(a) * 3, signed(b & 7) * 2 - 5)),
     pure("(uint)(((long)(int){0} + 2147483600) / -7)",
          lambda a: -toward_zero(signed(a) + 2147483600, np.array(7))),
 ]

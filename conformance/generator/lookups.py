@@ -19,7 +19,8 @@ def of_two_words(statements: str, meaning: Any) -> Expression:
     """`statements` make `total` of `a` and `b`."""
     escaped = statements.replace("{", "{{").replace("}", "}}")
     return Expression(f"({{{{ uint a = {{0}}, b = {{1}}, total = 0; {escaped} total; }}}})",
-                      lambda machine, a, b: meaning(machine, a.astype(np.int64), b.astype(np.int64)), UINT, (UINT, UINT))
+                      lambda machine, a, b: meaning(machine, a.astype(np.int64), b.astype(np.int64)),
+                      UINT, (UINT, UINT))
 
 
 def small_table(element: str, start: int, entries: int) -> Expression:
@@ -58,7 +59,8 @@ def recurrence(machine: Machine, a: Array, b: Array) -> Array:
     for turn in range(5):
         for j in range(1, 11):
             row[j] = np.where(j <= length, (row[j] + row[j - 1] * 3 + table[a % 40 + 2 * j] + turn) % 2**32, row[j])
-    return np.take_along_axis(np.array(row), length[None], 0)[0]
+    last: Array = np.take_along_axis(np.array(row), length[None], 0)[0]
+    return last
 
 
 def long_rereads(machine: Machine, a: Array, b: Array) -> Any:

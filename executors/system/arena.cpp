@@ -11,7 +11,6 @@ namespace weft::executors {
 namespace {
 
 constexpr size_t kGranule = size_t{256} << 10;
-constexpr size_t kKeptBytes = size_t{128} << 20;
 
 size_t pageBytes() { return sysconf(_SC_PAGESIZE); }
 
@@ -31,8 +30,8 @@ void Arena::grow(size_t bytes) {
   size_ = size;
 }
 
-void Arena::trim() {
-  if (size_ > kKeptBytes) {
+void Arena::trim(size_t keptBytes) {
+  if (size_ > keptBytes) {
     release();
   }
 }

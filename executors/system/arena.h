@@ -26,8 +26,8 @@ class Arena {
     return start_;
   }
 
-  /// Gives an unusually large arena back to the system.
-  void trim();
+  /// Gives an arena of more than `keptBytes` back to the system.
+  void trim(size_t keptBytes = size_t{128} << 20);
 
  private:
   void grow(size_t bytes);

@@ -54,6 +54,26 @@ class Calls final : public Job, public Task {
   std::future<void> ended_ = ending_.get_future();
 };
 
+TEST(WorkerPool, JobThatIsSlowToEndHoldsUpNoOther) {
+  struct SlowToEnd final : Job, Task {
+    void run(Parts /*parts*/, Workspace& /*workspace*/) override {}
+    void begin() override {}
+    void end(const std::exception_ptr& /*failure*/) override {
+      isEnding.count_down();
+      mayEnd.wait();
+    }
+    std::latch isEnding{1};
+    std::latch mayEnd{1};
+  } slow;
+  WorkerPool pool{std::vector<Place>(2)};
+  pool.submit(slow, slow, {}, {});
+  slow.isEnding.wait();
+  bool hasRun = false;
+  Calls(pool, {}, [&](uint64_t /*part*/) { hasRun = true; }).wait();
+  EXPECT_TRUE(hasRun);
+  slow.mayEnd.count_down();
+}
+
 TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
   for (const unsigned size : {1, 3, 192}) {
     WorkerPool pool{std::vector<Place>(size)};

@@ -71,8 +71,11 @@ void Executable::recall() {
   for (KernelCode& code : kernels_) {
     if (const auto found = ledger.find(code.signature().name); found != ledger.end()) {
       code.learn(std::move(found->second));
-      code.resume();
     }
+  }
+  // Only now, since a compile that starts reads what every kernel has learnt.
+  for (KernelCode& code : kernels_) {
+    code.resume();
   }
   const std::lock_guard lock(living.get().mutex);
   living.get().executables.insert(this);
@@ -122,7 +125,7 @@ std::shared_ptr<const compiler::NativeKernel> Executable::load(std::string_view 
   return loaded_.load(code, settings().tellsPerf);
 }
 
-void Executable::improveInBackground(std::function<void()> work,
+bool Executable::improveInBackground(std::function<void()> work,
                                      std::shared_ptr<const std::atomic<Clock::rep>> heat) try {
   const auto job = [work = std::move(work), owner = weak_from_this()] {
     const Compiling compiling;
@@ -132,8 +135,9 @@ void Executable::improveInBackground(std::function<void()> work,
   };
   heat ? postCompile(job, [heat] { return Clock::duration(heat->load(std::memory_order_relaxed)); })
        : postUrgentCompile(job);
-} catch (
-    const std::exception&) {  // NOLINT(bugprone-empty-catch): the code that there is goes on giving the right results.
+  return true;
+} catch (const std::exception&) {
+  return false;
 }
 
 bool reportFailureOf(const std::function<void()>& compile) try {

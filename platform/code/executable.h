@@ -45,9 +45,9 @@ class Executable : public std::enable_shared_from_this<Executable> {
   const std::string& digest();
   size_t programBytes() const { return program_->bitcode.size(); }
 
-  /// Runs `work` on a thread for compiles, unless this has gone by then or the system refuses. `heat` is of a kernel of
-  /// this. Null says that someone is waiting.
-  void improveInBackground(std::function<void()> work, std::shared_ptr<const std::atomic<Clock::rep>> heat);
+  /// Runs `work` on a thread for compiles, unless this has gone by then. Returns false if the system refuses. `heat` is
+  /// of a kernel of this. Null says that someone is waiting.
+  bool improveInBackground(std::function<void()> work, std::shared_ptr<const std::atomic<Clock::rep>> heat);
 
  private:
   const std::shared_ptr<const compiler::Program> program_;

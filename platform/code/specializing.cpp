@@ -103,11 +103,9 @@ void KernelCode::prepareFirstLaunch(const Facts& facts, bool mustBeFull) {
     return;
   }
   want(facts);
-  if (mustBeFull) {
+  if (mustBeFull || !executable_.improveInBackground([this] { compileWanted(); }, nullptr)) {
     const Compiling compiling;
     compileWanted();
-  } else {
-    executable_.improveInBackground([this] { compileWanted(); }, nullptr);
   }
   const Clock::time_point start = Clock::now();
   while (specializingIn_ == executors::processGeneration() && Clock::now() - start < patience) {

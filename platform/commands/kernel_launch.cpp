@@ -274,14 +274,14 @@ void KernelLaunch::runWith(const compiler::NativeKernel& code, executors::Parts 
   const Launch* launch = &launch_;
   if (code.totals != compiler::Totals()) {
     auto& own = workspace.stateOf<OwnTotals>();
+    if (!progress_.hasOwnTotals.load(std::memory_order_relaxed)) {
+      progress_.hasOwnTotals = true;
+    }
     // The last launch may have been of another kind, but then costs this one little more than it took itself.
     const Clock::duration time = std::max(Clock::duration(progress_.time),
                                           expectedTime_.value_or(volume(launch_.globalSize) * kLeastTimePerUpdate));
     launch = &own.launchFor(launch_, code_->signature(), code.totals,
-                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / threads());
-    if (!progress_.hasOwnTotals.load(std::memory_order_relaxed)) {
-      progress_.hasOwnTotals = true;
-    }
+                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / threads(), threads());
   }
   executor_.run(*launch, code, plan_, parts, workspace);
 }

@@ -64,7 +64,7 @@ class KernelLaunch final : public Work {
   ArgumentBlock arguments_;
   boost::container::small_vector<Ref<Memory>, 4> memories_;
   boost::container::small_vector<SmallArgument, 2> smallArguments_;
-  boost::container::small_vector<UnsharedBuffer, 8> unsharedBuffers_;
+  boost::container::small_vector<UnsharedBuffer, 4> unsharedBuffers_;
   const bool argumentsLeadElsewhere_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;
@@ -72,5 +72,7 @@ class KernelLaunch final : public Work {
   bool runsAtOnce_ = false;
   Progress progress_;
 };
+
+static_assert(sizeof(KernelLaunch) <= 1024, "the C library's cache for each thread holds no larger blocks");
 
 }  // namespace weft::platform

@@ -3,6 +3,9 @@
 #include <atomic>
 #include <cstring>
 #include <limits>
+#include <system_error>
+
+#include "platform/machine.h"
 
 namespace weft::platform {
 
@@ -14,6 +17,15 @@ using Operation = compiler::Total::Operation;
 /// an atomic update anyway.
 constexpr std::chrono::duration<double, std::nano> kTimePerByte(0.4);
 constexpr size_t kLargestCopy = size_t{32} << 20;
+/// A larger one is given back when its thread falls idle, so it must also pay for fresh pages.
+constexpr size_t kLargestKept = size_t{2} << 20;
+constexpr auto kTimePerFreshByte = 5 * kTimePerByte;
+
+bool paysToCopy(size_t bytes, executors::Clock::duration time, unsigned threads) {
+  return bytes <= kLargestKept ? time >= kTimePerByte * bytes
+                               : time >= kTimePerFreshByte * bytes && bytes <= kLargestCopy &&
+                                     bytes * threads <= usableMemoryBytes() / 64;
+}
 
 /// Calls `use` with the value that changes nothing, which has the type of an element.
 void withIdentity(const compiler::Total& total, const auto& use) {
@@ -70,19 +82,24 @@ std::byte* startOf(executors::Arena& memory, size_t bytes) {
 
 const Launch& OwnTotals::launchFor(const Launch& shared, const compiler::KernelSignature& kernel,
                                    const compiler::Totals& totals, std::span<const UnsharedBuffer> buffers,
-                                   executors::Clock::duration time) {
+                                   executors::Clock::duration time, unsigned threads) {
   if (totals != totals_) {
     merge();
     totals_ = totals;
   }
   for (size_t number = 0; number < totals.size() && totals[number].operation != Operation::None; ++number) {
     const auto buffer = std::ranges::find(buffers, totals[number].argument, &UnsharedBuffer::argument);
-    if ((launch_.ownTotals >> number & 1) != 0 || buffer == buffers.end() || buffer->extent.size() > kLargestCopy ||
-        time < kTimePerByte * buffer->extent.size()) {
+    if ((launch_.ownTotals >> number & 1) != 0 || buffer == buffers.end() ||
+        !paysToCopy(buffer->extent.size(), time, threads)) {
       continue;
     }
     copies_[number].buffer = buffer->extent;
-    std::byte* copy = startOf(copies_[number].memory, buffer->extent.size());
+    std::byte* copy = nullptr;
+    try {
+      copy = startOf(copies_[number].memory, buffer->extent.size());
+    } catch (const std::system_error&) {
+      continue;  // This total stays atomic.
+    }
     withIdentity(totals[number], [&]<typename Element>(Element identity) {
       std::fill_n(reinterpret_cast<Element*>(copy), buffer->extent.size() / sizeof identity, identity);
     });
@@ -96,6 +113,12 @@ const Launch& OwnTotals::launchFor(const Launch& shared, const compiler::KernelS
     launch_.ownTotals |= uint64_t{1} << number;
   }
   return launch_.ownTotals != 0 ? launch_ : shared;
+}
+
+void OwnTotals::trim() {
+  for (Copy& copy : copies_) {
+    copy.memory.trim(2 * kLargestKept);
+  }
 }
 
 void OwnTotals::merge() {

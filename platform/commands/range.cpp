@@ -39,8 +39,11 @@ Size3 chooseLocalSize(const Kernel& kernel, const Device& device, const Size3& g
       kernel.localBytes(device) > 0 ? kPreferredGroupSize : volume(globalSize) / device.computeUnits();
   const uint64_t step = std::max<uint64_t>(kLanes, signature.subGroupSize);
   uint64_t room = std::min(std::clamp(share, step, kPreferredGroupSize), kernel.maxGroupSize(device));
-  Size3 localSize;
+  Size3 localSize{1, 1, 1};
   for (size_t axis = 0; axis < 3; ++axis) {
+    if (globalSize[axis] == 1) {
+      continue;
+    }
     localSize[axis] = divisorOf(globalSize[axis], room, axis == 0 ? step : 1);
     if (axis == 0 && localSize[0] < std::min(kLanes, globalSize[0])) {
       // The size is prime, or nearly. A short last group serves, or else one that is larger than preferred.

@@ -3,6 +3,7 @@
 ; CHECK: %key = load {{.*}} !weft.window
 ; CHECK: %value = load {{.*}} !weft.table
 ; CHECK: %result = load {{.*}}, align 4{{$}}
+; CHECK: %changing = load {{.*}}, align 4{{$}}
 define void @k(ptr addrspace(1) %table, ptr addrspace(1) %row, ptr addrspace(1) %out, i32 %position.x) {
   %half = lshr i32 %position.x, 2
   %shared = getelementptr i32, ptr addrspace(1) %row, i32 %half
@@ -14,5 +15,8 @@ define void @k(ptr addrspace(1) %table, ptr addrspace(1) %row, ptr addrspace(1) 
   %result = load i32, ptr addrspace(1) %anywhere
   %place = getelementptr i32, ptr addrspace(1) %out, i32 %position.x
   store i32 %result, ptr addrspace(1) %place
+  %own = getelementptr i32, ptr addrspace(1) %out, i32 %index
+  %changing = load i32, ptr addrspace(1) %own
+  store i32 %changing, ptr addrspace(1) %place
   ret void
 }
