@@ -14,6 +14,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "compiler/cost/tuning.h"
 #include "compiler/error.h"
 
 namespace weft::compiler {
@@ -51,17 +52,22 @@ TargetMachine* newGenerator(const Target& target) {
 
 /// The code generator's passes. Quick code goes without those that cost much and gain little on a CPU that reorders
 /// instructions itself. The schedulers' time grows with the cube of a block's memory accesses, and the combiner's with
-/// the square of its length.
+/// the square of its length. So does the coalescer's with the blocks that one variable lives through.
 class Passes : public legacy::PassManager {
  public:
-  explicit Passes(Variant::Effort effort) : effort_(effort) {}
+  Passes(Variant::Effort effort, const Module& module)
+      : effort_(effort),
+        hasManyBlocks_(
+            any_of(module, [](const Function& each) { return each.size() > 2 * tuning::kMostQuickBlocks; })) {}
 
   void add(Pass* pass) override {
     std::unique_ptr<Pass> owned(pass);
     const PassInfo* info = Pass::lookupPassInfo(pass->getPassID());
-    const bool isCostly = info && is_contained({"canon-freeze", "loop-reduce", "machine-combiner", "machine-scheduler",
-                                                "post-RA-sched", "postmisched"},
-                                               info->getPassArgument());
+    const StringRef name = info ? info->getPassArgument() : "";
+    const bool isCostly = is_contained({"canon-freeze", "loop-reduce", "machine-combiner", "machine-scheduler",
+                                        "post-RA-sched", "postmisched"},
+                                       name) ||
+                          (name == "register-coalescer" && hasManyBlocks_);
     if (!isCostly || effort_ == Variant::Effort::Full) {
       legacy::PassManager::add(owned.release());
     }
@@ -69,6 +75,7 @@ class Passes : public legacy::PassManager {
 
  private:
   Variant::Effort effort_;
+  bool hasManyBlocks_;
 };
 
 /// Left to itself, a context prints its diagnostics and exits after an error.
@@ -84,7 +91,7 @@ void noteError(const DiagnosticInfo* diagnostic, void* errors) {
 std::string emit(TargetMachine& generator, Variant::Effort effort, Module& module, CodeGenFileType type) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
-  Passes passes(effort);
+  Passes passes(effort, module);
   if (generator.addPassesToEmitFile(passes, stream, nullptr, type)) {
     throw Error(Error::Cause::Internal, "LLVM cannot emit code for this CPU");
   }

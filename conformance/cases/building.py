@@ -201,7 +201,7 @@ def sources_that_defeat_the_compiler() -> None:
             ('uint f(float) __asm__("llvm.ctpop.i32");', "f(1)", "IR is not valid"),
             ('uint f(void) __asm__("llvm.nvvm.read.ptx.sreg.tid.x");', "f()", "Cannot select"),
             ("constant uint table[] = {[500000000] = 1};", "table[n]", "too large"),
-                        ("", "(" + "n ? 1 : " * 4097 + "3)", "more than 4096 of ?:"),
+            ("", "(" + "n ? 1 : " * 4097 + "3)", "more than 4096 of ?:"),
             ("global uint table[1L << 50];", "table[n]", "the system refused"),
             (f"uint f0(uint a) {{ SYNC; return a * a + 1; }} {doubling}", "f40(n)", "that cannot stay are inlined")):
         source = declarations + STEP.replace("3", value)

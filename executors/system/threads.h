@@ -68,4 +68,29 @@ class DefaultFloatingPoint {
   const int raised_ = std::fetestexcept(FE_ALL_EXCEPT);
 };
 
+#if defined(__x86_64__)
+/// The same for a kernel that does not print. It leaves the x87 unit alone, which is slow to ask.
+class DefaultKernelFloatingPoint {
+ public:
+  DefaultKernelFloatingPoint() { set(kDefault | (saved_ & kFlags)); }
+  DefaultKernelFloatingPoint(const DefaultKernelFloatingPoint&) = delete;
+  DefaultKernelFloatingPoint& operator=(const DefaultKernelFloatingPoint&) = delete;
+  ~DefaultKernelFloatingPoint() { set(saved_); }
+
+ private:
+  static constexpr unsigned kDefault = 0x1f80;
+  static constexpr unsigned kFlags = 0x3f;
+
+  static void set(unsigned status) {
+    if (__builtin_ia32_stmxcsr() != status) {
+      __builtin_ia32_ldmxcsr(status);
+    }
+  }
+
+  const unsigned saved_ = __builtin_ia32_stmxcsr();
+};
+#else
+using DefaultKernelFloatingPoint = DefaultFloatingPoint;
+#endif
+
 }  // namespace weft::executors

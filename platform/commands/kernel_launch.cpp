@@ -249,7 +249,7 @@ void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) 
   }
   const Clock::time_point start = Clock::now();
   {
-    const executors::DefaultFloatingPoint mode;
+    const executors::DefaultKernelFloatingPoint mode;
     executor_.run(launch_, *progress_.variant.load()->native, plan_, parts, workspace);
   }
   account(Clock::now() - start);
