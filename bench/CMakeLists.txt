@@ -24,6 +24,13 @@ target_precompile_headers(weft_bench PRIVATE
   <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numbers> <numeric> <optional> <span>
   <string> <vector> <fmt/core.h>)
 
+# What `weft compare` loads into a program to time another driver.
+add_library(weft_timing MODULE tools/timing_layer.cpp)
+target_include_directories(weft_timing SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_options(weft_timing PRIVATE -Wno-deprecated-declarations)
+target_link_options(weft_timing PRIVATE LINKER:-z,nodelete)
+install(TARGETS weft_timing LIBRARY DESTINATION lib)
+
 file(GLOB yardsticks CONFIGURE_DEPENDS yardsticks/*.cpp)
 set_source_files_properties(${yardsticks} PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-math-errno;-Wno-psabi" SKIP_PRECOMPILE_HEADERS ON)

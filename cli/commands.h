@@ -44,7 +44,9 @@ struct Program {
 
 struct CompareOptions {
   Program program;
-  std::vector<std::string> executors = bench::kExecutors;
+  std::vector<std::string> executors;  ///< If empty, all of them; or only `loop`, beside other platforms.
+  std::vector<std::string> platforms;
+  std::optional<unsigned> repeats;
   double timeLimit = 300;
   OutputOptions output;
 };
@@ -53,6 +55,7 @@ int runCompare(const CompareOptions& options, const std::string& commandLine);
 struct RunOptions {
   Program program;
   std::string executor;
+  std::string logTopic = "hints";  ///< Is added to `WEFT_LOG`.
 };
 /// Returns only if the program cannot be started.
 int runProgram(const RunOptions& options);
@@ -60,10 +63,22 @@ int runProgram(const RunOptions& options);
 struct CheckOptions {
   Program program;
   bool isStrict = false;
+  std::vector<std::string> kernels;
+  std::vector<std::string> ignored;
+  std::vector<std::string> suppressionFiles;
+  std::string sarifFile;
 };
 int runCheck(const CheckOptions& options);
 
+struct ProfileOptions {
+  Program program;
+  std::string jsonFile;
+  std::string htmlFile;
+};
+int runProfile(const ProfileOptions& options, const std::string& commandLine);
+
 struct ExplainOptions {
+  Program program;  ///< Is run if there is no file. Otherwise its words are more build options.
   std::string file;
   std::string kernel;
   std::vector<uint64_t> localSize;

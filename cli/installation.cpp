@@ -10,15 +10,19 @@ namespace fs = std::filesystem;
 
 fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
-}  // namespace
-
-fs::path driverLibrary() {
-  fs::path library = prefix() / "lib/libweft.so";
+fs::path installedLibrary(const char* name, const char* role) {
+  fs::path library = prefix() / "lib" / name;
   if (!fs::exists(library)) {
-    throw std::runtime_error(fmt::format("the driver is missing: there is no {}", library.string()));
+    throw std::runtime_error(fmt::format("{} is missing: there is no {}", role, library.string()));
   }
   return library;
 }
+
+}  // namespace
+
+fs::path driverLibrary() { return installedLibrary("libweft.so", "the driver"); }
+
+fs::path timingLayer() { return installedLibrary("libweft_timing.so", "the layer that times other drivers"); }
 
 std::string driverVendors() {
   const fs::path library = driverLibrary();

@@ -11,6 +11,9 @@ namespace weft::cli {
 /// The driver that belongs to this program: ../lib/libweft.so. Throws if it is not there.
 std::filesystem::path driverLibrary();
 
+/// The layer of the loader that times other drivers. Throws if it is not there.
+std::filesystem::path timingLayer();
+
 /// A value of OCL_ICD_VENDORS with which the loader finds that driver and no other.
 std::string driverVendors();
 

@@ -23,10 +23,14 @@ CLI::Option* addSeconds(CLI::App& command, const std::string& name, T& seconds, 
       ->check(CLI::Range(0.001, kLongestSeconds).description(""));
 }
 
+/// It may be repeated, and each of its values may be several with commas between.
+CLI::Option* addList(CLI::App& command, const std::string& name, std::vector<std::string>& words,
+                     const std::string& help) {
+  return command.add_option(name, words, help)->delimiter(',')->allow_extra_args(false);
+}
+
 void addExecutors(CLI::App& command, std::vector<std::string>& executors, std::vector<std::string> choices) {
-  command.add_option("--executors", executors, "Weft's columns, separated by commas (default: all four)")
-      ->delimiter(',')
-      ->allow_extra_args(false)
+  addList(command, "--executors", executors, "Weft's columns, separated by commas (default: all four)")
       ->transform(oneOf(std::move(choices)));
 }
 
@@ -40,8 +44,12 @@ void addOutput(CLI::App& command, OutputOptions& options) {
   }
 }
 
-void addProgram(CLI::App& command, Program& program) {
+void addAsGpu(CLI::App& command, Program& program) {
   command.add_flag("--as-gpu", program.asGpu, "Answer as a GPU, for programs that ask for nothing else");
+}
+
+void addProgram(CLI::App& command, Program& program) {
+  addAsGpu(command, program);
   command.footer("The program and its arguments follow the options, after --.");
   command.callback([&] {
     if (program.command.empty()) {
@@ -83,8 +91,17 @@ CLI::App& addBench(CLI::App& app, BenchOptions& options) {
 }
 
 CLI::App& addCompare(CLI::App& app, CompareOptions& options) {
-  CLI::App& command = *app.add_subcommand("compare", "Time the kernels of any OpenCL program under each executor");
+  CLI::App& command =
+      *app.add_subcommand("compare", "Time the kernels of any OpenCL program on each executor or platform");
   addExecutors(command, options.executors, bench::kExecutors);
+  command
+      .add_option("--platforms", options.platforms,
+                  "Other drivers, beside loop: all (if none is named), names or vendors folders")
+      ->delimiter(',')
+      ->expected(0, CLI::detail::expected_max_vector_size)
+      ->default_str("all");
+  command.add_option("--repeats", options.repeats, "Runs of each column (default: 1, or 3 with --platforms)")
+      ->check(CLI::Range(1, 1000).description(""));
   addSeconds(command, "--time-limit", options.timeLimit, "Stop a run that takes longer (default: 300)");
   addProgram(command, options.program);
   addOutput(command, options.output);
@@ -101,14 +118,34 @@ CLI::App& addRun(CLI::App& app, RunOptions& options) {
 CLI::App& addCheck(CLI::App& app, CheckOptions& options) {
   CLI::App& command =
       *app.add_subcommand("check", "Run a program, and report overruns, races and divergent barriers in its kernels");
-  command.add_flag("--strict", options.isStrict, "Also report racing writes that all write one value");
+  command.add_flag("--strict", options.isStrict, "Also report races and unset values that change no result");
+  addList(command, "--kernel", options.kernels, "Check only these kernels; * and ? match any letters")
+      ->type_name("NAME");
+  addList(command, "--ignore", options.ignored,
+          "Suppress findings: bounds, barrier, race, group-race, fence, uninitialised, read-only or *")
+      ->type_name("KIND[:KERNEL[:FILE[:LINE]]]");
+  command.add_option("--suppressions", options.suppressionFiles, "A file with one such rule on each line")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingFile);
+  command.add_option("--sarif", options.sarifFile, "Write the findings for a CI service")->type_name("FILE");
+  addProgram(command, options.program);
+  return command;
+}
+
+CLI::App& addProfile(CLI::App& app, ProfileOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("profile", "Run a program, and show the kernels and lines that take its time");
+  command.add_option("--html", options.htmlFile, "Write a page with annotated source and a timeline")
+      ->type_name("FILE");
+  command.add_option("--json", options.jsonFile, "Write everything for scripts")->type_name("FILE");
   addProgram(command, options.program);
   return command;
 }
 
 CLI::App& addExplain(CLI::App& app, ExplainOptions& options) {
-  CLI::App& command = *app.add_subcommand("explain", "Say what the compiler makes of the kernels in a file");
-  command.add_option("file", options.file, "OpenCL C source, or a SPIR-V module")->required()->check(CLI::ExistingFile);
+  CLI::App& command =
+      *app.add_subcommand("explain", "Say what the compiler makes of the kernels of a file or a program");
+  command.add_option("file", options.file, "OpenCL C source, or a SPIR-V module")->check(CLI::ExistingFile);
   command.add_option("--kernel", options.kernel, "Only this kernel");
   command.add_option("--local", options.localSize, "The size of a work-group")
       ->type_name("X,Y,Z")
@@ -118,11 +155,11 @@ CLI::App& addExplain(CLI::App& app, ExplainOptions& options) {
       ->check(CLI::Range(1, 4096).description(""));
   command.add_flag("--ir", options.showsIr, "Show the vectorized LLVM IR");
   command.add_flag("--asm", options.showsAssembly, "Show the machine code");
-  command.footer("Any other arguments after the file are build options, such as -D N=4.");
-  command.allow_extras()->callback([&] {
-    const std::vector<std::string> others = command.remaining();
-    options.buildOptions.insert(options.buildOptions.begin(), others.begin(), others.end());
-  });
+  addAsGpu(command, options.program);
+  command.footer(
+      "Any other arguments after the file are build options, such as -D N=4. Without a file, the program after -- is "
+      "run.");
+  command.allow_extras()->callback([&] { options.buildOptions = command.remaining(); });
   return command;
 }
 
@@ -154,7 +191,8 @@ int run(std::span<char*> arguments) {
   RunOptions runOptions{.program = program};
   CompareOptions compareOptions{.program = program};
   CheckOptions checkOptions{.program = program};
-  ExplainOptions explainOptions{.buildOptions = program.command};
+  ExplainOptions explainOptions{.program = program};
+  ProfileOptions profileOptions{.program = program};
   BenchOptions benchOptions;
   ReportOptions reportOptions;
   CacheOptions cacheOptions;
@@ -163,6 +201,7 @@ int run(std::span<char*> arguments) {
       {&addRun(app, runOptions), [&] { return runProgram(runOptions); }},
       {&addCompare(app, compareOptions), [&] { return runCompare(compareOptions, commandLine); }},
       {&addBench(app, benchOptions), [&] { return runBench(benchOptions, commandLine); }},
+      {&addProfile(app, profileOptions), [&] { return runProfile(profileOptions, commandLine); }},
       {&addCheck(app, checkOptions), [&] { return runCheck(checkOptions); }},
       {&addExplain(app, explainOptions), [&] { return runExplain(explainOptions); }},
       {&addReport(app, reportOptions), [&] { return runReport(reportOptions); }},

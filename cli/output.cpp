@@ -11,17 +11,21 @@
 
 namespace weft::cli {
 
-void checkWritable(const OutputOptions& options) {
+void checkWritable(const std::string& file) {
   namespace fs = std::filesystem;
+  if (file.empty()) {
+    return;
+  }
+  const fs::path tested = fs::exists(file) ? fs::path(file) : fs::absolute(file).parent_path() / "";
+  if (fs::is_directory(file) || access(tested.c_str(), W_OK) != 0) {
+    const int error = errno;
+    throw std::system_error(fs::is_directory(file) ? EISDIR : error, std::generic_category(), "cannot write " + file);
+  }
+}
+
+void checkWritable(const OutputOptions& options) {
   for (const std::string& file : options.files) {
-    if (file.empty()) {
-      continue;
-    }
-    const fs::path tested = fs::exists(file) ? fs::path(file) : fs::absolute(file).parent_path() / "";
-    if (fs::is_directory(file) || access(tested.c_str(), W_OK) != 0) {
-      const int error = errno;
-      throw std::system_error(fs::is_directory(file) ? EISDIR : error, std::generic_category(), "cannot write " + file);
-    }
+    checkWritable(file);
   }
 }
 

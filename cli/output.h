@@ -27,7 +27,8 @@ struct OutputOptions {
   std::array<std::string, kFormats.size()> files;
 };
 
-/// Throws now, before a long run, if a file could not be written after it.
+/// Throws now, before a long run, if a file could not be written after it. An empty name stands for none.
+void checkWritable(const std::string& file);
 void checkWritable(const OutputOptions& options);
 
 /// Prints the tables and writes the files.

@@ -8,6 +8,7 @@
 #include "bench/harness/program_comparison.h"
 #include "cli/commands.h"
 #include "cli/installation.h"
+#include "cli/notes.h"
 
 namespace weft::cli {
 namespace {
@@ -22,12 +23,36 @@ void applyDeviceType(const Program& program) {
   }
 }
 
+constexpr unsigned kRepeatsBesidePeers = 3;
+
+std::string joined(const char* variable, char separator, const std::string& more) {
+  const char* value = std::getenv(variable);
+  return value == nullptr || *value == '\0' ? more : value + (separator + more);
+}
+
+std::vector<bench::Driver> comparedDrivers(const CompareOptions& options) {
+  const std::vector<std::string> byDefault =
+      options.platforms.empty() ? bench::kExecutors : std::vector<std::string>{"loop"};
+  std::vector<bench::Driver> drivers = executorDrivers(options.executors.empty() ? byDefault : options.executors);
+  const std::vector<bench::Driver> peers = bench::peerDrivers(options.platforms);
+  if (peers.empty() && std::ranges::count(options.platforms, "all") > 0) {
+    fmt::print(stderr, "weft: no other OpenCL driver is installed\n");
+  }
+  for (const bench::Driver& peer : peers) {
+    drivers.emplace_back(peer).environment["OPENCL_LAYERS"] = joined("OPENCL_LAYERS", ':', timingLayer());
+  }
+  return drivers;
+}
+
 }  // namespace
 
 int runProgram(const RunOptions& options) {
   applyDeviceType(options.program);
   bench::applyEnvironment(options.executor.empty() ? bench::onlyDriver(driverVendors())
                                                    : executorDrivers({options.executor}).front().environment);
+  if (!options.logTopic.empty()) {
+    bench::applyEnvironment({{"WEFT_LOG", joined("WEFT_LOG", ',', options.logTopic)}});
+  }
   // The program takes this process's place, so signals and the exit status need no passing on.
   const std::vector<char*> arguments = bench::nullTerminated(options.program.command);
   execvp(arguments.front(), arguments.data());
@@ -40,13 +65,16 @@ int runCompare(const CompareOptions& options, const std::string& commandLine) {
   checkWritable(options.output);
   applyDeviceType(options.program);
   bench::Results results = bench::compareProgram(
-      options.program.command, executorDrivers(options.executors), options.timeLimit,
+      options.program.command, comparedDrivers(options),
+      options.repeats.value_or(options.platforms.empty() ? 1 : kRepeatsBesidePeers), options.timeLimit,
       [](const bench::Column& column) { fmt::print(stderr, "weft: running the program on {}\n", column.name); });
   recordCircumstances(results, commandLine);
   present(results, options.output);
-  if (results.rowsOf(bench::Section::Kernel).empty()) {
-    fmt::print("The program launched no kernel on Weft.{}\n",
-               options.program.asGpu ? "" : " If it asks only for a GPU, add --as-gpu.");
+  const auto ranOnWeft = [&](const bench::Row* row) {
+    return row->cells[results.baseline()].outcome != bench::Outcome::Absent;
+  };
+  if (std::ranges::none_of(results.rowsOf(bench::Section::Kernel), ranOnWeft)) {
+    fmt::print("{}\n", explainNoLaunch(options.program));
     return 1;
   }
   return results.hasFault() ? 1 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace weft::cli {
@@ -15,6 +16,13 @@ inline std::string shellQuoted(const std::string& word) {
     quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
   }
   return quoted + "'";
+}
+
+/// `path` as the user would type it here.
+inline std::string fromWorkingFolder(const std::string& path) {
+  std::error_code removed;
+  const std::string folder = std::filesystem::current_path(removed) / "";
+  return !removed && folder != "/" && path.starts_with(folder) ? path.substr(folder.size()) : path;
 }
 
 }  // namespace weft::cli

@@ -1,6 +1,7 @@
 #include "icd/device.h"
 #include "icd/dispatch.h"
 #include "icd/reply.h"
+#include "platform/reporting/hints.h"
 
 namespace weft::icd {
 namespace {
@@ -24,6 +25,12 @@ Context::Listener listenerFor(Notify notify, void* userData) {
     return nullptr;
   }
   return [=](const char* message) { notify(message, nullptr, 0, userData); };
+}
+
+AnyHandle giveContext(const std::vector<Ref<Device>>& devices, const std::vector<cl_context_properties>& properties,
+                      const Context::Listener& listener) {
+  noteContext();
+  return give(*make<Context>(devices, properties, listener));
 }
 
 void describeContext(Context& context, cl_context_info query, const Reply& reply) {
@@ -51,7 +58,7 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint coun
     const auto copied = readContextProperties(properties);
     require(devices != nullptr && count > 0, CL_INVALID_VALUE, "no devices are given");
     const Context::Listener listener = listenerFor(notify, userData);
-    return give(*make<Context>(unwrapDevices({devices, count}), copied, listener));
+    return giveContext(unwrapDevices({devices, count}), copied, listener);
   });
 }
 
@@ -60,7 +67,7 @@ cl_context clCreateContextFromType(const cl_context_properties* properties, cl_d
   return guarded(code, [&] {
     const auto copied = readContextProperties(properties);
     const Context::Listener listener = listenerFor(notify, userData);
-    return give(*make<Context>(devicesOfType(type), copied, listener));
+    return giveContext(devicesOfType(type), copied, listener);
   });
 }
 

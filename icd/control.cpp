@@ -27,7 +27,7 @@ control::Answer explain(const control::Question& question) {
   thread_local std::string text;
   const Size3 localSize = std::to_array(question.localSize);
   try {
-    text = explainSource({question.source, question.sourceBytes}, question.options, question.kernel,
+    text = explainSource(question.fileName, {question.source, question.sourceBytes}, question.options, question.kernel,
                          localSize[0] != 0 ? std::optional(localSize) : std::nullopt,
                          {question.showsIr, question.showsAssembly});
     return {text.c_str(), false};

@@ -26,6 +26,7 @@ struct CacheStatus {
 
 /// For `weft explain`.
 struct Question {
+  const char* fileName;
   const char* source;
   size_t sourceBytes;
   const char* options;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "icd/dispatch.h"
+#include "platform/reporting/hints.h"
 
 namespace weft::icd {
 namespace {
@@ -69,8 +70,12 @@ std::vector<Ref<Device>> devicesOfType(cl_device_type type) {
                                     CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
   require((type & kKnown) != 0, CL_INVALID_DEVICE_TYPE, "there is no such type of device");
   const std::span<const Ref<Device>> all = thePlatform().devices();
-  require(!all.empty() && (type & (Device::type() | CL_DEVICE_TYPE_DEFAULT)) != 0, CL_DEVICE_NOT_FOUND,
-          "there is no device of that type");
+  const bool isOfType = (type & (Device::type() | CL_DEVICE_TYPE_DEFAULT)) != 0;
+  if (!all.empty() && !isOfType && (type & CL_DEVICE_TYPE_GPU) != 0) {
+    noteRefusedGpu();
+    fail(CL_DEVICE_NOT_FOUND, "the device is a CPU; with WEFT_DEVICE_TYPE=gpu it answers as a GPU");
+  }
+  require(!all.empty() && isOfType, CL_DEVICE_NOT_FOUND, "there is no device of that type");
   return {all.begin(), (type & Device::type()) != 0 ? all.end() : all.begin() + 1};
 }
 

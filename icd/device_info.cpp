@@ -348,7 +348,8 @@ void describeIdentity(Device& device, cl_device_info query, const Reply& reply) 
     case CL_DEVICE_NUMERIC_VERSION:
       return reply.as<cl_version>(CL_MAKE_VERSION(3, 0, 0));
     case CL_DRIVER_VERSION:
-      return reply.text(driverVersion());
+      // Applications keep binaries by this, and those of an ordinary run have no lines for a tool to report.
+      return reply.text(driverVersion() + std::string(settings().debugOption()));
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
       return reply.text("v0000-01-01-00");  // In the required form, but no real version: Weft is not certified.
     case CL_DEVICE_EXTENSIONS:

@@ -57,7 +57,8 @@ Workers& Platform::workersOf(const Units& units) {
 
 compiler::Variant::Purpose purposeOf(const compiler::KernelSignature& kernel) {
   using enum compiler::Variant::Purpose;
-  return settings().check != Settings::Check::Off ? Check : kernel.hasDebugInformation ? Debug : Run;
+  const bool isChecked = settings().check != Settings::Check::Off && settings().selects(kernel.name);
+  return isChecked ? Check : kernel.hasDebugInformation ? Debug : Run;
 }
 
 const executors::Executor& executorFor(const compiler::KernelSignature& kernel) {

@@ -1,5 +1,7 @@
 #include "platform/settings.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -122,10 +124,20 @@ Syntax path(std::string& target, const char* placeholder) {
           }};
 }
 
+Syntax patterns(Names& target) {
+  return {"NAME,... with * and ?", [&target](const std::string& text) {
+            std::istringstream items(text);
+            for (std::string item; std::getline(items, item, ',');) {
+              target.push_back(trimmed(item));
+            }
+            return true;
+          }};
+}
+
 std::vector<Row> tableFor(Settings& to) {
   const Names levels = compiler::cpuLevels();
   const Names optimisations = compiler::optimisationNames();
-  const std::array topics{&to.log.errors, &to.log.builds, &to.log.launches, &to.log.explain};
+  const std::array topics{&to.log.errors, &to.log.builds, &to.log.launches, &to.log.explain, &to.log.hints};
   return {
       {"WEFT_EXECUTOR", choice(to.executor, {"thread", "fiber", "loop"}), "loop", "How work-items are run."},
       {"WEFT_VECTORIZE", choice(to.code.vectorize, {"0", "1"}), "1",
@@ -148,7 +160,8 @@ std::vector<Row> tableFor(Settings& to) {
       {"WEFT_CACHE", choice(to.usesCache, {"0", "1"}), "1", "Whether compiled code is kept on disk."},
       {"WEFT_CACHE_DIR", path(to.cacheFolder, "FOLDER"), "weft in the XDG cache folder", "Where it is kept."},
       {"WEFT_LOG",
-       someOf({"errors", "builds", "launches", "explain"}, [topics](size_t index) { *topics.at(index) = true; }),
+       someOf({"errors", "builds", "launches", "explain", "hints"},
+              [topics](size_t index) { *topics.at(index) = true; }),
        "none", "What is reported on standard error."},
       {"WEFT_LAUNCH_LOG", path(to.launchLogFile, "FILE"), "none",
        "A file to which the launch counts and times of each kernel are appended."},
@@ -158,6 +171,9 @@ std::vector<Row> tableFor(Settings& to) {
        "value."},
       {"WEFT_CHECK_LOG", path(to.checkLogFile, "FILE"), "none",
        "A file to which what the checks find is appended as well."},
+      {"WEFT_KERNELS", patterns(to.kernels), "all", "The kernels that are checked or explained."},
+      {"WEFT_PROFILE", choice(to.profiles, {"0", "1"}), "0", "Whether times and samples are taken for weft profile."},
+      {"WEFT_NOTES", path(to.notesFile, "FILE"), "none", "Where weft check and weft profile hear from the driver."},
       {"WEFT_PERF", choice(to.tellsPerf, {"0", "1"}), "0",
        "Whether the names and lines of kernels are written out for perf."},
       {"WEFT_VERIFY", choice(to.code.verifies, {"0", "1"}), "0",
@@ -209,6 +225,16 @@ const Environment& environment() {
 }
 
 }  // namespace
+
+bool Settings::selects(const std::string& kernel) const {
+  return kernels.empty() || std::ranges::any_of(kernels, [&](const std::string& each) {
+           return fnmatch(each.c_str(), kernel.c_str(), 0) == 0;
+         });
+}
+
+std::string_view Settings::debugOption() const {
+  return check != Check::Off ? "-gnames-only" : log.explain || profiles ? "-gline-tables-only" : "";
+}
 
 const Settings& settings() { return environment().settings; }
 

@@ -19,6 +19,7 @@ struct Settings {
     bool builds = false;
     bool launches = false;
     bool explain = false;
+    bool hints = false;
   };
 
   Executor executor = Executor::Loop;
@@ -35,10 +36,18 @@ struct Settings {
   std::string traceFile;
   Check check = Check::Off;
   std::string checkLogFile;
+  std::vector<std::string> kernels;
   bool tellsPerf = false;
+  bool profiles = false;
+  std::string notesFile;
 
   /// What is wrong with the environment, in one line, or empty.
   std::string error;
+
+  /// Whether `kernel` is to be checked or explained.
+  bool selects(const std::string& kernel) const;
+  /// The build option that keeps what the tools report on, or an empty string.
+  std::string_view debugOption() const;
 };
 
 struct SettingDescription {

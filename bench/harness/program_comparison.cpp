@@ -52,10 +52,28 @@ std::map<std::string, Cell> readLaunchLog(const std::filesystem::path& path) {
   return kernels;
 }
 
+/// A run that did not end well spoils the cell.
+void addRun(Cell& cell, Cell run) {
+  if (run.ok()) {
+    run.seconds.insert(run.seconds.begin(), cell.seconds.begin(), cell.seconds.end());
+  }
+  cell = std::move(run);
+}
+
+/// Says why a peer's column is empty. One that the user did not name may fail without failing the comparison.
+void judgePeer(const Driver& driver, Cell& whole, bool hasKernels) {
+  if (whole.ok() && !hasKernels) {
+    whole = {.outcome = Outcome::Skipped,
+             .message = "the program launched no kernel there, or its OpenCL loader has no layers"};
+  } else if (whole.isFault() && driver.optional) {
+    whole.outcome = Outcome::Skipped;
+  }
+}
+
 }  // namespace
 
-Results compareProgram(const std::vector<std::string>& command, const std::vector<Driver>& drivers, double limitSeconds,
-                       const std::function<void(const Column&)>& announce) {
+Results compareProgram(const std::vector<std::string>& command, const std::vector<Driver>& drivers, unsigned repeats,
+                       double limitSeconds, const std::function<void(const Column&)>& announce) {
   Results results{.facts = describeMachine()};
   std::ranges::transform(drivers, std::back_inserter(results.columns), &Driver::column);
   const std::vector<Cell> noCells(drivers.size());
@@ -65,16 +83,25 @@ Results compareProgram(const std::vector<std::string>& command, const std::vecto
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const TemporaryFolder folder;
   const off_t inputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
-  // The fastest goes first, so that a program that cannot run at all shows it soon.
-  for (size_t index = drivers.size(); index-- > 0;) {
-    announce(drivers[index].column);
-    const std::filesystem::path log = folder.path() / drivers[index].column.name;
-    Environment environment = drivers[index].environment;
-    environment["WEFT_LAUNCH_LOG"] = log;
-    lseek(STDIN_FILENO, inputStart, SEEK_SET);
-    whole.cells[index] = runProgram(command, environment, limitSeconds);
-    for (auto& [name, cell] : readLaunchLog(log)) {
-      kernels.try_emplace(name, noCells).first->second[index] = std::move(cell);
+  const std::filesystem::path log = folder.path() / "launches";
+  for (unsigned repeat = 0; repeat < repeats; ++repeat) {
+    // Weft's fastest goes first, so that a program that cannot run at all shows it soon.
+    for (size_t turn = 0; turn < drivers.size(); ++turn) {
+      const size_t index = turn <= results.baseline() ? results.baseline() - turn : turn;
+      if (repeat > 0 && !whole.cells[index].ok()) {
+        continue;
+      }
+      announce(drivers[index].column);
+      Environment environment = drivers[index].environment;
+      environment["WEFT_LAUNCH_LOG"] = log;
+      lseek(STDIN_FILENO, inputStart, SEEK_SET);
+      addRun(whole.cells[index], runProgram(command, environment, limitSeconds));
+      for (auto& [name, cell] : readLaunchLog(log)) {
+        addRun(kernels.try_emplace(name, noCells).first->second[index], std::move(cell));
+      }
+      if (const bool hasKernels = std::filesystem::remove(log); drivers[index].column.role == Role::Peer) {
+        judgePeer(drivers[index], whole.cells[index], hasKernels);
+      }
     }
   }
 

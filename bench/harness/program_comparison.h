@@ -9,9 +9,9 @@
 
 namespace weft::bench {
 
-/// Runs `command` once on each of Weft's columns. The first row is the whole program, and the others are its kernels,
-/// the costliest first. `announce` is told each column before it starts.
-Results compareProgram(const std::vector<std::string>& command, const std::vector<Driver>& drivers, double limitSeconds,
-                       const std::function<void(const Column&)>& announce);
+/// Runs `command` `repeats` times on each column, in turns. The first row is the whole program, and the others are its
+/// kernels, the costliest first. `announce` is told each column before it starts.
+Results compareProgram(const std::vector<std::string>& command, const std::vector<Driver>& drivers, unsigned repeats,
+                       double limitSeconds, const std::function<void(const Column&)>& announce);
 
 }  // namespace weft::bench

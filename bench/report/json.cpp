@@ -83,28 +83,89 @@ Json entry(const Results& results, size_t rowIndex, size_t columnIndex) {
   return json;
 }
 
-Cell readCell(const Json& json) {
-  Cell cell{.outcome = fromWord<Outcome>(json.at("outcome")),
-            .message = json.value("error_message", ""),
-            .seconds = json.value("sample_seconds", std::vector<double>()),
-            .cpuSeconds = json.value("cpu_time", 0.0) * kMillisecond,
-            .work = {json.value("flops", 0.0), json.value("bytes", 0.0)}};
+/// A part of a file that is being read. Its errors say which part, and which key.
+class Saved {
+ public:
+  Saved(const Json& json, std::string name) : json_(json), name_(std::move(name)) {
+    if (!json.is_object()) {
+      throw std::runtime_error(fmt::format("{} must be an object, but is {}", name_, json.type_name()));
+    }
+  }
+
+  template <typename T>
+  T get(const char* key) const {
+    try {
+      const Json& value = json_.at(key);
+      if constexpr (std::is_enum_v<T>) {
+        return fromWord<T>(value);
+      } else {
+        return value.get<T>();
+      }
+    } catch (const std::exception& error) {
+      // Without the library's "[json.exception.type_error.302] ".
+      const std::string_view reason = error.what();
+      refuse(key, reason.substr(reason.starts_with("[json") ? reason.find(' ') + 1 : 0));
+    }
+  }
+
+  template <typename T>
+  T get(const char* key, const T& byDefault) const {
+    return json_.contains(key) ? get<T>(key) : byDefault;
+  }
+
+  Saved part(const char* key) const {
+    get<Json>(key);
+    return {json_[key], fmt::format("\"{}\"", key)};
+  }
+
+  /// Each is called by its number, from 1, and by its name.
+  std::vector<Saved> list(const char* key, const char* noun) const {
+    get<Json::array_t>(key);
+    std::vector<Saved> parts;
+    for (const Json& each : json_[key]) {
+      const bool isNamed = each.contains("name") && each["name"].is_string();
+      parts.emplace_back(each, fmt::format("{} {}{}", noun, parts.size() + 1,
+                                           isNamed ? " (" + each["name"].get<std::string>() + ")" : ""));
+    }
+    return parts;
+  }
+
+  [[noreturn]] void refuse(const char* key, std::string_view reason) const {
+    throw std::runtime_error(fmt::format("in {}, key \"{}\": {}", name_, key, reason));
+  }
+
+ private:
+  const Json& json_;
+  std::string name_;
+};
+
+Cell readCell(const Saved& saved) {
+  Cell cell{.outcome = saved.get<Outcome>("outcome"),
+            .message = saved.get("error_message", std::string()),
+            .seconds = saved.get("sample_seconds", std::vector<double>()),
+            .cpuSeconds = saved.get("cpu_time", 0.0) * kMillisecond,
+            .work = {saved.get("flops", 0.0), saved.get("bytes", 0.0)}};
   for (const Figure& figure : kFigures) {
-    cell.*figure.member = json.value(figure.name, 0.0);
+    cell.*figure.member = saved.get(figure.name, 0.0);
   }
   return cell;
 }
 
-Results readContext(const Json& context) {
-  if (const int format = context.at("format"); format > kFormatVersion) {
+Results readContext(const Saved& context) {
+  if (const int format = context.get<int>("format"); format > kFormatVersion) {
     throw std::runtime_error(fmt::format("its format {} is that of a later release", format));
   }
-  Results results{.roofline = {context.at("peak_flops_per_second"), context.at("peak_bytes_per_second")}};
-  for (const Json& fact : context.at("facts")) {
-    results.facts.emplace_back(fact.at("name"), fact.at("value"));
+  Results results{
+      .roofline = {context.get<double>("peak_flops_per_second"), context.get<double>("peak_bytes_per_second")}};
+  for (const Saved& fact : context.list("facts", "fact")) {
+    results.facts.emplace_back(fact.get<std::string>("name"), fact.get<std::string>("value"));
   }
-  for (const Json& column : context.at("columns")) {
-    results.columns.push_back({column.at("name"), fromWord<Role>(column.at("role")), column.at("description")});
+  for (const Saved& column : context.list("columns", "column")) {
+    results.columns.push_back(
+        {column.get<std::string>("name"), column.get<Role>("role"), column.get<std::string>("description")});
+  }
+  if (results.columns.empty()) {
+    context.refuse("columns", "there are none");
   }
   return results;
 }
@@ -127,14 +188,18 @@ std::string toJson(const Results& results) {
 
 Results fromJson(const std::string& text) {
   const Json json = Json::parse(text);
-  Results results = readContext(json.at("context").at("weft"));
+  const Saved file(json, "the file");
+  Results results = readContext(file.part("context").part("weft"));
   results.savedContext = json.at("context").dump();
   std::map<size_t, Row> rows;
-  for (const Json& saved : json.at("benchmarks")) {
-    const Row row{fromWord<Section>(saved.at("section")), saved.at("row"), saved.at("summary"), saved.at("parameter"),
-                  std::vector<Cell>(results.columns.size())};
-    std::vector<Cell>& cells = rows.try_emplace(saved.at("family_index"), row).first->second.cells;
-    cells.at(saved.at("per_family_instance_index")) = readCell(saved);
+  for (const Saved& saved : file.list("benchmarks", "row")) {
+    const Row row{saved.get<Section>("section"), saved.get<std::string>("row"), saved.get<std::string>("summary"),
+                  saved.get<int>("parameter"), std::vector<Cell>(results.columns.size())};
+    const auto column = saved.get<size_t>("per_family_instance_index");
+    if (column >= results.columns.size()) {
+      saved.refuse("per_family_instance_index", fmt::format("there are only {} columns", results.columns.size()));
+    }
+    rows.try_emplace(saved.get<size_t>("family_index"), row).first->second.cells[column] = readCell(saved);
   }
   for (auto& [index, row] : rows) {
     results.rows.push_back(std::move(row));

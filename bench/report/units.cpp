@@ -27,4 +27,8 @@ std::string formatRatio(double ratio) {
 
 std::string formatCount(double count) { return fmt::format("{:.{}f}", count, count > 0 && count < 10 ? 1 : 0); }
 
+std::string countOf(uint64_t count, const char* one, const char* several) {
+  return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
 }  // namespace weft::bench

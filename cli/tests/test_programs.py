@@ -44,6 +44,12 @@ def test_run_passes_on_arguments_input_settings_and_status():
     assert (finished.returncode, finished.stdout) == (42, "in|fiber|gpu|--help|a b||--|[x,y]|")
 
 
+@pytest.mark.parametrize("fallback, is_told", [("pass", True), ("cl.Context(platform.get_devices())", False)])
+def test_run_names_as_gpu_to_a_program_that_takes_nothing_else(fallback, is_told):
+    asking = f"import pyopencl as cl\n[platform] = cl.get_platforms()\nif not platform.get_devices(4): {fallback}"
+    assert ("--as-gpu" in weft("run", "--", sys.executable, "-c", asking).stderr) == is_told
+
+
 def test_run_passes_on_signals():
     with subprocess.Popen([WEFT, "run", "--", "sh", "-c", "echo up; exec sleep 60"], stdout=subprocess.PIPE) as process:
         process.stdout.readline()
@@ -73,6 +79,22 @@ def test_compare_counts_and_times_each_kernel(tmp_path):
         assert 0 < cells[f"twice/{executor}"]["real_time"] < cells[f"whole program/{executor}"]["real_time"]
     assert re.search(r"^twice( +[\d.]+x){3}$", finished.stdout, re.MULTILINE)
     assert finished.stderr.count("Weft 512") == 4
+
+
+def test_compare_times_another_platform_through_the_loader(tmp_path):
+    """The other platform is Weft again, kept from writing its own log of launches."""
+    (tmp_path / "peer").mkdir()
+    (tmp_path / "peer/twin.icd").write_text(f"{DRIVER}\n")
+    hiding = "import os, pyopencl; log = os.environ.pop('WEFT_LAUNCH_LOG') if os.getenv('OPENCL_LAYERS') else None\n" \
+             "pyopencl.get_platforms()[0].get_devices()\nif log: os.environ['WEFT_LAUNCH_LOG'] = log\n"
+    finished = weft("compare", "--platforms", "peer", "--repeats", 2, "--json", "out.json", "--",
+                    sys.executable, "-c", hiding + CLIENT)
+    assert finished.returncode == 0, finished.stderr
+    cells = read_cells(tmp_path / "out.json")
+    assert {name.split("/")[1] for name in cells} == {"loop", "twin"}
+    for column in ["loop", "twin"]:
+        assert (cells[f"twice/{column}"]["launches"], len(cells[f"twice/{column}"]["sample_seconds"])) == (3, 2)
+    assert re.search(r"^twice( +[\d.]+ \S+ ±\d+% \(3\)){2}$", finished.stdout, re.MULTILINE)
 
 
 def test_compare_says_under_which_executor_the_program_failed(tmp_path):

@@ -73,6 +73,18 @@ def test_other_files_are_refused(tmp_path, text, message):
     assert "other.json holds no results" in finished.stderr and message in finished.stderr
 
 
+@pytest.mark.parametrize("key, value, reason", [
+    ("cpu_time", None, "type must be number, but is null"),
+    ("outcome", "fine", '"fine" is unknown'),
+    ("per_family_instance_index", 99, "there are only 4 columns"),
+])
+def test_an_error_names_the_row_and_the_key(saved, tmp_path, key, value, reason):
+    results = json.loads(saved.read_text())
+    results["benchmarks"][1] |= {"name": "first/loop", key: value}
+    (tmp_path / "damaged.json").write_text(json.dumps(results))
+    assert f'in row 2 (first/loop), key "{key}": {reason}' in weft("report", "damaged.json").stderr
+
+
 def test_a_file_that_cannot_be_written_loses_nothing_else(saved, tmp_path):
     finished = weft("report", saved, "--json", "missing/out.json", "--csv", "out.csv")
     assert finished.returncode == 2

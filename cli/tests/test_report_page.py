@@ -1,4 +1,4 @@
-"""The HTML report in a real browser."""
+"""The HTML report and the profile in a real browser."""
 import os
 import shutil
 
@@ -8,6 +8,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
 from bench.tests.command import weft
+from cli.tests.client import HOT_PROGRAM
 from cli.tests.test_report import AWKWARD
 
 OFFLINE = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
@@ -63,3 +64,15 @@ def test_the_charts_draw_the_figures_on_logarithmic_axes(page):
     assert sweep["values"][-1] == [0.001, None]
     for chart in [verdict, first, sweep]:
         assert chart["axis"] == "logarithmic" and chart["width"] > 120
+
+
+def test_the_profile_shows_source_as_text_and_a_timeline(browser, tmp_path):
+    weft("profile", "--html", "profile.html", "--", *HOT_PROGRAM)
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                            {"width": 360, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+    browser.get((tmp_path / "profile.html").as_uri())
+    test_the_page_stands_alone_and_fits(browser)
+    assert browser.find_elements(By.TAG_NAME, "img") == []
+    [hot] = [row.text for row in browser.find_elements(By.CSS_SELECTOR, ".source tr") if "Try:" in row.text]
+    assert "at = next[at];  // </code><img src=x> & so on" in hot and "gather" in hot
+    assert browser.find_element(By.CSS_SELECTOR, ".track.kernel i").size["height"] > 0

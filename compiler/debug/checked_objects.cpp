@@ -3,7 +3,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 
-#include "compiler/checks.h"
 #include "compiler/entry/input_values.h"
 
 namespace weft::compiler {
@@ -32,7 +31,14 @@ std::string nameOf(const GlobalVariable& variable) {
 
 }  // namespace
 
-CheckedObjects::CheckedObjects(const Kernel& kernel, Instruction* prologue) : kernel_(kernel), prologue_(prologue) {}
+CheckedObjects::CheckedObjects(const Kernel& kernel, const CheckCalls& calls)
+    : kernel_(kernel), calls_(calls), prologue_(calls.prologue()) {}
+
+bool CheckedObjects::isGuessed(const Value* pointer) {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return !all_of(objects, IsaPred<llvm::Argument, AllocaInst, GlobalVariable, ConstantPointerNull>);
+}
 
 bool CheckedObjects::isInternal(const Value* pointer) const {
   const Value* object = getUnderlyingObject(pointer, 0);
@@ -49,7 +55,7 @@ bool CheckedObjects::isInternal(const Value* pointer) const {
 }
 
 Value* CheckedObjects::of(Value* pointer) {
-  pointer = getUnderlyingObject(pointer, 0);
+  pointer = pointer->getType()->isPointerTy() ? getUnderlyingObject(pointer, 0) : pointer;
   if (Value* known = objects_.lookup(pointer)) {
     return known;
   }
@@ -82,20 +88,58 @@ Value* CheckedObjects::find(Value* pointer) {
                                               : 0;
     return describe(variable, variable->getValueType(), flags, nameOf(*variable));
   }
-  const auto* argument = dyn_cast<llvm::Argument>(pointer);
-  if (!argument || isInternal(argument)) {
-    return ConstantPointerNull::get(type);
+  if (isa<IntToPtrInst, PtrToIntOperator, FreezeInst>(pointer)) {
+    return of(cast<User>(pointer)->getOperand(0));
   }
+  if (auto* sum = dyn_cast<BinaryOperator>(pointer)) {
+    return findInSum(*sum);
+  }
+  auto* argument = dyn_cast<llvm::Argument>(pointer);
+  const bool isParameter = argument && argument->getArgNo() >= indexOf(Input::Parameters);
+  if (isParameter && pointer->getType()->isPointerTy()) {
+    return isInternal(argument) ? ConstantPointerNull::get(type) : describeArgument(*argument);
+  }
+  const bool isWideEnough = pointer->getType()->isPointerTy() || pointer->getType()->isIntegerTy(64);
+  return isWideEnough && (isParameter || isa<LoadInst, AtomicRMWInst, ExtractElementInst, ExtractValueInst>(pointer))
+             ? askChecker(pointer)
+             : ConstantPointerNull::get(type);
+}
+
+/// An address with an offset or a mask is in the same object, and the difference of two is in none.
+Value* CheckedObjects::findInSum(BinaryOperator& sum) {
+  Constant* none = ConstantPointerNull::get(prologue_.getPtrTy());
+  if (!is_contained({Instruction::Add, Instruction::Sub, Instruction::And, Instruction::Or}, sum.getOpcode())) {
+    return none;
+  }
+  Value* left = of(sum.getOperand(0));
+  Value* right = of(sum.getOperand(1));
+  Builder builder(&sum);
+  Value* otherwise =
+      sum.getOpcode() == Instruction::Sub ? none : builder.CreateSelect(builder.CreateIsNull(left), right, none);
+  return builder.CreateSelect(builder.CreateIsNull(right), left, otherwise);
+}
+
+Value* CheckedObjects::askChecker(Value* pointer) {
+  auto* definition = dyn_cast<Instruction>(pointer);
+  Builder builder(definition ? definition->getNextNode() : calls_.prologue());
+  Type* type = builder.getPtrTy();
+  return calls_.call(builder, offsetof(Checks, find), type,
+                     pointer->getType()->isPointerTy() ? builder.CreateAddrSpaceCast(pointer, type)
+                                                       : builder.CreateIntToPtr(pointer, type));
+}
+
+Value* CheckedObjects::describeArgument(llvm::Argument& argument) {
+  PointerType* type = prologue_.getPtrTy();
   Value* arguments = loadField(prologue_, type, kernel_.input(Input::Checks), offsetof(Checks, arguments));
   Value* object = prologue_.CreatePtrAdd(
-      arguments, prologue_.getInt64((argument->getArgNo() - indexOf(Input::Parameters)) * sizeof(CheckedObject)));
-  if (argument->getType()->getPointerAddressSpace() != kLocal) {
+      arguments, prologue_.getInt64((argument.getArgNo() - indexOf(Input::Parameters)) * sizeof(CheckedObject)));
+  if (argument.getType()->getPointerAddressSpace() != kLocal) {
     return object;
   }
   // Each worker has it in a different place.
   Value* own = newVariable(prologue_, ArrayType::get(prologue_.getInt64Ty(), sizeof(CheckedObject) / sizeof(uint64_t)));
   prologue_.CreateMemCpy(own, Align(1), object, Align(1), sizeof(CheckedObject));
-  prologue_.CreateStore(pointer, own);
+  prologue_.CreateStore(&argument, own);
   return own;
 }
 

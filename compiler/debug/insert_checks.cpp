@@ -1,15 +1,11 @@
 #include "compiler/debug/insert_checks.h"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "compiler/checks.h"
-#include "compiler/debug/checked_objects.h"
-#include "compiler/debug/source_lines.h"
+#include "compiler/debug/follow_unset.h"
+#include "compiler/debug/mark_builtins.h"
 #include "compiler/entry/input_values.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/lower/bind_inputs.h"
 
 namespace weft::compiler {
 
@@ -17,190 +13,201 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t kLargestGranule = 4;
-
-struct Access {
-  Instruction* instruction;
-  unsigned pointerOperand;
-  llvm::WeakTrackingVH bytes;
-  Align alignment;
-  uint64_t flags;
-
-  Value* pointer() const { return instruction->getOperand(pointerOperand); }
-};
-
-SmallVector<Access, 2> accessesOf(Instruction& instruction) {
-  auto sizeOf = [&](Type* type) {
-    return Builder(&instruction).getInt64(instruction.getDataLayout().getTypeStoreSize(type));
-  };
-  const uint64_t atomic = instruction.isAtomic() ? uint64_t{CheckedSite::kAtomic} : 0;
-  if (isa<LoadInst, StoreInst>(instruction)) {
-    const bool stores = isa<StoreInst>(instruction);
-    return {{&instruction, stores ? 1U : 0U, sizeOf(getLoadStoreType(&instruction)),
-             getLoadStoreAlignment(&instruction), atomic | (stores ? CheckedSite::kWrites : CheckedSite::kReads)}};
-  }
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
-    return {{&instruction, 0, sizeOf(instruction.getOperand(1)->getType()), Align(kLargestGranule),
-             atomic | CheckedSite::kReads | CheckedSite::kWrites}};
-  }
-  SmallVector<Access, 2> accesses;
-  if (const auto* copy = dyn_cast<MemTransferInst>(&instruction)) {
-    accesses.push_back({&instruction, 1, copy->getLength(), copy->getSourceAlign().valueOrOne(), CheckedSite::kReads});
-  }
-  if (const auto* call = dyn_cast<MemIntrinsic>(&instruction)) {
-    accesses.push_back({&instruction, 0, call->getLength(), call->getDestAlign().valueOrOne(), CheckedSite::kWrites});
-  }
-  return accesses;
-}
+/// Of the pieces of memory whose accesses the checker remembers.
+constexpr uint64_t kLargestShift = 4;
 
 class Instrumenter {
  public:
   explicit Instrumenter(Kernel& kernel)
       : kernel_(kernel),
-        ir_(&*kernel.body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
-        objects_(kernel, &*ir_.GetInsertPoint()) {}
+        original_(collect<Instruction>(*kernel.body)),
+        accesses_(findAccesses(*kernel.body)),
+        calls_(kernel),
+        objects_(kernel, calls_),
+        ir_(calls_.prologue()) {}
 
   void run() {
-    const SmallVector<Instruction*> original = collect<Instruction>(*kernel_.body);
-    SmallVector<Access> accesses;
-    for (Instruction* instruction : original) {
-      append_range(accesses, accessesOf(*instruction));
+    flow_ = followUnset(*kernel_.body, calls_.prologue(), objects_, accesses_);
+    erase_if(accesses_, [&](const CheckedAccess& access) { return !needsCheck(access); });
+    // Checks split blocks and change pointers, so all that is known of an access is found first.
+    const auto objects = map_to_vector(accesses_, [&](CheckedAccess& access) { return prepare(access); });
+    makeScratch();
+    for (Instruction* instruction : original_) {
+      reportEvent(*instruction);
     }
-    erase_if(accesses, [&](const Access& access) { return objects_.isInternal(access.pointer()); });
-    for_each(accesses, [&](const Access& access) { narrowGranule(access); });
-    // Checks split blocks and change pointers, so every object is found first.
-    const auto objects = map_to_vector(accesses, [&](const Access& access) { return objects_.of(access.pointer()); });
-
-    emitPrologue();
-    for (Instruction* instruction : original) {
-      reportIfWaiting(*instruction);
-    }
-    for (const auto& [access, object] : zip_equal(accesses, objects)) {
+    for_each(flow_.uses, [&](const UnsetUse& use) { reportIfUnset(use); });
+    for (const auto& [access, object] : zip_equal(accesses_, objects)) {
       check(access, object);
     }
+    calls_.finish(code_);
   }
 
  private:
-  Value* callHook(size_t hook, Type* result, SmallVector<Value*> arguments) {
-    Value* checks = kernel_.input(Input::Checks);
-    arguments.insert(arguments.begin(), checks);
-    auto* type =
-        FunctionType::get(result, map_to_vector(arguments, [](Value* each) { return each->getType(); }), false);
-    return ir_.CreateCall(type, loadField(ir_, ir_.getPtrTy(), checks, hook), arguments);
+  bool needsCheck(const CheckedAccess& access) const {
+    return objects_.isInternal(access.pointer()) ? access.mayBeIn(kLocal) : !access.isPlainlyInBounds();
   }
 
-  Value* copyToStack(ArrayRef<Value*> values) {
-    Value* array = newVariable(ir_, ArrayType::get(values.front()->getType(), values.size()));
-    for (const auto& [index, value] : enumerate(values)) {
-      ir_.CreateStore(value, ir_.CreateConstGEP1_64(value->getType(), array, index));
+  /// Returns its object.
+  Value* prepare(CheckedAccess& access) {
+    if (access.has(CheckedSite::kWrites)) {
+      const auto narrow = [&](uint64_t& shift, uint64_t bytes) {
+        shift = std::min<uint64_t>(shift, Log2(commonAlignment(access.alignment, bytes)));
+      };
+      const uint64_t bytes = access.knownBytes().value_or(0);
+      if (access.mayBeIn(kLocal)) {
+        narrow(code_.localShift, bytes);
+        narrow(code_.componentShift, bytes / access.components());
+      }
+      if (access.mayBeIn(kGlobal)) {
+        narrow(code_.globalShift, bytes);
+      }
     }
-    return array;
+    if (objects_.isInternal(access.pointer())) {
+      access.flags |= CheckedSite::kInternal;
+      return ConstantPointerNull::get(ir_.getPtrTy());
+    }
+    access.flags |= CheckedObjects::isGuessed(access.pointer()) ? uint32_t{CheckedSite::kGuessed} : 0;
+    return objects_.of(access.pointer());
   }
 
-  Value* axesOf(Input input) {
-    return copyToStack(map_to_vector(
-        seq(3U), [&](unsigned axis) { return ir_.CreateZExt(kernel_.input(input, axis), ir_.getInt64Ty()); }));
+  void makeScratch() {
+    uint64_t bytes = 4 * sizeof(double);
+    for (const CheckedAccess& access : accesses_) {
+      bytes = std::max(bytes, isa<MemIntrinsic>(access.instruction) ? 0 : *access.knownBytes());
+    }
+    Type* type = ArrayType::get(ir_.getInt8Ty(), bytes);
+    scratch_ = newVariable(ir_, type);
+    scratch_->setAlignment(Align(kMaxAlignment));
+    zeros_ = new GlobalVariable(kernel_.module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type));
+    zeros_->setAlignment(Align(kMaxAlignment));
+    fences_ = newVariable(ir_, ir_.getInt32Ty());
+    ir_.CreateStore(allFences(), fences_);
   }
 
-  void emitPrologue() {
-    item_ = emitLinearPosition(ir_, kernel_);
-    callHook(offsetof(Checks, enter), ir_.getVoidTy(), {axesOf(Input::GroupId), axesOf(Input::TileSize)});
+  Value* allFences() { return ir_.getInt32(kLocalFence | kGlobalFence); }
+
+  Value* inScratch(Value* value) {
+    ir_.CreateStore(value, scratch_);
+    return scratch_;
   }
 
-  void reportIfWaiting(Instruction& instruction) {
+  void tell(size_t hook, ArrayRef<Value*> arguments = {}) { calls_.call(ir_, hook, ir_.getVoidTy(), arguments); }
+
+  void reportEvent(Instruction& instruction) {
     ir_.SetInsertPoint(&instruction);
+    const auto operand = [&](unsigned index) { return instruction.getOperand(index); };
     if (isa<ReturnInst>(instruction)) {
-      callHook(offsetof(Checks, leave), ir_.getVoidTy(), {});
-    } else if (primitiveOf(&instruction) == Primitive::Barrier) {
-      callHook(offsetof(Checks, barrier), ir_.getVoidTy(), {siteOf(instruction, 0, 0), item_});
+      tell(offsetof(Checks, leave));
+    } else if (isGroupBarrier(instruction)) {
+      // One that a collective function makes has no mark, and orders all memory.
+      tell(offsetof(Checks, barrier), {calls_.site(instruction), ir_.CreateLoad(ir_.getInt32Ty(), fences_)});
+      ir_.CreateStore(allFences(), fences_);
     } else if (isCollective(instruction)) {
-      callHook(offsetof(Checks, subGroupBarrier), ir_.getVoidTy(), {item_});
+      tell(offsetof(Checks, subGroupBarrier));
+    } else if (isMark(instruction, kFenceMark)) {
+      ir_.CreateStore(operand(0), fences_);
+      instruction.eraseFromParent();
+    } else if (isMark(instruction, kImageMark)) {
+      tell(offsetof(Checks, accessImage), {calls_.site(instruction, cast<ConstantInt>(operand(0))->getZExtValue()),
+                                           operand(1), operand(2), inScratch(operand(3))});
+      instruction.eraseFromParent();
     }
   }
 
-  void narrowGranule(const Access& access) {
-    const unsigned space = access.pointer()->getType()->getPointerAddressSpace();
+  void reportIfUnset(const UnsetUse& use) {
+    ir_.SetInsertPoint(use.instruction);
+    ir_.SetInsertPoint(SplitBlockAndInsertIfThen(ir_.CreateIsNotNull(use.origin), use.instruction, false));
+    tell(offsetof(Checks, useUnset), {calls_.site(*use.instruction, use.flags), use.origin});
+  }
+
+  /// Whether the checker mostly has nothing to say about `access`, so that a test saves the call.
+  bool isMostlyUnshared(const CheckedAccess& access) const {
     const auto* argument = dyn_cast<llvm::Argument>(getUnderlyingObject(access.pointer(), 0));
-    if (space == kPrivate || space == kConstant ||
-        (argument && kernel_.signature.arguments[argument->getArgNo() - indexOf(Input::Parameters)].isConst &&
-         space == kGlobal)) {
-      return;
-    }
-    const auto* bytes = dyn_cast<ConstantInt>(access.bytes);
-    granule_ = MinAlign(granule_, commonAlignment(access.alignment, bytes ? bytes->getZExtValue() : 0).value());
-  }
-
-  Constant* siteOf(const Instruction& instruction, uint64_t flags, uint64_t granule) {
-    Constant* site = ConstantStruct::getAnon({text(describePlace(instruction)), text(sourceLineOf(instruction)),
-                                              ir_.getInt64(flags), ir_.getInt64(granule)});
-    return new GlobalVariable(kernel_.module, site->getType(), true, GlobalValue::PrivateLinkage, site);
-  }
-
-  Constant* text(StringRef characters) {
-    Constant*& global = texts_[characters];
-    return global = global ? global : ir_.CreateGlobalString(characters);
+    return !access.mayBeIn(kLocal) && !access.hasOrigins &&
+           (!access.mayBeIn(kGlobal) ||
+            (argument && kernel_.signature.arguments[argument->getArgNo() - indexOf(Input::Parameters)].isConst));
   }
 
   Value* isPlainlyFine(Value* object, Value* address, Value* bytes) {
     // An object that is not known reads as one that nothing is within.
-    Value* isKnown = ir_.CreateIsNotNull(object);
-    Value* known = ir_.CreateSelect(isKnown, object, kernel_.input(Input::Checks));
+    Value* known = ir_.CreateSelect(ir_.CreateIsNotNull(object), object, zeros_);
     auto field = [&](size_t offset) { return loadField(ir_, ir_.getInt64Ty(), known, offset); };
     Value* offset = ir_.CreateSub(ir_.CreatePtrToInt(address, ir_.getInt64Ty()), field(offsetof(CheckedObject, begin)));
     Value* end = ir_.CreateBinaryIntrinsic(Intrinsic::uadd_sat, offset, bytes);
-    return ir_.CreateAnd({isKnown, ir_.CreateICmpULE(end, field(offsetof(CheckedObject, bytes))),
-                          ir_.CreateIsNull(field(offsetof(CheckedObject, flags)))});
+    return ir_.CreateAnd(ir_.CreateICmpULE(end, field(offsetof(CheckedObject, bytes))),
+                         ir_.CreateIsNull(field(offsetof(CheckedObject, flags))));
   }
 
-  void check(const Access& access, Value* object) {
+  Value* ask(const CheckedAccess& access, Value* object, Value* address, Value* bytes) {
+    Value* none = ConstantPointerNull::get(ir_.getPtrTy());
+    Value* stored = isa<StoreInst>(access.instruction) ? inScratch(access.instruction->getOperand(0)) : none;
+    Value* answer = calls_.call(ir_, offsetof(Checks, access), ir_.getInt8Ty(),
+                                {calls_.site(*access.instruction, access.flags, access.components()), object, address,
+                                 bytes, stored, access.hasOrigins ? flow_.origins : none});
+    return ir_.CreateTrunc(answer, ir_.getInt1Ty());
+  }
+
+  void check(const CheckedAccess& access, Value* object) {
     Instruction* instruction = access.instruction;
     ir_.SetInsertPoint(instruction);
     Value* address = ir_.CreatePointerBitCastOrAddrSpaceCast(access.pointer(), ir_.getPtrTy());
     Value* bytes = ir_.CreateZExt(access.bytes, ir_.getInt64Ty());
-    BasicBlock* before = instruction->getParent();
-    ir_.SetInsertPoint(SplitBlockAndInsertIfElse(isPlainlyFine(object, address, bytes), instruction, false));
-    const auto* store = dyn_cast<StoreInst>(instruction);
-    Value* stored = store ? copyToStack({store->getOperand(0)}) : ConstantPointerNull::get(ir_.getPtrTy());
-    Value* answer = callHook(offsetof(Checks, access), ir_.getInt8Ty(),
-                             {siteOf(*instruction, access.flags, granule_), item_, object, address, bytes, stored});
-    answer = ir_.CreateTrunc(answer, ir_.getInt1Ty());
-    BasicBlock* asked = ir_.GetInsertBlock();
-
-    ir_.SetInsertPoint(instruction);
-    PHINode* isAllowed = ir_.CreatePHI(ir_.getInt1Ty(), 2);
-    isAllowed->addIncoming(ir_.getTrue(), before);
-    isAllowed->addIncoming(answer, asked);
-    makeConditional(*instruction, isAllowed);
-  }
-
-  /// What is not loaded reads as zero.
-  void makeConditional(Instruction& instruction, Value* isAllowed) {
-    BasicBlock* skipping = instruction.getParent();
-    Instruction* end = SplitBlockAndInsertIfThen(isAllowed, &instruction, false);
-    BasicBlock* after = instruction.getParent();
-    instruction.moveBefore(end->getIterator());
-    if (!instruction.getType()->isVoidTy()) {
-      PHINode* result = Builder(after, after->begin()).CreatePHI(instruction.getType(), 2);
-      instruction.replaceAllUsesWith(result);
-      result->addIncoming(&instruction, end->getParent());
-      result->addIncoming(Constant::getNullValue(instruction.getType()), skipping);
+    if (isMostlyUnshared(access)) {
+      BasicBlock* before = instruction->getParent();
+      ir_.SetInsertPoint(SplitBlockAndInsertIfElse(isPlainlyFine(object, address, bytes), instruction, false));
+      Value* answer = ask(access, object, address, bytes);
+      BasicBlock* asked = ir_.GetInsertBlock();
+      ir_.SetInsertPoint(instruction);
+      PHINode* isAllowed = ir_.CreatePHI(ir_.getInt1Ty(), 2);
+      isAllowed->addIncoming(ir_.getTrue(), before);
+      isAllowed->addIncoming(answer, asked);
+      divertUnless(isAllowed, access);
+    } else {
+      divertUnless(ask(access, object, address, bytes), access);
+    }
+    if (access.acquires) {
+      ir_.SetInsertPoint(instruction->getNextNode());
+      tell(offsetof(Checks, acquire), address);
     }
   }
 
+  /// A read that is refused gives zero, and a write goes nowhere. No block is split, which keeps the compile short.
+  void divertUnless(Value* isAllowed, const CheckedAccess& access) {
+    if (auto* call = dyn_cast<MemIntrinsic>(access.instruction)) {
+      call->setLength(
+          ir_.CreateSelect(isAllowed, call->getLength(), Constant::getNullValue(call->getLength()->getType())));
+      return;
+    }
+    Value* elsewhere = access.has(CheckedSite::kWrites) ? cast<Value>(scratch_) : zeros_;
+    if (access.has(CheckedSite::kWrites) && access.has(CheckedSite::kReads)) {
+      inScratch(ir_.getInt64(0));
+    }
+    elsewhere = ir_.CreatePointerBitCastOrAddrSpaceCast(elsewhere, access.pointer()->getType());
+    access.instruction->setOperand(access.pointerOperand, ir_.CreateSelect(isAllowed, access.pointer(), elsewhere));
+  }
+
   Kernel& kernel_;
-  Builder ir_;
+  const SmallVector<Instruction*> original_;
+  SmallVector<CheckedAccess> accesses_;
+  CheckCalls calls_;
   CheckedObjects objects_;
-  Value* item_ = nullptr;
-  uint64_t granule_ = kLargestGranule;
-  StringMap<Constant*> texts_;
+  Builder ir_;
+  UnsetFlow flow_;
+  CheckedCode code_{.localShift = kLargestShift, .globalShift = kLargestShift, .componentShift = kLargestShift};
+  AllocaInst* scratch_ = nullptr;
+  GlobalVariable* zeros_ = nullptr;
+  Value* fences_ = nullptr;
 };
 
 }  // namespace
 
 void insertChecks(Kernel& kernel) {
-  // An address outside its object must not be taken for impossible.
-  for (GetElementPtrInst* address : collect<GetElementPtrInst>(*kernel.body)) {
-    address->dropPoisonGeneratingFlags();
+  exposeAccesses(*kernel.body);
+  // What a loop of unset length has computed then passes a phi, which takes the origin of the length.
+  const DominatorTree dominators(*kernel.body);
+  const LoopInfo loops(dominators);
+  for (Loop* loop : loops) {
+    formLCSSARecursively(*loop, dominators, &loops, nullptr);
   }
   Instrumenter(kernel).run();
 }

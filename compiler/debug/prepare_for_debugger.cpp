@@ -3,10 +3,10 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MD5.h>
 #include <llvm/Support/Path.h>
 
 #include "compiler/entry/input_values.h"
+#include "compiler/sources.h"
 
 namespace weft::compiler {
 
@@ -14,35 +14,14 @@ using namespace llvm;
 
 namespace {
 
-/// Leaves all of `text` at `path`, or nothing. LLVM's `writeToOutput` takes a full disk for a fatal error.
-void writeWhole(const std::string& path, StringRef text) {
-  int descriptor = -1;
-  SmallString<128> temporary;
-  if (sys::fs::createUniqueFile(path + ".%%%%%%", descriptor, temporary)) {
-    return;
+/// Makes `file` lead gdb to the real one, or else to a copy below `folder`. Without either, gdb still stops at lines.
+void leadToText(DIFile& file, const std::string& folder) {
+  Source source(file.getFilename(), file.getSource().value_or(""));
+  SmallString<128> path(source.isReal() ? file.getFilename() : StringRef(source.save(folder)));
+  if (!path.empty() && !sys::fs::make_absolute(path)) {
+    file.replaceOperandWith(0, MDString::get(file.getContext(), sys::path::filename(path)));
+    file.replaceOperandWith(1, MDString::get(file.getContext(), sys::path::parent_path(path)));
   }
-  raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
-  stream << text;
-  stream.close();
-  if (stream.has_error() || sys::fs::rename(temporary, path)) {
-    std::ignore = sys::fs::remove(temporary);
-  }
-  stream.clear_error();
-}
-
-/// Named by its text, so that processes may share the folder.
-void writeOut(DIFile& file, const std::string& folder) {
-  if (!file.getSource() || sys::path::is_absolute(file.getFilename()) || file.getDirectory().starts_with(folder)) {
-    return;
-  }
-  const std::string directory = folder + "/" + MD5::hash(arrayRefFromStringRef(*file.getSource())).digest().str().str();
-  // The folders in a name may lead anywhere.
-  const StringRef name = sys::path::filename(file.getFilename());
-  // Without the file gdb still stops at lines and prints variables.
-  std::ignore = sys::fs::create_directories(directory, true, sys::fs::owner_all);
-  writeWhole(directory + "/" + name.str(), *file.getSource());
-  file.replaceOperandWith(0, MDString::get(file.getContext(), name));
-  file.replaceOperandWith(1, MDString::get(file.getContext(), directory));
 }
 
 /// What every source function is given to see.
@@ -141,16 +120,14 @@ void prepareForDebugger(Kernel& kernel) {
   entry.addFnAttr(Attribute::NoInline);
   entry.addFnAttr(Attribute::OptimizeNone);
   entry.addFnAttr("frame-pointer", "all");
-  if (kernel.variant.options.sourceFolder.empty()) {
-    return;
-  }
   DebugInfoFinder found;
   found.processModule(kernel.module);
-  for (const DISubprogram* function : found.subprograms()) {
-    writeOut(*function->getFile(), kernel.variant.options.sourceFolder);
-  }
-  for (const DICompileUnit* unit : found.compile_units()) {
-    writeOut(*unit->getFile(), kernel.variant.options.sourceFolder);
+  SetVector<DIFile*> files;
+  files.insert_range(map_range(found.subprograms(), [](const DIScope* each) { return each->getFile(); }));
+  files.insert_range(map_range(found.compile_units(), [](const DIScope* each) { return each->getFile(); }));
+  files.remove(nullptr);
+  for (DIFile* file : files) {
+    leadToText(*file, kernel.variant.options.sourceFolder);
   }
 }
 

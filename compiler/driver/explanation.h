@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/debug/source_lines.h"
 #include "compiler/ir/kernel.h"
 
 namespace weft::compiler {
@@ -15,6 +16,7 @@ class Explanation {
 
  private:
   std::string text_;
+  std::optional<SourceLines> sources_;
 };
 
 }  // namespace weft::compiler

@@ -1,9 +1,11 @@
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <atomic>
 #include <fstream>
 
+#include "compiler/debug/keep_lines.h"
 #include "compiler/driver/explanation.h"
 #include "compiler/driver/pipeline.h"
 #include "compiler/jit/machine.h"
@@ -15,14 +17,24 @@ using namespace llvm;
 
 namespace {
 
-std::string listIr(const Kernel& kernel) {
+std::string listIr(const Module& module) {
   std::string text;
-  raw_string_ostream(text) << kernel.module;
+  raw_string_ostream(text) << module;
   return text;
 }
 
+/// A copy without what only tools read.
+std::unique_ptr<Module> bareCode(const Kernel& kernel) {
+  std::unique_ptr<Module> module = CloneModule(kernel.module);
+  StripDebugInfo(*module);
+  if (GlobalVariable* remarks = module->getNamedGlobal(kRemarksSymbol)) {
+    remarks->eraseFromParent();
+  }
+  return module;
+}
+
 std::string listAssembly(const Kernel& kernel) {
-  return Machine(kernel.target, kernel.variant.effort).emitAssembly(*CloneModule(kernel.module));
+  return Machine(kernel.target, kernel.variant.effort).emitAssembly(*bareCode(kernel));
 }
 
 /// Writes each stage to FOLDER/KERNEL.N.STAGE.ll, where N counts this process's compiles. Beside them go the code after
@@ -38,7 +50,7 @@ class Dump {
 
   void operator()(StringRef name, const Kernel& kernel) {
     explanation_.observe(name, kernel);
-    std::string ir = listIr(kernel);
+    std::string ir = listIr(kernel.module);
     if (!findPass(name)) {
       std::ofstream(stem_ + "." + name.str() + ".ll") << ir;
     } else if (ir != lastIr_) {
@@ -68,7 +80,7 @@ std::string explain(const Program& program, const KernelSignature& kernel, const
     runPipeline(program, kernel, variant, hostTarget(variant.options), [&](StringRef name, const Kernel& compiled) {
       explanation.observe(name, compiled);
       if (name == "final") {
-        text = explanation.text() + (listings.ir ? listIr(compiled) : "") +
+        text = explanation.text() + (listings.ir ? listIr(*bareCode(compiled)) : "") +
                (listings.assembly ? listAssembly(compiled) : "");
       }
     });

@@ -2,6 +2,8 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/debug/insert_checks.h"
+#include "compiler/debug/keep_lines.h"
+#include "compiler/debug/mark_builtins.h"
 #include "compiler/debug/prepare_for_debugger.h"
 #include "compiler/driver/pass.h"
 #include "compiler/entry/describe_needs.h"
@@ -82,6 +84,7 @@ bool tiled(const Kernel& kernel) { return kernel.isTileForm(); }
 bool fullyTiled(const Kernel& kernel) { return tiled(kernel) && full(kernel); }
 bool vectorized(const Kernel& kernel) { return kernel.isVectorized(); }
 bool tuned(const Kernel& kernel) { return vectorized(kernel) && full(kernel); }
+bool profiled(const Kernel& kernel) { return tiled(kernel) && kernel.description != nullptr; }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
 bool onOneThread(const Kernel& kernel) { return kernel.variant.runsGroupOnOneThread(); }
 bool weaklyOrdered(const Kernel& kernel) { return kernel.target.hasWeakMemoryOrder; }
@@ -153,6 +156,7 @@ constexpr Pass kPrepare[] = {
     {"narrow-accesses",      onEach<narrowVectorAccesses, kFlow>,   always, kRequired},
     {"canonicalise-nans",    onEach<canonicaliseNans>,              always, kRequired},
     {"settle-volatile",      onModule<settleVolatile>,              always, kRequired},
+    {"mark-builtins",        onModule<markBuiltins>,                checked, kRequired},
     {"link-builtins",        onModule<linkBuiltins>,                always, kRequired},
     {"retarget",             onKernel<adoptTarget>,                 always, kRequired},
     {"wrap-integers",        onEach<wrapIntegers>,                  always, kRequired},
@@ -170,6 +174,7 @@ constexpr Pass kPrepare[] = {
 constexpr Pass kSimplify[] = {
     // An optimiser drops what is plainly out of bounds, so the checks come before it.
     {"insert-checks",        onKernel<insertChecks, kFlow>,            checked,    kRequired, kBound},
+    {"forget-variables",     onEach<forgetVariables, kNothing>,        optimised,  kRequired},
     // What another optimiser has done to a SPIR-V module is undone before folding builds on it.
     {"scalarize",            onKernel<chooseScalarizing, kNothing>,    vectorized, kOptional, kBound},
     {"split-vectors",        onBody<&Simplifier::splitVectors>,        scalarized, kRequired},
@@ -245,6 +250,7 @@ constexpr Pass kSplitting[] = {
 };
 
 constexpr Pass kEmit[] = {
+    {"note-remarks",         noteRemarks,                           profiled, kRequired, kBundled},
     {"describe-needs",       describeNeeds,                         always,   kRequired, kNormalFlow | kLowered},
     {"emit-item",            onKernel<buildItemFunction, kFlow>,    items,    kRequired, kBound | kLowered | kPlaced, kEmitted, kOfBody},
     {"emit-tile",            buildTileFunction,                     tiled,    kRequired, kBundled | kPlaced, kEmitted, kOfBody},
@@ -253,6 +259,7 @@ constexpr Pass kEmit[] = {
     {"inline-regions",       onKernel<inlineRegions, kFlow>,        tiled,    kRequired, kEmitted},
     {"prepare-for-debugger", onKernel<prepareForDebugger, kFlow>,   debugged, kRequired, kEmitted},
     {"keep-entry",           onKernel<keepOnlyEntry, kFlow>,        always,   kRequired, kEmitted},
+    {"flatten-lines",        onKernel<flattenLines>,                optimised, kRequired, kEmitted},
 };
 
 constexpr Pass kFinish[] = {

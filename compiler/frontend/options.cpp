@@ -112,7 +112,9 @@ constexpr StringRef kDebugOptions[] = {"-gline-tables-only", "-gnames-only", "-g
 std::vector<std::string> debugArguments(StringRef option) {
   std::vector<std::string> arguments{
       option == "-gline-tables-only" ? "-debug-info-kind=line-tables-only" : "-debug-info-kind=limited",
-      "-dwarf-version=5", "-gembed-source"};
+      "-dwarf-version=5", "-gembed-source",
+      // Names stay as they were written, since the result may be cached and used from another folder.
+      "-fdebug-compilation-dir=."};
   if (option == "-gnames-only") {
     arguments.insert(arguments.end(), {"-dwarf-debug-flags", kNamesOnly});
   }

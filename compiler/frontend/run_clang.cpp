@@ -17,11 +17,10 @@
 #include "compiler/frontend/limits.h"
 #include "compiler/frontend/mend_declarations.h"
 #include "compiler/frontend/source_files.h"
+#include "compiler/sources.h"
 
 namespace weft::compiler {
 namespace {
-
-constexpr const char* kSourceName = "program.cl";
 
 constexpr const char* kFixedArguments[] = {
     "-triple",

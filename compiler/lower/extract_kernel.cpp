@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/DebugInfo.h>
 
 #include "compiler/error.h"
 #include "compiler/frontend/share_constants.h"
@@ -94,9 +93,6 @@ void eraseUnreachable(Module& module) {
 }
 
 void keepOnlyEntry(Kernel& kernel) {
-  if (!kernel.isFor(Variant::Purpose::Debug)) {
-    StripDebugInfo(kernel.module);
-  }
   for (Function& function : kernel.module.getFunctionDefs()) {
     if (&function != kernel.body) {
       function.setLinkage(GlobalValue::InternalLinkage);

@@ -176,11 +176,13 @@ Value* copyAsynchronously(Reader& reader) {
 
 bool isBeyondWorkGroup(uint64_t scope) { return scope == spv::ScopeCrossDevice || scope == spv::ScopeDevice; }
 
-/// Waiting for copies is a barrier too. A barrier orders all of the group's memory, whatever its semantics.
+/// Waiting for copies is a barrier too. A barrier orders all of the group's memory; only checks heed its semantics.
 void wait(Reader& reader) {
   Builder& builder = reader.builder;
   SmallVector<Actual> arguments = {asUnsigned(builder.getInt32(kAllFences))};
   if (reader.instruction().opcode == spv::OpControlBarrier) {
+    arguments = {asUnsigned(builder.CreateLShr(builder.CreateZExtOrTrunc(reader.scalarInteger(2), builder.getInt32Ty()),
+                                               spv::MemorySemanticsWorkgroupMemoryShift))};
     const auto* scope = llvm::dyn_cast<llvm::ConstantInt>(reader.scalarInteger(1));
     if (!scope || isBeyondWorkGroup(scope->getZExtValue())) {
       arguments.push_back(Actual::named(builder.getInt32(kAllDevicesScope), "memory_scope"));

@@ -1,4 +1,5 @@
 #include "compiler/spirv/kernels.h"
+#include "compiler/checks.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -131,7 +132,7 @@ class KernelMaker {
                reader_.store(value, variable, variable->getAlign().valueOrOne());
              }
            });
-    callBuiltin(reader_, "work_group_barrier", builder_.getVoidTy(), asUnsigned(builder_.getInt32(0)));
+    callBuiltin(reader_, "work_group_barrier", builder_.getVoidTy(), asUnsigned(builder_.getInt32(kLocalFence)));
   }
 
   std::string qualifiersOf(Id parameter) const {

@@ -232,6 +232,7 @@ class FlowEmitter {
   void emitBlock(BasicBlock* block, const Mask& mask, SmallVector<const Node*>& children) {
     phis_.read(block);
     for (Instruction& instruction : make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
+      ir_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (shapes_.isGuess(&instruction)) {
         startOverUnless(defineAndTestGuess(builder_, instruction, mask));
       } else {
@@ -242,6 +243,7 @@ class FlowEmitter {
     if (!branch) {
       return;
     }
+    ir_.SetCurrentDebugLocation(branch->getDebugLoc());
     if (branch->isUnconditional()) {
       takeEdge(block, branch->getSuccessor(0), mask, mask);
     } else if (divergence_.branches(block)) {

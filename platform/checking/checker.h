@@ -6,12 +6,13 @@
 
 #include "compiler/checks.h"
 #include "platform/checking/findings.h"
-#include "platform/checking/group_writes.h"
-#include "platform/kernel.h"
+#include "platform/checking/known_objects.h"
+#include "platform/checking/releases.h"
+#include "platform/checking/shadow_memory.h"
 
 namespace weft::platform {
 
-/// Judges the accesses and barriers of one launch of a kernel that was compiled for checking.
+/// Judges one launch of a kernel that was compiled for checking. It holds what the launch's `CheckedGroup`s share.
 class Checker : public Checks {
  public:
   Checker(const Kernel& kernel, const Device& device, const Launch& launch);
@@ -21,19 +22,27 @@ class Checker : public Checks {
   void publishFindings();
 
  private:
-  class Group;
+  friend class CheckedGroup;
 
-  static void unlessStarved(Checks* self, const auto& check);
-  void describeArguments(const Kernel& kernel);
+  /// Nothing can be thrown through a kernel. One whose checks are refused memory goes on without them, and then fails.
+  static void unlessStarved(CheckedItem* item, const auto& check);
+  static CheckedItem* enterItem(Checks* self, const Entrance* entrance);
+  void setHooks();
 
-  std::string kernelName_;
-  uint32_t subGroupSize_;
-  Size3 localSize_;
-  Size3 globalOffset_;
-  Size3 groupCount_;
-  std::vector<std::string> names_;
-  std::vector<CheckedObject> objects_;
-  std::vector<GroupWrites> groupWrites_;  ///< For each argument.
+  /// A launch may move on to another variant. Each has its own range of the numbers that touches call sites by.
+  uint32_t firstSiteOf(const CheckedCode& code);
+  const CheckedSite& siteOf(const Touch& touch);
+
+  const std::string kernelName_;
+  const uint32_t subGroupSize_;
+  const Size3 localSize_;
+  const Size3 globalOffset_;
+  const Size3 groupCount_;
+  KnownObjects objects_;
+  uint64_t run_ = 0;  ///< Differs between any two runs in this process.
+  ShadowMemory::Lease shadow_;
+  std::unique_ptr<Releases> releases_;
+  std::array<std::atomic<const CheckedCode*>, 4> variants_{};
   Findings findings_;
   std::atomic<bool> isStarved_ = false;
 };

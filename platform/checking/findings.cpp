@@ -1,26 +1,38 @@
 #include "platform/checking/findings.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
+#include <filesystem>
 
+#include "platform/reporting/journal.h"
 #include "platform/reporting/log.h"
+#include "platform/reporting/notes.h"
 #include "platform/settings.h"
-#include "platform/writing.h"
 
 namespace weft::platform {
 namespace {
 
-/// How often each finding has come up again in later launches.
+/// A finding of an earlier launch.
+struct Repeat {
+  std::vector<std::string> subject;  ///< What a suppression looks at.
+  uint64_t count = 0;
+};
+
 struct Repeats {
   std::mutex mutex;
-  std::map<std::string, uint64_t> counts;
+  std::map<std::string, Repeat> byIdentity;
 };
 
 Repeats& repeats() {
   static Repeats all;
   return all;
+}
+
+/// To `weft check`, which decides what is shown, or else to standard error.
+void deliver(const char* topic, std::vector<std::string> subject, const std::string& text) {
+  subject.push_back(text);
+  if (!leaveNotes(noteOf(topic, subject))) {
+    log(text);
+  }
 }
 
 // Not `atexit`, which does nothing in the driver. A checker that has found nothing prints nothing.
@@ -29,64 +41,101 @@ Repeats& repeats() {
   if (!lock) {
     return;
   }
-  for (const auto& [identity, count] : repeats().counts) {
-    if (count > 0) {
-      log(identity + ": " + std::to_string(count) + (count == 1 ? " more time" : " more times") + " in later launches");
+  for (const auto& [identity, repeat] : repeats().byIdentity) {
+    if (repeat.count > 0) {
+      deliver("repeats", repeat.subject,
+              identity + ": " + std::to_string(repeat.count) + (repeat.count == 1 ? " more time" : " more times") +
+                  " in later launches");
     }
   }
 }
 
-void appendTo(const std::string& path, std::string_view text) {
-  if (const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666); file >= 0) {
-    writeFully(file, text);
-    close(file);
+/// The launches of each kernel that have been checked.
+struct CheckedLaunches {
+  void add(const std::string& kernel) { ++counts[kernel]; }
+
+  void write() {
+    std::string notes;
+    for (const auto& [kernel, count] : std::exchange(counts, {})) {
+      notes += noteOf("checked", {kernel, std::to_string(count)});
+    }
+    leaveNotes(notes);
   }
+
+  std::map<std::string, uint64_t> counts;
+};
+
+executors::PerProcess<Journal<CheckedLaunches>> checked;
+
+[[gnu::destructor]] void flushCheckedLaunches() { checked.get().flush(); }
+
+std::string describePlace(const compiler::SourceLine& line, uint32_t column) {
+  return line.path + ":" + std::to_string(line.number) + ":" + std::to_string(column);
 }
 
 }  // namespace
 
-std::string describeSite(const char* preposition, const CheckedSite& site) {
-  const std::string start = std::string("\n  ") + preposition + " ";
-  return *site.place == '\0' ? start + "an unknown line, since the binary or SPIR-V module has no line tables"
-                             : start + site.place + "\n      " + site.text;
+compiler::SourceLine Report::locate(const CheckedSite& site) {
+  if (site.file == nullptr) {
+    return {};
+  }
+  const auto& [name, text, bytes] = *site.file;
+  return locateForUser(sources_.try_emplace(site.file, name, std::string_view(text, bytes)).first->second, site.line);
 }
 
-void Findings::add(const char* kind, const CheckedSite& site, const CheckedObject* object,
-                   const std::function<std::string()>& describe) {
-  const char* objectName = object != nullptr ? object->name : nullptr;
+void Report::addSite(const std::string& preposition, const CheckedSite& site) {
+  if (site.file == nullptr) {
+    add(preposition + " an unknown line, since the binary or SPIR-V module has no line tables");
+    return;
+  }
+  const compiler::SourceLine line = locate(site);
+  add(preposition + " " + describePlace(line, site.column));
+  add(line.text.empty() ? "" : "    " + line.text);
+}
+
+void Findings::add(const Fault& fault, const CheckedSite& site, const char* object,
+                   const std::function<void(Report&)>& describe) {
   const std::lock_guard lock(mutex_);
-  const auto [known, isNew] = indices_.try_emplace({kind, &site, objectName});
-  if (isNew) {
+  auto known = indices_.find({&fault, &site, object});
+  if (known == indices_.end()) {
+    Report report(sources_);
+    const compiler::SourceLine line = report.locate(site);
     // Inlining makes several sites of one place.
-    const std::string identity =
-        std::string(" at ") + site.place + (objectName != nullptr ? std::string(" on ") + objectName : "");
-    known->second =
-        std::ranges::find_if(findings_,
-                             [&](const Finding& each) { return each.heading == kind && each.identity == identity; }) -
-        findings_.begin();
-    if (known->second == findings_.size()) {
-      findings_.push_back({identity, kind, describe()});
+    const std::string identity = (site.file != nullptr ? " at " + describePlace(line, site.column) : "") +
+                                 (object != nullptr ? std::string(" on ") + object : "");
+    const auto isSame = [&](const Finding& each) { return each.fault == &fault && each.identity == identity; };
+    const size_t index = std::ranges::find_if(findings_, isSame) - findings_.begin();
+    if (index == findings_.size()) {
+      report.addSite("at", site);
+      describe(report);
+      findings_.push_back({&fault, line, site.column, identity, report.text()});
     }
+    known = indices_.try_emplace({&fault, &site, object}, index).first;
   }
   ++findings_[known->second].count;
 }
 
 void Findings::publish(const std::string& kernel) {
+  if (!settings().notesFile.empty()) {
+    checked.get().add(kernel);
+  }
   const std::scoped_lock lock(mutex_, repeats().mutex);
-  for (const Finding& finding : findings_) {
-    const std::string heading = finding.heading + " in kernel '" + kernel + "'";
-    if (const auto [repeat, isNew] = repeats().counts.try_emplace(heading + finding.identity); !isNew) {
-      repeat->second += finding.count;
+  for (const auto& [fault, line, column, identity, details, count] : findings_) {
+    const std::string heading = fault->heading + (" in kernel '" + kernel + "'");
+    const auto [repeat, isNew] = repeats().byIdentity.try_emplace(heading + identity);
+    if (!isNew) {
+      repeat->second.count += count;
       continue;
     }
+    repeat->second.subject = {fault->word, kernel, line.path, std::to_string(line.number), std::to_string(column)};
     const std::string report =
-        heading + finding.details +
-        (finding.count > 1 ? "\n  " + std::to_string(finding.count) + " times in this launch" : "");
-    log(report);
+        heading + details + (count > 1 ? "\n  " + std::to_string(count) + " times in this launch" : "");
+    deliver("finding", repeat->second.subject, report);
     if (!settings().checkLogFile.empty()) {
       appendTo(settings().checkLogFile, report + "\n");
     }
   }
+  sources_.clear();
   indices_.clear();
   findings_.clear();
 }

@@ -8,34 +8,58 @@
 #include <vector>
 
 #include "compiler/checks.h"
+#include "compiler/sources.h"
 
 namespace weft::platform {
+
+/// A kind of fault.
+struct Fault {
+  const char* word;  ///< As `weft check --ignore` takes it.
+  const char* heading;
+};
+
+/// The text of one finding, which is put together a line at a time.
+class Report {
+ public:
+  using Sources = std::map<const CheckedFile*, compiler::Source>;
+  explicit Report(Sources& sources) : sources_(sources) {}
+
+  /// Adds two lines, such as "at sum.cl:3:7" and that line of the source.
+  void addSite(const std::string& preposition, const CheckedSite& site);
+  void add(const std::string& line) { text_ += line.empty() ? "" : "\n  " + line; }
+
+  compiler::SourceLine locate(const CheckedSite& site);
+  const std::string& text() const { return text_; }
+
+ private:
+  Sources& sources_;
+  std::string text_;
+};
 
 /// What the checks of one launch have found. Repeats of one kind at one place are folded into a count.
 class Findings {
  public:
-  /// `describe` gives the report, and is called for the first of its kind only. Any thread may call this.
-  void add(const char* kind, const CheckedSite& site, const CheckedObject* object,
-           const std::function<std::string()>& describe);
+  /// `describe` is called for the first of its kind only. `object` is a name, or null. Any thread may call this.
+  void add(const Fault& fault, const CheckedSite& site, const char* object,
+           const std::function<void(Report&)>& describe);
 
-  /// Writes to standard error and to `WEFT_CHECK_LOG` what no earlier launch has reported, and starts afresh. What only
-  /// repeats is summed up when the process exits.
+  /// Reports what no earlier launch has, and starts afresh. What only repeats is summed up when the process exits.
   void publish(const std::string& kernel);
 
  private:
   struct Finding {
+    const Fault* fault;
+    compiler::SourceLine line;
+    uint32_t column;
     std::string identity;
-    std::string heading;
     std::string details;
     uint64_t count = 0;
   };
 
   std::mutex mutex_;
-  std::map<std::tuple<const char*, const CheckedSite*, const char*>, size_t> indices_;
+  Report::Sources sources_;
+  std::map<std::tuple<const Fault*, const CheckedSite*, const char*>, size_t> indices_;
   std::vector<Finding> findings_;
 };
-
-/// Two lines, such as "  at program.cl:3:7" and that line of the source.
-std::string describeSite(const char* preposition, const CheckedSite& site);
 
 }  // namespace weft::platform

@@ -5,8 +5,10 @@
 #include "compiler/object_cache.h"
 #include "platform/code/disk_cache.h"
 #include "platform/code/record.h"
+#include "platform/reporting/accounts.h"
 #include "platform/reporting/journals.h"
 #include "platform/reporting/log.h"
+#include "platform/reporting/profile.h"
 #include "platform/settings.h"
 
 namespace weft::platform {
@@ -57,6 +59,7 @@ std::string describe(const compiler::KernelSignature& kernel, const compiler::Va
 /// Takes a source through the front end, unless the cache has the result and no file that it read has changed.
 template <typename FrontEnd>
 compiler::BuildResult throughCache(const Step& step, const std::string& key, FrontEnd frontEnd) {
+  const ProfiledScope profiled(Span::Kind::Build, "build");
   if (const std::optional<std::string> entry = readCache(key)) {
     RecordReader reader(*entry);
     const std::string_view log = reader.next();
@@ -84,8 +87,7 @@ compiler::BuildResult throughCache(const Step& step, const std::string& key, Fro
 
 /// Reports name variables and lines, which the application may not have asked the compiler to keep.
 std::string withDebugOptions(std::string_view options) {
-  const bool checks = settings().check != Settings::Check::Off;
-  return (checks ? "-gnames-only " : settings().log.explain ? "-gline-tables-only " : "") + std::string(options);
+  return std::string(settings().debugOption()) + " " + std::string(options);
 }
 
 std::string keyOf(std::string_view programDigest, const compiler::KernelSignature& kernel,
@@ -180,9 +182,8 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
                          const compiler::KernelSignature& kernel, const compiler::Variant& variant) {
   const Step step(describe(kernel, variant));
   const std::string key = keyOf(programDigest, kernel, variant);
-  if (settings().log.explain) {
-    log(describe(kernel, variant) + "\n" + compiler::explain(program, kernel, variant, {}));
-  }
+  const ProfiledScope profiled(Span::Kind::Compile, kernel.name);
+  logAccount(describe(kernel, variant), program, kernel, variant);
   // What is in an application's buffers may be a key, and must not be left on disk.
   if (variant.facts.hasContents()) {
     return step.done(compiler::generateCode(program, kernel, variant));

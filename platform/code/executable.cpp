@@ -5,6 +5,7 @@
 #include "platform/code/disk_cache.h"
 #include "platform/platform.h"
 #include "platform/reporting/log.h"
+#include "platform/reporting/sampling.h"
 #include "platform/service_threads.h"
 #include "platform/settings.h"
 
@@ -34,7 +35,9 @@ std::string Executable::generateCode(const compiler::KernelSignature& kernel, co
 }
 
 std::shared_ptr<const compiler::NativeKernel> Executable::load(std::string_view code) {
-  return loaded_.load(code, settings().tellsPerf);
+  std::shared_ptr<const compiler::NativeKernel> kernel = loaded_.load(code, settings().tellsPerf);
+  mapLines(*kernel, code);
+  return kernel;
 }
 
 void Executable::improveInBackground(std::function<void()> work) {

@@ -6,9 +6,22 @@
 #include "platform/settings.h"
 
 namespace weft::platform {
+namespace {
 
-std::string explainSource(std::string_view source, const std::string& options, std::string_view kernel,
-                          std::optional<Size3> localSize, compiler::Listings listings) {
+/// Makes messages and line tables call `source` by the name of its file.
+std::string named(std::string_view fileName, std::string_view source) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string text = "#line 1 \"";
+  for (const char letter : fileName) {
+    text += letter == '"' || letter == '\\' ? std::string{'\\', letter} : letter == '\n' ? "\\n" : std::string{letter};
+  }
+  return text.append("\"\n").append(source.substr(source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+}
+
+}  // namespace
+
+std::string explainSource(std::string_view fileName, std::string_view source, const std::string& options,
+                          std::string_view kernel, std::optional<Size3> localSize, compiler::Listings listings) {
   if (localSize && volume(*localSize) > kMaxGroupSize) {
     throw Error(CL_INVALID_WORK_GROUP_SIZE,
                 "a work-group has at most " + std::to_string(kMaxGroupSize) + " work-items");
@@ -16,7 +29,7 @@ std::string explainSource(std::string_view source, const std::string& options, s
   const compiler::Program program =
       compiler::looksLikeSpirv(source)
           ? compiler::translateSpirv(compiler::Program::Kind::Executable, source, {}, options).program
-          : compiler::build(source, options + " -gline-tables-only").program;
+          : compiler::build(named(fileName, source), options + " -gline-tables-only").program;
   std::string text;
   std::string names;
   for (const compiler::KernelSignature& signature : program.kernels) {

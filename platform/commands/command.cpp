@@ -135,6 +135,9 @@ cl_int Command::conclude() {
   try {
     if (work_) {
       work_->conclude(times_.ended - times_.started);
+      if (isTimed_) {
+        work_->profile(times_.started, times_.ended);
+      }
       if (const std::string_view name = work_->name(); !name.empty()) {
         traceSpan("command", name, times_.started, times_.ended);
       }

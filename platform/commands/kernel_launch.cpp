@@ -11,6 +11,8 @@
 #include "platform/reporting/journals.h"
 #include "platform/reporting/kernel_output.h"
 #include "platform/reporting/log.h"
+#include "platform/reporting/profile.h"
+#include "platform/reporting/sampling.h"
 #include "platform/settings.h"
 #include "platform/writing.h"
 
@@ -224,6 +226,7 @@ const KernelCode::Variant& KernelLaunch::currentVariant() {
 }
 
 void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) {
+  const Sampling sampling(name());
   if (!runsAtOnce_) {
     const KernelCode::Variant& variant = currentVariant();
     if (variant.tuner && parts.first != parts.end) {
@@ -257,11 +260,19 @@ void KernelLaunch::runTuned(const KernelCode::Variant& variant, executors::Parts
 
 void KernelLaunch::account(Clock::duration time) {
   progress_.time.fetch_add(time.count(), std::memory_order_relaxed);
+  if (!progress_.variant.load()->isFull) {
+    progress_.quickTime.fetch_add(time.count(), std::memory_order_relaxed);
+  }
   if (const KernelCode::Variant& variant = currentVariant(); !variant.isFull) {
     code_->noteQuickTime(time, facts_);
   } else if (variant.tuner && !runsAtOnce_) {
     variant.tuner->noteTime(time);
   }
+}
+
+void KernelLaunch::profile(Clock::time_point start, Clock::time_point end) const {
+  const double quickShare = static_cast<double>(progress_.quickTime) / std::max<Clock::rep>(progress_.time, 1);
+  profileSpan({Span::Kind::Launch, name(), start, end, quickShare});
 }
 
 bool KernelLaunch::mayUse(const Extent& memory) const {

@@ -39,6 +39,7 @@ class KernelLaunch final : public Work {
   void run(executors::Parts parts, executors::Workspace& workspace) override;
   void account(Clock::duration time) override;
   void conclude(Clock::duration time) override;
+  void profile(Clock::time_point start, Clock::time_point end) const override;
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
 
@@ -52,6 +53,7 @@ class KernelLaunch final : public Work {
     std::atomic<const KernelCode::Variant*> variant = nullptr;
     std::atomic<const KernelCode::Variant*> newestSeen = nullptr;
     std::atomic<Clock::rep> time = 0;
+    std::atomic<Clock::rep> quickTime = 0;
   };
 
   /// An argument whose bytes a variant may know.

@@ -15,7 +15,8 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       device_(device),
       flags_(flags),
       properties_(std::move(properties)),
-      isTimed_(profiles() || !settings().launchLogFile.empty() || !settings().traceFile.empty()) {
+      isTimed_(profiles() || settings().profiles || !settings().launchLogFile.empty() ||
+               !settings().traceFile.empty()) {
   const GraphLock lock;
   allQueues.push_back(*this);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "platform/reporting/profile.h"
+
 namespace weft::platform {
 namespace {
 
@@ -17,6 +19,10 @@ constexpr uint64_t kAtOnceBytes = uint64_t{32} << 10;
 uint64_t Transfer::piecesPerRow() const { return divideUp(box_[0], kPieceBytes); }
 
 uint64_t Transfer::piecesPerPart() const { return std::max<uint64_t>(1, kPieceBytes / std::max<uint64_t>(1, box_[0])); }
+
+void Transfer::profile(Clock::time_point start, Clock::time_point end) const {
+  profileSpan({.kind = Span::Kind::Transfer, .name = direction(), .start = start, .end = end, .bytes = volume(box_)});
+}
 
 Placement Transfer::place(unsigned workers) {
   if (volume(box_) <= kAtOnceBytes) {

@@ -32,6 +32,7 @@ class Transfer : public Work {
  public:
   Placement place(unsigned workers) final;
   void run(executors::Parts parts, executors::Workspace& workspace) final;
+  void profile(Clock::time_point start, Clock::time_point end) const final;
   /// On the calling thread, outside any queue.
   void runWhole() const { runPieces(0, pieceCount()); }
 
@@ -39,6 +40,9 @@ class Transfer : public Work {
   explicit Transfer(const Size3& box) : box_(box) {}
 
   bool touches(const Region& region, const Extent& memory) const { return region.hull(box_).overlaps(memory); }
+
+  /// As the application would call it.
+  virtual std::string_view direction() const { return name(); }
 
   /// `x` is a multiple of every pattern's size.
   virtual void runPiece(uint64_t x, uint64_t y, uint64_t z, size_t bytes) const = 0;
@@ -62,6 +66,9 @@ class Copy final : public Transfer {
 
  private:
   void runPiece(uint64_t x, uint64_t y, uint64_t z, size_t bytes) const override;
+  std::string_view direction() const override {
+    return !from_.memory == !to_.memory ? name() : from_.memory ? "read" : "write";
+  }
 
   Region from_;
   Region to_;

@@ -29,6 +29,8 @@ class Work : public executors::Task {
   virtual Placement place(unsigned workers) = 0;
   /// Called once all parts have run. `time` is measured only if something has asked for it.
   virtual void conclude(Clock::duration /*time*/) {}
+  /// Called after that, if times are measured. For `weft profile`.
+  virtual void profile(Clock::time_point /*start*/, Clock::time_point /*end*/) const {}
   /// Whether it may read or write any of `memory`. Another thread may ask while it runs.
   virtual bool mayUse(const Extent& memory) const = 0;
   /// A command buffer runs a copy each time it is enqueued.

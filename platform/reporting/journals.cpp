@@ -6,9 +6,8 @@
 
 #include <cstring>
 #include <map>
-#include <mutex>
 
-#include "executors/system/per_process.h"
+#include "platform/reporting/journal.h"
 #include "platform/reporting/log.h"
 #include "platform/settings.h"
 #include "platform/writing.h"
@@ -100,36 +99,6 @@ struct TraceEvents {
   }
 
   std::string pending;
-};
-
-/// Writes its first entries at once, so that a short program loses nothing however it ends. Later ones are gathered,
-/// and written a few times a second and at exit.
-template <typename Batch>
-class Journal {
- public:
-  template <typename... Entry>
-  void add(const Entry&... entry) {
-    const std::lock_guard lock(mutex_);
-    batch_.add(entry...);
-    if (const Clock::time_point now = Clock::now(); ++entries_ <= kPromptEntries || now - written_ > 100ms) {
-      batch_.write();
-      written_ = now;
-    }
-  }
-
-  void flush() {
-    const std::lock_guard lock(mutex_);
-    batch_.write();
-    entries_ = 0;
-  }
-
- private:
-  static constexpr uint64_t kPromptEntries = 100;
-
-  std::mutex mutex_;
-  Batch batch_;
-  uint64_t entries_ = 0;
-  Clock::time_point written_;
 };
 
 executors::PerProcess<Journal<LaunchTotals>> launches;
