@@ -54,7 +54,8 @@ struct CheckedSite {
   uint32_t column;
   uint32_t flags;
   uint32_t components;  ///< How many origins an access has, each for an equal part of its bytes.
-  uint64_t number;      ///< Its place among the kernel's sites.
+  uint32_t bytes;       ///< Of a load or a store.
+  uint32_t number;      ///< Its place among the kernel's sites.
 };
 
 /// One variant of a kernel.
@@ -78,6 +79,12 @@ struct CheckedItem;
 
 /// Reached through `Launch::checks`. A group runs on one thread.
 struct Checks {
+  static constexpr unsigned kMostQuickComponents = 4;
+  static constexpr size_t kQuickAccesses = 2 * 2 * kMostQuickComponents;
+  static constexpr size_t quickIndex(bool isLocal, bool writes, unsigned components) {
+    return (2 * isLocal + writes) * kMostQuickComponents + components - 1;
+  }
+
   struct Entrance {
     Size3 groupId;
     Size3 localSize;
@@ -96,6 +103,10 @@ struct Checks {
   /// those of what is written, and is given those of what is read; if it is null, nothing unset is written.
   bool (*access)(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
                  uint64_t bytes, const std::byte* stored, UnsetOrigin* origins);
+  /// The same, and faster, for a plain load or store within one piece of local or global memory, by `quickIndex`. In
+  /// local memory its components must be of the kernel's least size.
+  bool (*quickAccess[kQuickAccesses])(CheckedItem* item, const CheckedSite* site, const CheckedObject* object,
+                                      std::byte* address, const std::byte* stored, UnsetOrigin* origins);
   /// After an atomic read whose result is used.
   void (*acquire)(CheckedItem* item, const std::byte* address);
   /// An unset value decides an address, a branch or what leaves the kernel.

@@ -73,13 +73,13 @@ Constant* CheckCalls::fileOf(const DILocation* place) {
   return file;
 }
 
-Constant* CheckCalls::site(const Instruction& instruction, uint32_t flags, uint32_t components) {
+Constant* CheckCalls::site(const Instruction& instruction, uint32_t flags, uint32_t components, uint32_t bytes) {
   Builder builder(prologue_);
   const DILocation* place = placeOf(instruction);
   const uint64_t number = sites_.size();
-  sites_.push_back(ConstantStruct::getAnon({fileOf(place), builder.getInt32(place ? place->getLine() : 0),
-                                            builder.getInt32(place ? place->getColumn() : 0), builder.getInt32(flags),
-                                            builder.getInt32(components), builder.getInt64(number)}));
+  sites_.push_back(ConstantStruct::getAnon(
+      {fileOf(place), builder.getInt32(place ? place->getLine() : 0), builder.getInt32(place ? place->getColumn() : 0),
+       builder.getInt32(flags), builder.getInt32(components), builder.getInt32(bytes), builder.getInt32(number)}));
   return ConstantExpr::getGetElementPtr(builder.getInt8Ty(), sitesToCome_,
                                         builder.getInt64(number * sizeof(CheckedSite)));
 }

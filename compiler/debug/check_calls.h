@@ -18,7 +18,7 @@ class CheckCalls {
   Value* call(Builder& builder, size_t hook, Type* result, ArrayRef<Value*> arguments) const;
 
   /// A new `CheckedSite` for the place of `instruction`.
-  llvm::Constant* site(const Instruction& instruction, uint32_t flags = 0, uint32_t components = 0);
+  llvm::Constant* site(const Instruction& instruction, uint32_t flags = 0, uint32_t components = 0, uint32_t bytes = 0);
 
   /// Emits the tables. Of `code`, only the shifts are read.
   void finish(const CheckedCode& code);

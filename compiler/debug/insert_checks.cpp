@@ -138,12 +138,31 @@ class Instrumenter {
                          ir_.CreateIsNull(field(offsetof(CheckedObject, flags))));
   }
 
+  std::optional<size_t> quickIndexOf(const CheckedAccess& access) const {
+    const unsigned space = addressSpaceOf(access.pointer());
+    const uint32_t manner = access.flags & ~CheckedSite::kGuessed;
+    if (!is_contained({kLocal, kGlobal}, space) || !is_contained({CheckedSite::kReads, CheckedSite::kWrites}, manner) ||
+        access.components() > Checks::kMostQuickComponents) {
+      return std::nullopt;
+    }
+    const uint64_t bytes = *access.knownBytes();
+    const bool isInOnePiece = bytes <= access.alignment.value() &&
+                              bytes <= uint64_t{1} << (space == kLocal ? code_.localShift : code_.globalShift);
+    return isInOnePiece && (space == kGlobal || bytes == access.components() << code_.componentShift)
+               ? std::optional(Checks::quickIndex(space == kLocal, manner == CheckedSite::kWrites, access.components()))
+               : std::nullopt;
+  }
+
   Value* ask(const CheckedAccess& access, Value* object, Value* address, Value* bytes) {
     Value* none = ConstantPointerNull::get(ir_.getPtrTy());
+    Value* site = calls_.site(*access.instruction, access.flags, access.components(), access.knownBytes().value_or(0));
     Value* stored = isa<StoreInst>(access.instruction) ? inScratch(access.instruction->getOperand(0)) : none;
-    Value* answer = calls_.call(ir_, offsetof(Checks, access), ir_.getInt8Ty(),
-                                {calls_.site(*access.instruction, access.flags, access.components()), object, address,
-                                 bytes, stored, access.hasOrigins ? flow_.origins : none});
+    Value* origins = access.hasOrigins ? flow_.origins : none;
+    const std::optional<size_t> quick = quickIndexOf(access);
+    Value* answer = quick ? calls_.call(ir_, offsetof(Checks, quickAccess) + *quick * sizeof(void*), ir_.getInt8Ty(),
+                                        {site, object, address, stored, origins})
+                          : calls_.call(ir_, offsetof(Checks, access), ir_.getInt8Ty(),
+                                        {site, object, address, bytes, stored, origins});
     return ir_.CreateTrunc(answer, ir_.getInt1Ty());
   }
 

@@ -34,8 +34,8 @@ struct Attempt {
   bool has(uint32_t flag) const { return (site.flags & flag) != 0; }
 };
 
-/// The work-group that a thread is running. What every access passes through is in checked_group.cpp, and what only a
-/// suspect one does in faults.cpp.
+/// The work-group that a thread is running. Its barriers are in checked_group.cpp, what every access passes through in
+/// accesses.cpp, and what only a suspect one does in faults.cpp.
 class CheckedGroup {
  public:
   bool isRunning() const { return present_ != 0; }
@@ -48,8 +48,11 @@ class CheckedGroup {
   void acquire(CheckedItem& item, const std::byte* address);
   const CheckedObject* objectAround(const std::byte* address);
 
-  /// Returns whether the access may be made.
-  bool judge(Attempt attempt);
+  /// As `Checks::access`.
+  static bool access(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
+                     uint64_t bytes, const std::byte* stored, UnsetOrigin* origins);
+  static void setQuickAccesses(Checks& checks);
+
   void judgeTexel(const CheckedItem& item, const CheckedSite& site, const ImageDescriptor* image, uint64_t sampler,
                   const double* coordinates);
   void reportUnset(const CheckedSite& use, UnsetOrigin origin);
@@ -75,6 +78,19 @@ class CheckedGroup {
   void begin(Checker& checker, const Checks::Entrance& entrance);
   void prepareLocalMemory(const Checks::Entrance& entrance);
   void openBarrierIfAllWait();
+  template <bool IsLocal, bool Writes, unsigned Components>
+  static bool quickAccess(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
+                          const std::byte* stored, UnsetOrigin* origins);
+  template <bool IsLocal, bool Writes, unsigned Components>
+  bool passes(const CheckedItem& item, const CheckedSite& site, const CheckedObject& object, std::byte* address,
+              const std::byte* stored, UnsetOrigin* origins);
+  Touch touchOf(const CheckedItem& item, const CheckedSite& site) const {
+    return {uint64_t{number_} << 32 | item.phase,
+            uint64_t{tick_} << 32 | static_cast<uint32_t>((firstSite_ + site.number) * kMaxGroupSize + item.number)};
+  }
+  template <bool IsLocal>
+  bool isOpen(const TouchSlot& earlier, const CheckedItem& item, uint32_t phase) const;
+  bool judge(Attempt& attempt);
   bool settleObject(Attempt& attempt);
   void followOrigins(const Attempt& attempt);
   void release(const Attempt& attempt);
@@ -96,6 +112,9 @@ class CheckedGroup {
   CheckedCode code_{};
   uint32_t firstSite_ = 0;
   uint32_t number_ = 0;  ///< As a `Touch` has it.
+  ShadowMemory* shadow_ = nullptr;
+  uint32_t firstGroup_ = 0;
+  uint32_t groups_ = 0;
   Size3 id_{};
   Size3 size_{};
   std::vector<CheckedItem> items_;

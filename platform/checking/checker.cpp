@@ -66,17 +66,8 @@ void Checker::setHooks() {
     unlessStarved(item, [&](Group& group) { group.arrive(*item, *site, fences); });
   };
   subGroupBarrier = [](CheckedItem* item) { unlessStarved(item, [&](Group& group) { group.meetSubGroup(*item); }); };
-  access = [](CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
-              uint64_t bytes, const std::byte* stored, UnsetOrigin* origins) {
-    try {
-      if (item != nullptr) {
-        return item->group->judge({*item, *site, object, address, bytes, stored, origins});
-      }
-    } catch (const std::exception&) {
-      item->group->checker().isStarved_ = true;
-    }
-    return object == nullptr || object->holds(address, bytes);
-  };
+  access = Group::access;
+  Group::setQuickAccesses(*this);
   acquire = [](CheckedItem* item, const std::byte* address) {
     unlessStarved(item, [&](Group& group) { group.acquire(*item, address); });
   };

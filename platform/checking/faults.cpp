@@ -76,8 +76,10 @@ std::vector<uint64_t> sizesOf(const Image& image) {
 bool CheckedGroup::isOrderedByRelease(const Touch& earlier, const CheckedItem& later) const {
   const uint32_t acquired =
       std::max({later.acquired, acquiredByAll_, acquiredBySubGroup_[later.number / checker_->subGroupSize_]});
-  const uint32_t released =
-      earlier.group() == number_ ? items_[earlier.item()].released : checker_->releases_->latestOf(earlier.group());
+  // Halves of two touches may have been read as one.
+  const uint32_t released = earlier.group() == number_ && earlier.item() < items_.size()
+                                ? items_[earlier.item()].released
+                                : checker_->releases_->latestOf(earlier.group());
   return std::min(acquired, released) > earlier.tick();
 }
 
@@ -104,7 +106,7 @@ void CheckedGroup::judgeRace(const Attempt& attempt, const Touch& earlier, bool 
   report(fault, attempt, [&](Report& text) {
     const bool isAfter = !isOwnGroup || isPastBarrier;
     text.addSite((isAfter ? "after the " : "with no barrier since the ") + verb(rival) + " at", rival);
-    const Size3 group = positionOf(earlier.group() - checker_->shadow_.firstGroup, checker_->groupCount_);
+    const Size3 group = positionOf(earlier.group() - firstGroup_, checker_->groupCount_);
     text.add(isOwnGroup ? "by " + describeItem(earlier.item())
                         : "by work-item number " + std::to_string(earlier.item()) + " of group " + coordinates(group));
     if (isPastBarrier) {

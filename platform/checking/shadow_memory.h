@@ -11,28 +11,27 @@ namespace weft::platform {
 
 /// One access, as it is remembered.
 struct Touch {
-  static constexpr uint32_t kSiteLimit = (uint64_t{1} << 32) / kMaxGroupSize;
-
-  uint64_t who = 0;
-  uint64_t when = 0;
+  uint64_t when = 0;  ///< The group, and then the phase.
+  uint64_t who = 0;   ///< The tick, the site and the work-item.
 
   /// No other run of any group that shares the shadow memory has this number, and none has 0.
-  uint32_t group() const { return who >> 32; }
-  uint32_t site() const { return static_cast<uint32_t>(who) / kMaxGroupSize; }
-  uint32_t item() const { return who % kMaxGroupSize; }
+  uint32_t group() const { return when >> 32; }
   /// How many barriers, of the group or of its sub-group, the work-item had passed.
   uint32_t phase() const { return static_cast<uint32_t>(when); }
   /// The launch's count of releases, as the group last saw it.
-  uint32_t tick() const { return when >> 32; }
+  uint32_t tick() const { return who >> 32; }
+  uint32_t site() const { return static_cast<uint32_t>(who) / kMaxGroupSize; }
+  uint32_t item() const { return who % kMaxGroupSize; }
 };
 
 /// Holds a `Touch` for any thread. Two that write it at once are racing or reading, and either half of theirs will do.
 class TouchSlot {
  public:
-  Touch load() const { return {who_.load(std::memory_order_acquire), when_.load(std::memory_order_relaxed)}; }
+  uint64_t when() const { return when_.load(std::memory_order_acquire); }
+  Touch load() const { return {when(), who_.load(std::memory_order_relaxed)}; }
   void store(const Touch& touch) {
-    when_.store(touch.when, std::memory_order_relaxed);
-    who_.store(touch.who, std::memory_order_release);
+    who_.store(touch.who, std::memory_order_relaxed);
+    when_.store(touch.when, std::memory_order_release);
   }
 
  private:
@@ -41,7 +40,7 @@ class TouchSlot {
 };
 
 /// What is remembered of one piece of memory: the last write, and the first read that no barrier has settled.
-struct Cell {
+struct alignas(2 * sizeof(TouchSlot)) Cell {
   TouchSlot write;
   TouchSlot read;
 };
@@ -58,6 +57,15 @@ class ShadowMemory {
 
   /// For one launch. Later ones get the same memory, whose pages are then there, until it has grown large.
   static Lease lease(uint64_t groups);
+
+  /// Null until `at` has been asked for a piece nearby.
+  Cell* find(uintptr_t piece) const {
+    const Directory* upper = root_[(piece >> (kPageBits + 2 * kDirectoryBits)) % root_.size()];
+    const Pages* lower =
+        upper != nullptr ? (*upper)[(piece >> (kPageBits + kDirectoryBits)) % upper->size()].load() : nullptr;
+    Page* page = lower != nullptr ? (*lower)[(piece >> kPageBits) % lower->size()].load() : nullptr;
+    return page != nullptr ? &(*page)[piece % page->size()] : nullptr;
+  }
 
   /// Any thread may call it. Throws if the system refuses memory.
   Cell& at(uintptr_t piece) {
