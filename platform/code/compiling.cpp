@@ -102,8 +102,8 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
       << uniformGroups << zeroOffset << smallIds << smallBuffers << fewItems
       << platform::describe(localSize.value_or(Size3{})) << platform::describe(globalSize.value_or(Size3{}))
       << arguments.size();
-  for (const auto& [value, isDistinct, contents] : arguments) {
-    key << value.has_value() << value.value_or(0) << isDistinct << contents;
+  for (const auto& [value, isDistinct, addressBits, contents] : arguments) {
+    key << value.has_value() << value.value_or(0) << isDistinct << addressBits << contents;
   }
   key << schedule.text() << verifies;
   for (const std::string& name : disabled) {
@@ -196,6 +196,11 @@ std::string generateCode(const compiler::Program& program, std::string_view prog
                                       : compiler::generateCode(program, kernel, variant);
   writeCache(key, code);
   return step.done(std::move(code));
+}
+
+bool isCodeCached(std::string_view programDigest, const compiler::KernelSignature& kernel,
+                  const compiler::Variant& variant) {
+  return isInCache(keyOf(programDigest, kernel, variant));
 }
 
 TuningProgress recallTuning(std::string_view programDigest, const compiler::KernelSignature& kernel,

@@ -17,6 +17,9 @@ struct Facts {
   /// In the word of a buffer or image. The rest of an argument's word is its `ArgumentFacts::value`.
   static constexpr uint64_t kDistinct = uint64_t{1} << 63;
 
+  /// In the word of a buffer: its `ArgumentFacts::addressBits`.
+  static constexpr uint64_t kAddressBits = 0xff;
+
   explicit Facts(size_t argumentCount) : words(kFirstArgument + argumentCount) {}
 
   void set(Flag flag, bool holds) { words[kFlags] |= holds ? uint64_t{flag} : 0; }
@@ -69,11 +72,28 @@ class Assumptions {
   compiler::LaunchFacts unpacked_;
 };
 
+/// All that it takes to make the same `Assumptions` in another process. It has no contents, which may be secret.
+struct Recipe {
+  Facts facts;
+  Assumptions::Depth depth;
+  std::vector<bool> isUnsteady;
+
+  Assumptions assumptionsFor(const compiler::KernelSignature& kernel) const {
+    return {kernel, facts, depth, isUnsteady};
+  }
+};
+
 /// Finds the facts that change from launch to launch, such as a loop counter.
 class FactHistory {
  public:
-  void observe(const Facts& facts);
+  /// Returns whether they differ from the last launch in anything that had been steady.
+  bool observe(const Facts& facts);
+  /// What differs from a launch in an earlier process is likely to differ in the next too.
+  void compareWith(const Recipe& earlier);
+
   uint64_t launches() const { return launches_; }
+  /// Those of the latest launch.
+  Facts latest() const;
   const std::vector<bool>& isUnsteady() const { return isUnsteady_; }
 
  private:

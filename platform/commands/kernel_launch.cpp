@@ -24,13 +24,17 @@ using Kind = compiler::Argument::Kind;
 
 constexpr uint64_t kSmallIdLimit = uint64_t{1} << 31;
 constexpr uint64_t kFewItemsPerWorker = 8;
+/// In judging whether a first launch is long. More workers would mostly wait for the same memory.
+constexpr unsigned kMostWorkersThatCount = 16;
 
 /// Room for the shapes and strides of a few tensors, and little enough to compare at every launch.
 constexpr uint64_t kMostKnownBytes = 256;
 
-/// Less than it costs to hand a launch to a worker, and less than it costs to share one among workers.
+/// Less than it costs to hand a launch to a worker.
 constexpr Clock::duration kAtOnceTime = std::chrono::microseconds(2);
-constexpr Clock::duration kBriefTime = std::chrono::microseconds(10);
+/// Of an atomic one, of which each work-item of a kernel with totals probably makes some.
+constexpr Clock::duration kLeastTimePerUpdate = std::chrono::nanoseconds(2);
+
 constexpr Extent kAnywhere{0, UINTPTR_MAX};
 
 /// The memory that one argument leads to.
@@ -69,7 +73,9 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
   if (code_->signature().prints) {
     flushHostOutput(stdout);  // This thread may be the one that has the stream locked.
   }
-  firstVariant_ = &code_->select(facts_, volume(range.globalSize) / device.computeUnits());
+  firstVariant_ =
+      &code_->select(facts_, volume(range.globalSize) / std::min(device.computeUnits(), kMostWorkersThatCount),
+                     {memories_.data(), memories_.size()});
   const compiler::KernelNeeds& needs = *firstVariant_->native;
   launch_.localScratchOffset = std::max(argumentsEnd, needs.localBytes);
   launch_.localArenaBytes = launch_.localScratchOffset + needs.localBytesPerItem * volume(launch_.localSize);
@@ -122,11 +128,17 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
   bool hasSmallBuffers = true;
   for (const Reach& reach : reaches) {
     hasSmallBuffers &= reach.extent.size() < compiler::kSmallBufferLimit;
+    if (reach.extent.end != kAnywhere.end && signature.arguments[reach.argument].kind != Kind::Image) {
+      facts_.argument(reach.argument) = compiler::addressBitsFor(reach.extent.size());
+    }
     const auto overlaps = [&](const Reach& other) { return &other != &reach && other.extent.overlaps(reach.extent); };
     // A pointer into no known allocation may lead even to a variable of the program.
     if (reach.extent.end != kAnywhere.end && std::ranges::none_of(reaches, overlaps)) {
       facts_.argument(reach.argument) |= Facts::kDistinct;
       const compiler::Argument& argument = signature.arguments[reach.argument];
+      if (reach.isInOwnMemory && !argumentsLeadElsewhere_) {
+        unsharedBuffers_.push_back({reach.argument, reach.extent});
+      }
       const bool isOnlyRead =
           argument.kind == Kind::ConstantPointer || (argument.kind == Kind::GlobalPointer && argument.isConst &&
                                                      !argument.isVolatile && !argumentsLeadElsewhere_);
@@ -187,7 +199,7 @@ Placement KernelLaunch::place(unsigned workers) {
     const KernelCode::Variant* full = code_->findFull(facts_);
     variant = full != nullptr ? full : variant;
   }
-  if (variant->isFull && !smallArguments_.empty()) {
+  if (variant->isFull && !smallArguments_.empty() && code_->caresForContents()) {
     readContents();
     const KernelCode::Variant* knowing = code_->findForContents(facts_);
     variant = knowing != nullptr ? knowing : variant;
@@ -200,11 +212,13 @@ Placement KernelLaunch::place(unsigned workers) {
   compiler::KernelNeeds needs = *variant->native;
   needs.tileStep = variant->tuner ? variant->tuner->tileStep() : needs.tileStep;
   const uint64_t items = volume(launch_.globalSize);
+  expectedTime_ = code_->expectedTime(items);
   // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
-  runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && code_->promisesToEndWithin(kAtOnceTime, items) &&
+  runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && expectedTime_ && *expectedTime_ < kAtOnceTime &&
                 launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0 &&
                 executors::hasRoomForJobs();
-  plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers, code_->promisesToEndWithin(kBriefTime, items));
+  plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers,
+                         expectedTime_ ? executors::threadsPaidBy(*expectedTime_) : workers);
   plan_.subGroupSize = code_->signature().subGroupSize;
   if (runsAtOnce_ && plan_.partition.suitsHostThread) {
     return AtOnce{plan_.partition.parts};
@@ -232,7 +246,7 @@ void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) 
     if (variant.tuner && parts.first != parts.end) {
       runTuned(variant, parts, workspace);
     } else {
-      executor_.run(launch_, *variant.native, plan_, parts, workspace);
+      runWith(*variant.native, parts, workspace);
     }
     return;
   }
@@ -249,13 +263,41 @@ void KernelLaunch::runTuned(const KernelCode::Variant& variant, executors::Parts
   const Tuner::Turn turn = variant.tuner->nextTurn();
   const bool suits = plan_.suits(*turn.code);
   if (!suits || !turn.side) {
-    executor_.run(launch_, suits ? *turn.code : *variant.native, plan_, parts, workspace);
+    runWith(suits ? *turn.code : *variant.native, parts, workspace);
     return;
   }
   const Clock::time_point start = Clock::now();
-  executor_.run(launch_, *turn.code, plan_, parts, workspace);
+  runWith(*turn.code, parts, workspace);
   const uint64_t itemsPerPart = executors::divideUp(volume(launch_.globalSize), plan_.partition.parts);
   variant.tuner->record(turn, (parts.end - parts.first) * itemsPerPart, Clock::now() - start);
+}
+
+void KernelLaunch::runWith(const compiler::NativeKernel& code, executors::Parts parts,
+                           executors::Workspace& workspace) {
+  const Launch* launch = &launch_;
+  if (code.totals != compiler::Totals()) {
+    auto& own = workspace.stateOf<OwnTotals>();
+    // The last launch may have been of another kind, but then costs this one little more than it took itself.
+    const Clock::duration time = std::max(Clock::duration(progress_.time),
+                                          expectedTime_.value_or(volume(launch_.globalSize) * kLeastTimePerUpdate));
+    launch = &own.launchFor(launch_, code_->signature(), code.totals,
+                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / threads());
+    if (!progress_.hasOwnTotals.load(std::memory_order_relaxed)) {
+      progress_.hasOwnTotals = true;
+    }
+  }
+  executor_.run(*launch, code, plan_, parts, workspace);
+}
+
+unsigned KernelLaunch::threads() const {
+  const executors::Partition& partition = plan_.partition;
+  return std::max<uint64_t>(1, std::min<uint64_t>({partition.width, partition.paidFor, partition.parts}));
+}
+
+void KernelLaunch::leave(executors::Workspace& workspace) {
+  if (progress_.hasOwnTotals.load(std::memory_order_relaxed)) {
+    workspace.stateOf<OwnTotals>().merge();
+  }
 }
 
 void KernelLaunch::account(Clock::duration time) {
@@ -264,7 +306,7 @@ void KernelLaunch::account(Clock::duration time) {
     progress_.quickTime.fetch_add(time.count(), std::memory_order_relaxed);
   }
   if (const KernelCode::Variant& variant = currentVariant(); !variant.isFull) {
-    code_->noteQuickTime(time, facts_);
+    code_->noteQuickTime(time, threads(), facts_);
   } else if (variant.tuner && !runsAtOnce_) {
     variant.tuner->noteTime(time);
   }
