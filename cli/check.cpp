@@ -29,7 +29,9 @@ class Tally {
       kernels_.insert(note.text(0));
       launches_ += note.number(1);
     } else if (note.topic == "finding" || note.topic == "repeats") {
-      Finding finding{note.text(0), note.text(1), note.text(2), note.number(3), note.number(4), note.text(5)};
+      Finding finding{note.text(0),   note.text(1),   note.text(2),
+                      note.number(3), note.number(4), note.text(5) == "warning",
+                      note.text(6)};
       finding.isSuppressed = suppressions_.covers(finding);
       if (!finding.isSuppressed) {
         std::fputs(("weft: " + finding.report + "\n").c_str(), stderr);
@@ -43,16 +45,19 @@ class Tally {
   /// Returns whether the check has passed.
   bool conclude() const {
     const size_t suppressed = std::ranges::count_if(findings_, &Finding::isSuppressed);
-    const size_t faults = findings_.size() - suppressed;
+    const size_t warnings =
+        std::ranges::count_if(findings_, [](const Finding& each) { return each.isWarning && !each.isSuppressed; });
+    const size_t faults = findings_.size() - suppressed - warnings;
     if (launches_ == 0) {
       fmt::print(stderr, "weft: nothing was checked. {}\n",
                  options_.kernels.empty()
                      ? explainNoLaunch(options_.program)
                      : fmt::format("No kernel that ran is named {}.", fmt::join(options_.kernels, " or ")));
     } else {
-      fmt::print(stderr, "weft: checked {} of {}, and found {}{}\n", countOf(launches_, "launch", "launches"),
+      fmt::print(stderr, "weft: checked {} of {}, and found {}{}{}\n", countOf(launches_, "launch", "launches"),
                  countOf(kernels_.size(), "kernel", "kernels"),
                  faults == 0 ? "no fault" : countOf(faults, "fault", "faults"),
+                 warnings == 0 ? "" : "; " + countOf(warnings, "warning", "warnings"),
                  suppressed == 0 ? "" : fmt::format("; {} suppressed", suppressed));
     }
     if (!options_.sarifFile.empty()) {

@@ -27,6 +27,7 @@ struct Finding {
   std::string file;  ///< Empty without line tables.
   uint64_t line;
   uint64_t column;
+  bool isWarning;
   std::string report;
   bool isSuppressed = false;
 };

@@ -118,7 +118,8 @@ CLI::App& addRun(CLI::App& app, RunOptions& options) {
 CLI::App& addCheck(CLI::App& app, CheckOptions& options) {
   CLI::App& command =
       *app.add_subcommand("check", "Run a program, and report overruns, races and divergent barriers in its kernels");
-  command.add_flag("--strict", options.isStrict, "Also report races and unset values that change no result");
+  command.add_flag("--strict", options.isStrict,
+                   "Also fail on warnings, and on races and unset values that change no result");
   addList(command, "--kernel", options.kernels, "Check only these kernels; * and ? match any letters")
       ->type_name("NAME");
   addList(command, "--ignore", options.ignored,

@@ -74,7 +74,7 @@ std::string timeline(const Profile& profile) {
   for (const Profile::Activity& transfer : profile.transfers) {
     rows += timelineRow(transfer, "transfer", profile.wallSeconds);
   }
-  std::string ticks = "<span>0</span>";
+  std::string ticks;
   for (int tick = 1; tick <= kTimelineTicks; ++tick) {
     ticks += fmt::format("<span>{}</span>", formatSeconds(profile.wallSeconds * tick / kTimelineTicks));
   }

@@ -51,7 +51,7 @@ std::string describeLines(const Profile::Kernel& kernel, std::set<std::string>& 
                         line.text.size() > kLongestLine ? "..." : "");
     for (const auto& [remark, advice] : line.remarks) {
       text += fmt::format("         {}\n", remark);
-      text += !advice.empty() && advised.insert(advice).second ? fmt::format("           try: {}\n", advice) : "";
+      text += !advice.empty() && advised.insert(advice).second ? fmt::format("           Try: {}\n", advice) : "";
     }
   }
   return text;

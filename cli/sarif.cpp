@@ -43,7 +43,7 @@ std::string toSarif(const std::vector<Finding>& findings, bool hasChecked) {
   for (const Finding& finding : findings) {
     if (!finding.isSuppressed) {
       results.push_back({{"ruleId", finding.kind},
-                         {"level", "error"},
+                         {"level", finding.isWarning ? "warning" : "error"},
                          {"message", {{"text", finding.report}}},
                          {"locations", Json::array({locationOf(finding)})}});
     }

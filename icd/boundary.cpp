@@ -33,6 +33,8 @@ void failHandle(Object::Kind kind) {
       fail(CL_INVALID_KERNEL, "not a valid kernel");
     case Object::Kind::Event:
       fail(CL_INVALID_EVENT, "not a valid event");
+    case Object::Kind::MutableCommand:
+      fail(CL_INVALID_MUTABLE_COMMAND_KHR, "not a valid mutable command");
     default:
       fail(CL_INVALID_COMMAND_BUFFER_KHR, "not a valid command buffer");
   }

@@ -4,8 +4,9 @@
 #include "platform/commands/command_buffer.h"
 
 #include "icd/device.h"
+#include "icd/enqueue.h"
 #include "icd/extensions.h"
-#include "icd/launch.h"
+#include "icd/mutable_dispatch.h"
 #include "icd/reply.h"
 #include "icd/transfers.h"
 
@@ -15,6 +16,7 @@ namespace {
 using SyncPoint = CommandBuffer::SyncPoint;
 
 constexpr cl_command_buffer_info_khr kContextQuery = 0x1299;
+constexpr cl_uint kIncompleteState = 2;
 
 /// The parameters that every `clCommand*KHR` begins and ends with.
 struct Recording {
@@ -24,14 +26,16 @@ struct Recording {
   cl_uint waitCount;
   const SyncPoint* waitList;
   SyncPoint* syncPoint;
-  void* mutableHandle;
+  cl_mutable_command_khr* mutableHandle;
 
   /// Records what `prepare(queue)` returns.
   template <typename Prepare>
   cl_int add(Prepare prepare, Queue::Fence fence = {}, const char* function = __builtin_FUNCTION()) const {
     const auto body = [&] {
       CommandBuffer& commands = check();
-      store(syncPoint, commands.record(prepare(commands.queue()), {waitList, waitCount}, fence));
+      require(properties == nullptr || *properties == 0, CL_INVALID_VALUE, "there is no such command property");
+      require(mutableHandle == nullptr, CL_INVALID_VALUE, "only launches can be changed once recorded");
+      store(syncPoint, commands.record({prepare(commands.queue())}, {waitList, waitCount}, fence));
     };
     return guarded(body, function);
   }
@@ -39,8 +43,13 @@ struct Recording {
   CommandBuffer& check() const {
     auto& commands = unwrap<CommandBuffer>(buffer);
     require(queue == nullptr, CL_INVALID_COMMAND_QUEUE, "commands go to the queue that the buffer was made with");
-    require(properties == nullptr || *properties == 0, CL_INVALID_VALUE, "there is no such command property");
-    require(mutableHandle == nullptr, CL_INVALID_VALUE, "commands cannot be changed once recorded");
+    // The older prototypes lack the properties, so the next parameter comes in their place: memory, or a count.
+    const auto number = reinterpret_cast<uintptr_t>(properties);
+    require(number == 0 || (number >= kLowestAddress && find<Memory>(properties) == nullptr), CL_INVALID_VALUE,
+            kOlderPrototype);
+    if (waitCount == 0 && waitList != nullptr) {
+      throw Error(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR, std::string("a wait list has no length, or ") + kOlderPrototype);
+    }
     for (const SyncPoint point : listOf(waitList, waitCount, CL_INVALID_SYNC_POINT_WAIT_LIST_KHR)) {
       require(commands.has(point), CL_INVALID_SYNC_POINT_WAIT_LIST_KHR, "there is no such sync point");
     }
@@ -49,7 +58,8 @@ struct Recording {
 };
 
 #define WEFT_RECORDING_HEAD cl_command_buffer_khr buffer, cl_command_queue queue, const cl_properties *properties
-#define WEFT_RECORDING_TAIL cl_uint waitCount, const SyncPoint *waitList, SyncPoint *syncPoint, void *mutableHandle
+#define WEFT_RECORDING_TAIL \
+  cl_uint waitCount, const SyncPoint *waitList, SyncPoint *syncPoint, cl_mutable_command_khr *mutableHandle
 #define WEFT_RECORDING (Recording{buffer, queue, properties, waitCount, waitList, syncPoint, mutableHandle})
 
 cl_int recordBarrier(WEFT_RECORDING_HEAD, WEFT_RECORDING_TAIL) {
@@ -58,8 +68,16 @@ cl_int recordBarrier(WEFT_RECORDING_HEAD, WEFT_RECORDING_TAIL) {
 
 cl_int recordLaunch(WEFT_RECORDING_HEAD, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                     const size_t* globalSize, const size_t* localSize, WEFT_RECORDING_TAIL) {
-  return WEFT_RECORDING.add(
-      [&](Queue& on) { return prepareLaunch(on, kernel, dimensions, offset, globalSize, localSize); });
+  return guarded([&] {
+    CommandBuffer& commands = WEFT_RECORDING.check();
+    const Ref<MutableLaunch> launch =
+        describeLaunch(commands, properties, kernel, dimensions, offset, globalSize, localSize);
+    const AnyHandle handle = handleOf(mutableHandle != nullptr ? launch.get() : nullptr);
+    launch->point = commands.record(prepare(*launch, launch->state), {waitList, waitCount}, {},
+                                    mutableHandle != nullptr ? launch.get() : nullptr);
+    store(syncPoint, launch->point);
+    store(mutableHandle, handle);
+  });
 }
 
 cl_int recordCopyBuffer(WEFT_RECORDING_HEAD, cl_mem from, cl_mem to, size_t fromOffset, size_t toOffset, size_t size,
@@ -119,10 +137,14 @@ cl_command_buffer_khr createCommandBuffer(cl_uint count, const cl_command_queue*
     require(count == 1 && queues != nullptr, CL_INVALID_VALUE, "a command buffer needs exactly one queue");
     auto& queue = unwrap<Queue>(*queues);
     const auto copied = readProperties(properties, CL_INVALID_VALUE, [](cl_properties name, cl_properties flags) {
+      if (name == kBufferAssertions) {
+        return checkAssertions(flags);
+      }
       constexpr cl_properties kFlagsOfOtherExtensions = 0x7;
       require(name == CL_COMMAND_BUFFER_FLAGS_KHR && flags <= kFlagsOfOtherExtensions, CL_INVALID_VALUE,
               "there is no such command buffer property or flag");
-      require(flags == 0, CL_INVALID_PROPERTY, "the flag is not supported");
+      require((flags & ~(CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR)) == 0,
+              CL_INVALID_PROPERTY, "the flag is not supported");
     });
     return give(*make<CommandBuffer>(queue, copied));
   });
@@ -157,8 +179,9 @@ void describeCommandBuffer(CommandBuffer& commands, cl_command_buffer_info_khr q
     case CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR:
       return reply.as<cl_uint>(referenceCount(commands));
     case CL_COMMAND_BUFFER_STATE_KHR:
-      return reply.as<cl_uint>(commands.isFinal() ? CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR
-                                                  : CL_COMMAND_BUFFER_STATE_RECORDING_KHR);
+      return reply.as<cl_uint>(!commands.isFinal()     ? CL_COMMAND_BUFFER_STATE_RECORDING_KHR
+                               : commands.isComplete() ? CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR
+                                                       : kIncompleteState);
     case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
       return reply.list(commands.properties());
     case kContextQuery:

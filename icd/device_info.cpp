@@ -9,6 +9,7 @@
 #include "icd/device.h"
 #include "icd/dispatch.h"
 #include "icd/extensions.h"
+#include "icd/mutable_dispatch.h"
 #include "icd/reply.h"
 #include "platform/limits.h"
 #include "platform/machine.h"
@@ -19,6 +20,8 @@ namespace weft::icd {
 namespace {
 
 /// Newer than the system's header.
+constexpr cl_device_info kKernelClockQuery = 0x1076;
+constexpr cl_bitfield kEveryClockScope = 0b111;
 constexpr cl_device_info kCommandBufferQueuePropertiesQuery = 0x129A;
 constexpr cl_device_info kSingleAtomicsQuery = 0x4231;
 constexpr cl_device_info kDoubleAtomicsQuery = 0x4232;
@@ -176,7 +179,7 @@ void describeLanguage(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_OPENCL_C_VERSION:
       return reply.text("OpenCL C 1.2 Weft");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-      return reply.list(std::vector{version(1, 0), version(1, 1), version(1, 2), version(3, 0)});
+      return reply.list(std::vector{version(1, 0), version(1, 1), version(1, 2), version(3, 0), version(3, 1)});
     case CL_DEVICE_OPENCL_C_FEATURES:
       return reply.list(languageFeatures());
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
@@ -287,12 +290,17 @@ void describeExecution(Device& device, cl_device_info query, const Reply& reply)
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
     case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
-      return reply.as<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR);
+      return reply.as<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                   CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR);
     case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
       return reply.as<cl_command_queue_properties>(0);
     case kCommandBufferQueuePropertiesQuery:
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return reply.as<cl_command_queue_properties>(kQueueFlags);
+    case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
+      return reply.as<cl_bitfield>(kUpdatableFields);
+    case kKernelClockQuery:
+      return reply.as<cl_bitfield>(kEveryClockScope);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
       return reply.as<size_t>(1);
     case CL_DEVICE_PARENT_DEVICE:
@@ -344,9 +352,9 @@ void describeIdentity(Device& device, cl_device_info query, const Reply& reply) 
     case CL_DEVICE_PROFILE:
       return reply.text("FULL_PROFILE");
     case CL_DEVICE_VERSION:
-      return reply.text("OpenCL 3.0 Weft");
+      return reply.text("OpenCL 3.1 Weft");
     case CL_DEVICE_NUMERIC_VERSION:
-      return reply.as<cl_version>(CL_MAKE_VERSION(3, 0, 0));
+      return reply.as<cl_version>(CL_MAKE_VERSION(3, 1, 0));
     case CL_DRIVER_VERSION:
       // Applications keep binaries by this, and those of an ordinary run have no lines for a tool to report.
       return reply.text(driverVersion() + std::string(settings().debugOption()));

@@ -82,11 +82,13 @@ void* extensionFunction(std::string_view name) {
   std::vector<NamedFunction> functions{
       {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
       {"clGetPlatformInfo", clGetPlatformInfo},
+      {"clGetKernelSuggestedLocalWorkSize", clGetKernelSuggestedLocalWorkSizeKHR},
       {"clGetKernelSuggestedLocalWorkSizeKHR", clGetKernelSuggestedLocalWorkSizeKHR},
       {"clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties},
       {"clCreateProgramWithILKHR", clCreateProgramWithIL},
       {control::kFunctionName, getControl},
   };
+  std::ranges::copy(mutableDispatchFunctions(), std::back_inserter(functions));
   std::ranges::copy(commandBufferFunctions(), std::back_inserter(functions));
   std::ranges::copy(unifiedMemoryFunctions(), std::back_inserter(functions));
   const auto found = std::ranges::find(functions, name, &NamedFunction::name);

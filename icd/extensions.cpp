@@ -41,6 +41,7 @@ std::vector<cl_name_version> allExtensions() {
     extensions.push_back(nameVersion(name, kFirst));
   }
   extensions.push_back(nameVersion("cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)));
+  extensions.push_back(nameVersion("cl_khr_command_buffer_mutable_dispatch", CL_MAKE_VERSION(0, 9, 5)));
   extensions.push_back(nameVersion("cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)));
   return extensions;
 }

@@ -113,7 +113,6 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
         return setBuffer(kernel, index, handleIn<cl_mem>(size, value));
       case Argument::Kind::LocalPointer:
         require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument takes a size and no value");
-        require(size > 0, CL_INVALID_ARG_SIZE, "a local argument needs a size");
         return kernel.setLocalBytes(index, size);
       case Argument::Kind::Image:
         return setImage(kernel, index, handleIn<cl_mem>(size, value));

@@ -62,14 +62,6 @@ void describeArgument(const Argument& argument, cl_kernel_arg_info query, const 
   }
 }
 
-/// The information is always there, but a program that has not asked for it would find it missing on other drivers. Of
-/// one that was linked or loaded, the options that it was compiled with are not known.
-bool tellsOfArguments(const Program& program) {
-  return !program.source() || std::ranges::any_of(program.devices(), [&](const Ref<Device>& device) {
-    return program.buildFor(*device).options.find("-cl-kernel-arg-info") != std::string::npos;
-  });
-}
-
 struct KernelOnDevice {
   const compiler::KernelSignature& signature;
   uint64_t maxGroupSize;
@@ -176,8 +168,6 @@ cl_int clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info qu
     const Kernel& kernel = unwrap<Kernel>(handle);
     const std::vector<Argument>& arguments = kernel.signature().arguments;
     require(index < arguments.size(), CL_INVALID_ARG_INDEX, "the kernel has no such argument");
-    require(tellsOfArguments(kernel.program()), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
-            "the program was built without -cl-kernel-arg-info");
     describeArgument(arguments[index], query, {capacity, value, size});
   });
 }

@@ -11,9 +11,9 @@ void describePlatform(cl_platform_info query, const Reply& reply) {
     case CL_PLATFORM_PROFILE:
       return reply.text("FULL_PROFILE");
     case CL_PLATFORM_VERSION:
-      return reply.text(std::string("OpenCL 3.0 Weft ") + releaseVersion());
+      return reply.text(std::string("OpenCL 3.1 Weft ") + releaseVersion());
     case CL_PLATFORM_NUMERIC_VERSION:
-      return reply.as<cl_version>(CL_MAKE_VERSION(3, 0, 0));
+      return reply.as<cl_version>(CL_MAKE_VERSION(3, 1, 0));
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:
       return reply.text("Weft");

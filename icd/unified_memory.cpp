@@ -34,8 +34,7 @@ void* allocate(Type type, cl_context handle, cl_device_id deviceHandle, const cl
   Device* device =
       deviceHandle != nullptr || type == CL_MEM_TYPE_DEVICE_INTEL ? &unwrap<Device>(deviceHandle) : nullptr;
   require(device == nullptr || context.has(*device), CL_INVALID_DEVICE, "the device is not one of the context's");
-  require(std::popcount(alignment) <= 1 && alignment <= kMaxAlignment, CL_INVALID_VALUE,
-          "the alignment must be 0, or a power of two up to 128");
+  require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment must be 0 or a power of two");
   return context.sharedMemory().allocate(size, alignment, {type, device, readFlags(type, properties)});
 }
 

@@ -40,7 +40,8 @@ class Object {
     Program,
     Kernel,
     Event,
-    CommandBuffer
+    CommandBuffer,
+    MutableCommand
   };
 
   Object(const Object&) = delete;

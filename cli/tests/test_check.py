@@ -141,6 +141,14 @@ def test_each_of_the_faults_in_one_launch_is_told_apart():
     assert "offset 768 of argument 1 'fixed'" in finished.stderr
 
 
+def test_a_missing_flag_for_global_memory_is_a_warning_unless_strict():
+    command = program(f"a[i] = i + 1; {SYNC} shared[l] = a[i ^ 1];")
+    finished = weft("check", "--", *command)
+    assert (finished.returncode, "CLK_GLOBAL_MEM_FENCE is missing at" in finished.stderr) == (0, True)
+    assert finished.stderr.endswith("found no fault; 1 warning\n")
+    assert weft("check", "--strict", "--", *command).returncode == 1
+
+
 def test_an_unset_value_is_followed_to_where_it_matters():
     body = HALF_SET + """
       a[i] = shared[l] + 1;

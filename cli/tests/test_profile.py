@@ -26,7 +26,7 @@ def test_the_hottest_kernel_comes_first_with_its_hottest_line(tmp_path):
     assert "at = next[at]" in Path(line["file"]).read_text().splitlines()[line["line"] - 1]
     assert line["remarks"][0]["text"].startswith("gather") and line["remarks"][0]["advice"]
     assert re.search(r"^chase .*\nclear .* 300 .*\n-+\nread of ", text, re.MULTILINE)
-    assert re.search(r"%  .*program.cl:5\n +at = next\[at\].*\n +gather: .*\n +try: ", text)
+    assert re.search(r"%  .*program.cl:5\n +at = next\[at\].*\n +gather: .*\n +Try: ", text)
 
 
 def test_quick_and_scalar_code_are_named(tmp_path):

@@ -83,6 +83,28 @@ Value* copyForGroup(const BuiltinCall& call) {
   return call.argument(isStrided ? 4 : 3);
 }
 
+/// A rectangle is a box of one plane.
+Value* copyBoxForGroup(const BuiltinCall& call) {
+  constexpr size_t kBoxArguments = 12;
+  constexpr size_t kPlanes = 7;
+  SmallVector<Value*> arguments(call.instruction.args());
+  Value* event = arguments.pop_back_val();
+  if (arguments.size() < kBoxArguments) {
+    Value* one = call.builder.getInt64(1);
+    const SmallVector<Value*> shape{one, arguments[kPlanes], one, arguments[kPlanes + 1], one};
+    arguments.truncate(kPlanes);
+    arguments.append(shape);
+  }
+  std::string key =
+      arguments[0]->getType()->getPointerAddressSpace() == kLocal ? "copy_box_to_local" : "copy_box_to_global";
+  key += "(char*, unsigned long, char*";
+  for (size_t index = 3; index < kBoxArguments; ++index) {
+    key += ", unsigned long";
+  }
+  call.callLibrary(key + ")", arguments);
+  return event;
+}
+
 }  // namespace
 
 Expansion findMemoryAccess(const Prototype& prototype) {
@@ -90,6 +112,10 @@ Expansion findMemoryAccess(const Prototype& prototype) {
   if ((prototype.name == "async_work_group_copy" && count == 4) ||
       (prototype.name == "async_work_group_strided_copy" && count == 5)) {
     return copyForGroup;
+  }
+  if ((prototype.name == "async_work_group_copy_2D2D" && count == 10) ||
+      (prototype.name == "async_work_group_copy_3D3D" && count == 13)) {
+    return copyBoxForGroup;
   }
   if (prototype.name == "prefetch" && count == 2) {
     return [](const BuiltinCall& /*unused*/) -> Value* { return nullptr; };

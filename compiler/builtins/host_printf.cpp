@@ -52,8 +52,8 @@ std::optional<Specification> consumeSpecification(StringRef& text) {
   if (text.consume_front("v") && text.consumeInteger(10, specification.components)) {
     return std::nullopt;
   }
-  constexpr std::pair<const char*, unsigned> kLengths[] = {{"hh", 8},  {"hl", 32}, {"h", 16},
-                                                           {"ll", 64}, {"l", 64},  {"z", 64}};
+  constexpr std::pair<const char*, unsigned> kLengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64},
+                                                           {"l", 64}, {"z", 64},  {"t", 64}};
   for (const auto& [length, bits] : kLengths) {
     if (text.consume_front(length)) {
       specification.bits = bits;

@@ -64,6 +64,9 @@ Changed noteRemarks(Kernel& kernel, Analyses& analyses) {
       note(placeOf(instruction), manner, bundle.isScalar() ? kScalarAdvice : "");
     }
   }
+  for (const Remark& remark : remarksOnSubroutines(kernel)) {
+    note(remark.place, remark.text, remark.advice);
+  }
   Constant* text = ConstantDataArray::getString(kernel.module.getContext(), records, /*AddNull=*/false);
   auto* variable =
       new GlobalVariable(kernel.module, text->getType(), true, GlobalValue::ExternalLinkage, text, kRemarksSymbol);

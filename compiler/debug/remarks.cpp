@@ -5,6 +5,7 @@
 #include "compiler/analysis/guesses.h"
 #include "compiler/cost/prices.h"
 #include "compiler/debug/source_lines.h"
+#include "compiler/ir/subroutines.h"
 
 namespace weft::compiler {
 
@@ -14,6 +15,13 @@ namespace {
 
 /// Of the work under a divergent branch or in a divergent loop, this much is taken to be done for idle lanes.
 constexpr double kIdleShare = 0.5;
+
+void rank(std::vector<Remark>& remarks) {
+  const auto key = [](const Remark& each) {
+    return std::tuple(-each.share, each.place ? each.place->getLine() : 0, StringRef(each.text));
+  };
+  sort(remarks, [&](const Remark& first, const Remark& second) { return key(first) < key(second); });
+}
 
 class Remarker {
  public:
@@ -34,10 +42,7 @@ class Remarker {
         remarkOn(instruction);
       }
     }
-    const auto rank = [](const Remark& each) {
-      return std::tuple(-each.share, each.place ? each.place->getLine() : 0, StringRef(each.text));
-    };
-    sort(remarks_, [&](const Remark& first, const Remark& second) { return rank(first) < rank(second); });
+    rank(remarks_);
     return std::move(remarks_);
   }
 
@@ -128,6 +133,22 @@ class Remarker {
 
 std::vector<Remark> remarksOn(const Shapes& shapes, unsigned lanes, const Target& target) {
   return Remarker(shapes, lanes, target).run();
+}
+
+std::vector<Remark> remarksOnSubroutines(const Kernel& kernel) {
+  Bundle vector;
+  for (const unsigned index : seq<unsigned>(kernel.regions.list.size())) {
+    vector.lanes = std::max(vector.lanes, Bundle::of(kernel, index).lanes);
+  }
+  std::vector<Remark> remarks;
+  for (Function& function : make_filter_range(kernel.module, isSubroutine)) {
+    if (!vector.isScalar()) {
+      const Flow flow(function);
+      append_range(remarks, remarksOn(Shapes(flow, vector.extent(kernel.axes())), vector.lanes, kernel.target));
+    }
+  }
+  rank(remarks);
+  return remarks;
 }
 
 std::string describeBundle(const Kernel& kernel, unsigned index) {

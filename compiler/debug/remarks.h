@@ -18,6 +18,9 @@ struct Remark {
 /// On the vectorized region that `shapes` is of, the costliest first. A line has each remark once.
 std::vector<Remark> remarksOn(const Shapes& shapes, unsigned lanes, const Target& target);
 
+/// On the functions that vectorized regions call, which work-items enter a vector at a time.
+std::vector<Remark> remarksOnSubroutines(const Kernel& kernel);
+
 /// How region `index` is run, such as "8 lanes along x: 8 work-items at once".
 std::string describeBundle(const Kernel& kernel, unsigned index);
 

@@ -47,11 +47,11 @@ std::string describeLines(const Function& region, SourceLines& sources) {
   return lines.empty() ? "" : (lines.size() == 1 ? ", line " : ", lines ") + text;
 }
 
-std::string listRemarks(ArrayRef<Remark> remarks, SourceLines& sources) {
+std::string listRemarks(ArrayRef<Remark> remarks, const char* whole, SourceLines& sources) {
   std::string text;
   for (const auto& [place, remark, advice, share] : remarks.take_front(kMostRemarks)) {
     const std::string priced =
-        formatv("{0} (about {1}% of the region)", remark, std::max(1L, std::lround(100 * share)));
+        formatv("{0} (about {1}% of {2})", remark, std::max(1L, std::lround(100 * share)), whole);
     text += place ? formatv("    {0}: {1}\n      {2}\n", sources.describe(*place), priced, sources.lineOf(*place).text)
                   : "    " + priced + "\n";
   }
@@ -89,7 +89,8 @@ std::string explainRegion(const Kernel& kernel, unsigned index, SourceLines& sou
                      describeBundle(kernel, index) + "\n";
   if (const Bundle bundle = Bundle::of(kernel, index); !bundle.isScalar()) {
     const Flow flow(function);
-    text += listRemarks(remarksOn(Shapes(flow, bundle.extent(kernel.axes())), bundle.lanes, kernel.target), sources);
+    text += listRemarks(remarksOn(Shapes(flow, bundle.extent(kernel.axes())), bundle.lanes, kernel.target),
+                        "the region", sources);
   }
   return text;
 }
@@ -119,6 +120,9 @@ void Explanation::observe(StringRef pass, const Kernel& kernel) {
       text_ += explainRegion(kernel, index, *sources_);
     }
   } else if (pass == "describe-needs") {
+    if (const std::vector<Remark> remarks = remarksOnSubroutines(kernel); !remarks.empty()) {
+      text_ += "  in functions that stay calls\n" + listRemarks(remarks, "the function", *sources_);
+    }
     text_ += kernel.isTileForm() ? explainKernel(kernel) : "  each work-item runs alone, as scalar code\n";
   }
 }

@@ -7,10 +7,12 @@
 #include "compiler/debug/prepare_for_debugger.h"
 #include "compiler/driver/pass.h"
 #include "compiler/entry/describe_needs.h"
+#include "compiler/entry/flush_denormals.h"
 #include "compiler/entry/item_function.h"
 #include "compiler/entry/tile_function.h"
 #include "compiler/entry/vectorize_within.h"
 #include "compiler/ir/canonicalise_nans.h"
+#include "compiler/ir/denormals.h"
 #include "compiler/ir/normalise_flow.h"
 #include "compiler/ir/retarget.h"
 #include "compiler/ir/simplifier.h"
@@ -97,6 +99,8 @@ bool vectorized(const Kernel& kernel) { return kernel.isVectorized(); }
 bool tuned(const Kernel& kernel) { return vectorized(kernel) && thorough(kernel); }
 bool fullyTuned(const Kernel& kernel) { return tuned(kernel) && kernel.hasFullEffort(); }
 bool profiled(const Kernel& kernel) { return tiled(kernel) && kernel.description != nullptr; }
+bool flushing(const Kernel& kernel) { return flushesDenormals(kernel.module); }
+bool exact(const Kernel& kernel) { return !flushing(kernel); }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
 bool onOneThread(const Kernel& kernel) { return kernel.variant.runsGroupOnOneThread(); }
 bool weaklyOrdered(const Kernel& kernel) { return kernel.target.hasWeakMemoryOrder; }
@@ -184,7 +188,7 @@ constexpr Pass kPrepare[] = {
     {"bind-inputs",          onKernel<bindInputs, kFlow>,           always, kRequired, kInlined, kBound},
     {"apply-sizes",          onKernel<applySizes>,                  always, kRequired, kBound},
     {"constants",            onKernel<applyArguments>,              always, kOptional, kBound},
-    {"contents",             onKernel<embedContents>,               always, kOptional, kBound},
+    {"contents",             onKernel<embedContents>,               exact,  kOptional, kBound},
     {"share-arguments",      onKernel<shareArguments>,              always, kOptional, kBound},
 };
 
@@ -289,6 +293,7 @@ constexpr Pass kEmit[] = {
     {"inline-regions",       onKernel<inlineRegions, kFlow>,        tiled,    kRequired, kEmitted},
     {"prepare-for-debugger", onKernel<prepareForDebugger, kFlow>,   debugged, kRequired, kEmitted},
     {"keep-entry",           onKernel<keepOnlyEntry, kFlow>,        always,   kRequired, kEmitted},
+    {"flush-denormals",      onKernel<flushDenormals, kFlow>,       flushing, kRequired, kEmitted},
     {"flatten-lines",        onKernel<flattenLines>,                optimised, kRequired, kEmitted},
 };
 

@@ -8,6 +8,7 @@
 #include <llvm/Linker/Linker.h>
 
 #include "compiler/error.h"
+#include "compiler/frontend/drop_empty_assembly.h"
 #include "compiler/frontend/gather_constructors.h"
 #include "compiler/frontend/keep_exits_in_loops.h"
 #include "compiler/frontend/loop_recursion.h"
@@ -18,6 +19,7 @@
 #include "compiler/frontend/share_constants.h"
 #include "compiler/frontend/share_samplers.h"
 #include "compiler/frontend/signatures.h"
+#include "compiler/ir/denormals.h"
 #include "compiler/spirv/read_module.h"
 #include "compiler/support/isolation.h"
 
@@ -114,11 +116,16 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
     settleLinkage(*module);
     for (llvm::Function& function : module->getFunctionDefs()) {
       allowInlining(function);
+      dropEmptyAssembly(function);
       replacePoison(function);
       function.addFnAttr(kInSourceOrder);
     }
     importSamplers(*module);
     lowerOpaqueTypes(*module);
+    llvm::for_each(*module, keepNansAndInfinities);
+    if (options.flushesDenormals) {
+      setFlushesDenormals(*module);
+    }
     return module;
   });
 }
@@ -129,8 +136,6 @@ spirv::Settings spirvSettings(const Specializations& specializations, const Comp
   llvm::FastMathFlags flags;
   flags.setFast(isRelaxed || has("-cl-unsafe-math-optimizations"));
   flags.setNoSignedZeros(flags.noSignedZeros() || has("-cl-no-signed-zeros"));
-  flags.setNoNaNs(isRelaxed || has("-cl-finite-math-only"));
-  flags.setNoInfs(flags.noNaNs());
   return {specializations, flags, has("-cl-uniform-work-group-size")};
 }
 
@@ -154,16 +159,22 @@ BuildResult compile(std::string_view source, std::string_view options, std::span
 
 BuildResult translateSpirv(Program::Kind kind, std::string_view module, const Specializations& specializations,
                            std::string_view options) {
-  const spirv::Settings settings = spirvSettings(specializations, parseCompileOptions(options));
+  const CompileOptions parsed = parseCompileOptions(options);
+  const spirv::Settings settings = spirvSettings(specializations, parsed);
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& /*unused*/) {
     std::unique_ptr<llvm::Module> translated = spirv::readModule(module, settings, context);
     llvm::for_each(*translated, replacePoison);
+    llvm::for_each(*translated, keepNansAndInfinities);
+    if (parsed.flushesDenormals) {
+      setFlushesDenormals(*translated);
+    }
     return translated;
   });
 }
 
 BuildResult link(std::span<const Program* const> inputs, std::string_view options) {
-  const auto kind = parseLinkOptions(options).createsLibrary ? Program::Kind::Library : Program::Kind::Executable;
+  const LinkOptions parsed = parseLinkOptions(options);
+  const auto kind = parsed.createsLibrary ? Program::Kind::Library : Program::Kind::Executable;
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& result) {
     auto whole = std::make_unique<llvm::Module>("program", context);
     llvm::Linker linker(*whole);
@@ -171,6 +182,9 @@ BuildResult link(std::span<const Program* const> inputs, std::string_view option
       if (linker.linkInModule(parse(*input, context))) {
         throw Error(Error::Cause::Program, result.log);
       }
+    }
+    if (parsed.flushesDenormals) {
+      setFlushesDenormals(*whole);
     }
     return whole;
   });

@@ -9,6 +9,7 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_3d_image_writes",
       "cl_khr_byte_addressable_store",
       "cl_khr_depth_images",
+      "cl_khr_extended_async_copies",
       "cl_khr_extended_bit_ops",
       "cl_khr_fp16",
       "cl_khr_fp64",
@@ -17,6 +18,7 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_int64_base_atomics",
       "cl_khr_int64_extended_atomics",
       "cl_khr_integer_dot_product",
+      "cl_khr_kernel_clock",
       "cl_khr_local_int32_base_atomics",
       "cl_khr_local_int32_extended_atomics",
       "cl_khr_subgroup_ballot",
@@ -27,6 +29,7 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_subgroup_rotate",
       "cl_khr_subgroup_shuffle",
       "cl_khr_subgroup_shuffle_relative",
+      "cl_khr_work_group_uniform_arithmetic",
   };
   return kExtensions;
 }
@@ -58,6 +61,9 @@ std::span<const std::string_view> languageFeatures() {
       "__opencl_c_int64",
       "__opencl_c_integer_dot_product_input_4x8bit",
       "__opencl_c_integer_dot_product_input_4x8bit_packed",
+      "__opencl_c_kernel_clock_scope_device",
+      "__opencl_c_kernel_clock_scope_sub_group",
+      "__opencl_c_kernel_clock_scope_work_group",
       "__opencl_c_program_scope_global_variables",
       "__opencl_c_read_write_images",
       "__opencl_c_subgroups",

@@ -46,8 +46,8 @@ class DeclarationMender : public clang::ASTConsumer {
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group) {
-      refuseOverrunSwizzles(*declaration);
       mend(declaration);
+      refuseOverrunSwizzles(*declaration);
     }
     return true;
   }
@@ -77,13 +77,14 @@ class DeclarationMender : public clang::ASTConsumer {
   }
 
   void exportIfSampler(const clang::VarDecl& variable) {
-    if (!variable.getType()->isSamplerT() || !variable.hasInit() || !variable.isExternallyVisible() ||
+    if (!variable.getType()->isSamplerT() || !variable.hasInit() || !variable.isFileVarDecl() ||
         variable.isTemplated() || variable.getASTContext().getDiagnostics().hasErrorOccurred()) {
       return;
     }
     if (clang::Expr::EvalResult bits;
         variable.getInit()->IgnoreImpCasts()->EvaluateAsInt(bits, variable.getASTContext())) {
-      exportSampler(*generator_.GetModule(), generator_.GetMangledName(&variable), bits.Val.getInt().getZExtValue());
+      exportSampler(*generator_.GetModule(), generator_.GetMangledName(&variable), bits.Val.getInt().getZExtValue(),
+                    variable.isExternallyVisible());
     }
   }
 

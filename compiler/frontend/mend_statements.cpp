@@ -4,15 +4,19 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/Stmt.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <cmath>
 
 #include "compiler/builtins/fold_conversion.h"
+#include "compiler/frontend/refuse_swizzles.h"
 
 namespace weft::compiler {
 namespace {
 
 using llvm::dyn_cast;
+
+constexpr uint32_t kHexadecimalDigits = 16;
 
 class StatementMender {
  public:
@@ -23,6 +27,11 @@ class StatementMender {
     if (const auto* lambda = llvm::dyn_cast_or_null<clang::LambdaExpr>(statement);
         !statement || (lambda && lambda->isGenericLambda())) {
       return false;
+    }
+    if (auto* read = dyn_cast<clang::CastExpr>(statement); read && read->getCastKind() == clang::CK_LValueToRValue) {
+      selectHalvesDirectly(*read->getSubExpr(), /*isRead=*/true);
+    } else if (auto* selection = dyn_cast<clang::ExtVectorElementExpr>(statement)) {
+      selectHalvesDirectly(*selection, /*isRead=*/false);
     }
     bool continues = llvm::isa<clang::ContinueStmt>(statement);
     for (clang::Stmt*& child : statement->children()) {
@@ -53,6 +62,34 @@ class StatementMender {
       counted->setInc(idle);
     }
     return loop;
+  }
+
+  /// v.xyz.hi => v.s24, where 4 is one past the end, as Clang itself has it for the half of a 3-vector.
+  void selectHalvesDirectly(clang::Expr& value, bool isRead) {
+    auto* half = dyn_cast<clang::ExtVectorElementExpr>(value.IgnoreParens());
+    if (!half) {
+      return;
+    }
+    selectHalvesDirectly(*half->getBase(), isRead);
+    if (!isHalfOfSelectedThree(*half)) {
+      return;
+    }
+    clang::Expr* whole = half->getBase();
+    uint32_t first = half->getAccessor().isStr("hi") ? 2 : 1;
+    for (clang::ExtVectorElementExpr* inner = nullptr;
+         (inner = dyn_cast<clang::ExtVectorElementExpr>(whole->IgnoreParens())); whole = inner->getBase()) {
+      llvm::SmallVector<uint32_t> components;
+      inner->getEncodedElementAccess(components);
+      first = components[first];
+    }
+    const clang::QualType type =
+        whole->getType()->isPointerType() ? whole->getType()->getPointeeType() : whole->getType();
+    // The second component is undefined, so a read may take any.
+    const uint32_t second = isRead ? first : type->castAs<clang::VectorType>()->getNumElements();
+    if (whole != half->getBase() && std::max(first, second) < kHexadecimalDigits) {
+      half->setBase(whole);
+      half->setAccessor(&context_.Idents.get(std::string{'s', llvm::hexdigit(first), llvm::hexdigit(second)}));
+    }
   }
 
   void lookThroughSwizzles(clang::ArraySubscriptExpr& subscript) {

@@ -15,6 +15,10 @@ namespace weft::compiler {
 ///
 ///     v.wy[j]    =>    v[{3, 1}[j]]
 ///
+/// - Half of three selected components is selected from the vector itself. Clang would crash.
+///
+///     v.zyx.hi    =>    v.xx
+///
 /// - A constant that does not fit the `char` or `short` that it is converted to wraps, as any other value does. Clang
 ///   would saturate it wherever it works out the result itself.
 ///

@@ -19,11 +19,11 @@ struct Standard {
 };
 
 constexpr Standard kStandards[] = {
-    {"CL1.0", 100}, {"CL1.1", 110},       {"CL1.2", 120},          {"CL2.0", 200},
-    {"CL3.0", 300}, {"CLC++", 200, true}, {"CLC++1.0", 200, true}, {"CLC++2021", 300, true},
+    {"CL1.0", 100}, {"CL1.1", 110},       {"CL1.2", 120},          {"CL2.0", 200},           {"CL3.0", 300},
+    {"CL3.1", 310}, {"CLC++", 200, true}, {"CLC++1.0", 200, true}, {"CLC++2021", 300, true},
 };
 
-/// Clang knows these by the same name. `clLinkProgram` takes them too, and has nothing left to do for them.
+/// Clang knows these by the same name.
 constexpr StringLiteral kMathsOptions[] = {
     "-cl-mad-enable",       "-cl-no-signed-zeros",   "-cl-unsafe-math-optimizations",
     "-cl-finite-math-only", "-cl-fast-relaxed-math",
@@ -32,8 +32,8 @@ constexpr StringLiteral kMathsOptions[] = {
 constexpr StringLiteral kOtherClangOptions[] = {"-cl-single-precision-constant", "-cl-uniform-work-group-size", "-w"};
 
 /// Permissions that Weft has no use for, and requests for what it always does.
-constexpr StringLiteral kPermissions[] = {"-cl-denorms-are-zero", "-cl-no-subgroup-ifp"};
 constexpr StringLiteral kIgnoredOptions[] = {
+    "-cl-no-subgroup-ifp",
     "-cl-fp32-correctly-rounded-divide-sqrt",
     "-cl-kernel-arg-info",
     "-cl-opt-disable",
@@ -93,7 +93,7 @@ std::vector<std::string> splitWords(StringRef text) {
 }
 
 bool isIgnored(StringRef word) {
-  return word.empty() || llvm::is_contained(kPermissions, word) || llvm::is_contained(kIgnoredOptions, word) ||
+  return word.empty() || llvm::is_contained(kIgnoredOptions, word) ||
          llvm::any_of(kIgnoredPrefixes, [&](StringRef prefix) { return word.starts_with(prefix); });
 }
 
@@ -121,14 +121,11 @@ std::vector<std::string> debugArguments(StringRef option) {
   return arguments;
 }
 
-}  // namespace
-
-CompileOptions parseCompileOptions(std::string_view text) {
+CompileOptions parseCompileWords(const std::vector<std::string>& words, const char* step) {
   CompileOptions options;
   std::vector<std::string>& arguments = options.clangArguments;
   const Standard* standard = &findStandard("CL1.2");
   StringRef debugOption;
-  const std::vector<std::string> words = splitWords(text);
   for (size_t index = 0; index < words.size(); ++index) {
     StringRef word = words[index];
     const StringRef flag = word.take_front(2);
@@ -140,13 +137,15 @@ CompileOptions parseCompileOptions(std::string_view text) {
       arguments.push_back(word == flag ? words[index] : word.drop_front(2).str());
     } else if (word.consume_front("-cl-std=")) {
       standard = &findStandard(word);
+    } else if (word == "-cl-denorms-are-zero") {
+      options.flushesDenormals = true;
     } else if (llvm::is_contained(kDebugOptions, word)) {
       debugOption = word;
     } else if (llvm::is_contained(kMathsOptions, word) || llvm::is_contained(kOtherClangOptions, word) ||
                (flag == "-W" && word != flag && !word.contains(','))) {
       arguments.push_back(word.str());
     } else if (!isIgnored(word)) {
-      refuse("unknown build option '" + word + "'");
+      refuse("unknown " + llvm::Twine(step) + " option '" + word + "'");
     }
   }
   if (!debugOption.empty()) {
@@ -154,23 +153,34 @@ CompileOptions parseCompileOptions(std::string_view text) {
   }
   options.version = standard->version;
   options.isCxx = standard->isCxx;
+  if (standard->version == 310) {
+    // Clang does not know it. It is 3.0 with some extensions, all of which Weft has.
+    arguments.insert(arguments.begin(), {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"});
+    standard = &findStandard("CL3.0");
+  }
   arguments.push_back("-cl-std=" + standard->name.str());
   return options;
 }
 
+}  // namespace
+
+CompileOptions parseCompileOptions(std::string_view text) { return parseCompileWords(splitWords(text), "build"); }
+
 LinkOptions parseLinkOptions(std::string_view text) {
   LinkOptions options;
   bool enablesLinkOptions = false;
+  std::vector<std::string> others;
   for (const std::string& word : splitWords(text)) {
     if (word == "-create-library") {
       options.createsLibrary = true;
     } else if (word == "-enable-link-options") {
       enablesLinkOptions = true;
-    } else if (!llvm::is_contained(kMathsOptions, word) && word != "-cl-no-signed-zeroes" && word != "-g" &&
-               !isIgnored(word)) {
-      refuse("unknown link option '" + word + "'");
+    } else if (word != "-cl-no-signed-zeroes") {
+      others.push_back(word);
     }
   }
+  // Programs give one string to both steps.
+  options.flushesDenormals = parseCompileWords(others, "link").flushesDenormals;
   if (enablesLinkOptions && !options.createsLibrary) {
     refuse("'-enable-link-options' needs '-create-library'");
   }

@@ -7,11 +7,6 @@
 namespace weft::compiler {
 namespace {
 
-bool isSelectionOfThree(const clang::Expr& value) {
-  const auto* type = value.getType()->getAs<clang::VectorType>();
-  return value.isGLValue() && value.getObjectKind() == clang::OK_VectorComponent && type && type->getNumElements() == 3;
-}
-
 class SwizzleChecker : public clang::DynamicRecursiveASTVisitor {
  public:
   explicit SwizzleChecker(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {
@@ -19,18 +14,23 @@ class SwizzleChecker : public clang::DynamicRecursiveASTVisitor {
   }
 
   bool VisitExtVectorElementExpr(clang::ExtVectorElementExpr* half) override {
-    if (!(half->getAccessor().isStr("hi") || half->getAccessor().isStr("odd")) ||
-        !isSelectionOfThree(*half->getBase())) {
+    if (!isHalfOfSelectedThree(*half)) {
       return true;
     }
     diagnostics_.Report(half->getAccessorLoc(),
                         diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Error,
                                                      "'.hi' and '.odd' of a selection of three components are not "
-                                                     "supported; copy the three to a variable first"));
+                                                     "supported here; copy the three to a variable first"));
     return false;
   }
 
-  /// No code is made for the operand of `sizeof`.
+  /// No code is made for a template itself, whose instances come here once they have been mended.
+  bool TraverseDecl(clang::Decl* declaration) override {
+    return (llvm::isa_and_present<clang::FunctionDecl>(declaration) && declaration->isTemplated()) ||
+           clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  /// Nor for the operand of `sizeof`.
   bool TraverseUnaryExprOrTypeTraitExpr(clang::UnaryExprOrTypeTraitExpr* /*unused*/) override { return true; }
 
   /// A list has two forms, and to walk both would double the time with each level of braces.
@@ -43,6 +43,13 @@ class SwizzleChecker : public clang::DynamicRecursiveASTVisitor {
 };
 
 }  // namespace
+
+bool isHalfOfSelectedThree(const clang::ExtVectorElementExpr& selection) {
+  const clang::Expr& base = *selection.getBase();
+  const auto* type = base.getType()->getAs<clang::VectorType>();
+  return (selection.getAccessor().isStr("hi") || selection.getAccessor().isStr("odd")) && base.isGLValue() &&
+         base.getObjectKind() == clang::OK_VectorComponent && type && type->getNumElements() == 3;
+}
 
 void refuseOverrunSwizzles(clang::Decl& declaration) {
   SwizzleChecker(declaration.getASTContext().getDiagnostics()).TraverseDecl(&declaration);

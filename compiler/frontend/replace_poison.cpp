@@ -59,4 +59,24 @@ void replacePoison(Function& function) {
   }
 }
 
+void keepNansAndInfinities(Function& function) {
+  const auto withoutPromises = [&](AttributeList attributes) {
+    for (const unsigned index : attributes.indexes()) {
+      attributes = attributes.removeAttributeAtIndex(function.getContext(), index, Attribute::NoFPClass);
+    }
+    return attributes.removeFnAttribute(function.getContext(), "no-nans-fp-math")
+        .removeFnAttribute(function.getContext(), "no-infs-fp-math");
+  };
+  function.setAttributes(withoutPromises(function.getAttributes()));
+  for (Instruction& instruction : instructions(function)) {
+    if (isa<FPMathOperator>(instruction)) {
+      instruction.setHasNoNaNs(false);
+      instruction.setHasNoInfs(false);
+    }
+    if (auto* call = dyn_cast<CallInst>(&instruction)) {
+      call->setAttributes(withoutPromises(call->getAttributes()));
+    }
+  }
+}
+
 }  // namespace weft::compiler

@@ -9,4 +9,8 @@ namespace weft::compiler {
 /// assigned.
 void replacePoison(Function& function);
 
+/// Fast maths lets LLVM take a NaN or an infinity for poison too. Programs that ask for it still make them and test for
+/// them, as they can on a GPU. This takes that licence back, and leaves the others.
+void keepNansAndInfinities(Function& function);
+
 }  // namespace weft::compiler

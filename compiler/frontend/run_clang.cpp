@@ -29,7 +29,8 @@ constexpr const char* kFixedArguments[] = {
     "-fdeclare-opencl-builtins",
     "-nostdsysteminc",
     "-nobuiltininc",
-    "-D__OPENCL_VERSION__=300",
+    "-D__OPENCL_VERSION__=310",
+    "-DCL_VERSION_3_1=310",
     "-cl-kernel-arg-info",
     "-cl-fp32-correctly-rounded-divide-sqrt",
     "-ferror-limit",
@@ -59,6 +60,25 @@ constexpr const char* kFixedArguments[] = {
     "-Wno-unknown-warning-option",
 };
 
+/// These need the atomic types and the collective functions of OpenCL C 2.0.
+constexpr std::string_view kExtensionsOfVersion2[] = {"cl_ext_float_atomics", "cl_khr_work_group_uniform_arithmetic"};
+
+/// Clang declares the functions of these extensions by their features, which it has only in later versions.
+constexpr std::string_view kFeaturesOfExtensions[] = {"__opencl_c_integer_dot_product_", "__opencl_c_kernel_clock_"};
+
+/// An extension's macro is defined exactly where its functions are.
+void defineExtensions(unsigned version, std::vector<std::string>& arguments) {
+  for (const std::string_view extension : languageExtensions()) {
+    const bool isThere = version >= 200 || !llvm::is_contained(kExtensionsOfVersion2, extension);
+    arguments.push_back((isThere ? "-D" : "-U") + std::string(extension));
+  }
+  for (const std::string_view feature : languageFeatures()) {
+    if (llvm::any_of(kFeaturesOfExtensions, [&](std::string_view prefix) { return feature.starts_with(prefix); })) {
+      arguments.push_back("-D" + std::string(feature));
+    }
+  }
+}
+
 std::vector<std::string> makeArguments(const CompileOptions& options) {
   std::vector<std::string> arguments(std::begin(kFixedArguments), std::end(kFixedArguments));
   arguments.insert(arguments.end(), {"-x", options.isCxx ? "clcpp" : "cl", "-internal-isystem", kSystemFolder, "-I",
@@ -72,9 +92,7 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
   arguments.push_back(enabled);
   // Clang hides the newer extensions from older versions of the language, and ties sub-groups before 3.0 to
   // `cl_khr_subgroups`, which promises more than Weft does.
-  for (const std::string_view extension : languageExtensions()) {
-    arguments.push_back("-D" + std::string(extension));
-  }
+  defineExtensions(options.version, arguments);
   if (options.version < 300) {
     arguments.emplace_back(options.version == 200 ? "-D__opencl_c_subgroups" : "-D__opencl_subgroup_builtins");
   }
@@ -164,12 +182,16 @@ class SourceWatcher : public clang::PPCallbacks {
 
   void measureExpression(clang::tok::TokenKind kind) {
     using namespace clang::tok;
-    if (kind == l_brace && (initializerDepth_ > 0 || previous_ == equal)) {
-      ++initializerDepth_;
-    } else if (kind == r_brace && initializerDepth_ > 0) {
-      --initializerDepth_;
+    const bool isInList = !bracesAreLists_.empty() && bracesAreLists_.back();
+    if (kind == l_brace) {
+      // C++ needs no `=` before a list. A class's braces look the same, but hold no comma operator either.
+      bracesAreLists_.push_back(
+          llvm::is_contained({equal, r_square, identifier, greater, kw_return, l_paren, comma}, previous_) ||
+          (isInList && previous_ == l_brace));
+    } else if (kind == r_brace && !bracesAreLists_.empty()) {
+      bracesAreLists_.pop_back();
     }
-    const bool endsExpression = kind == semi || (kind == comma && initializerDepth_ > 0);
+    const bool endsExpression = kind == semi || (kind == comma && isInList);
     expressionTokens_ = endsExpression ? 0 : expressionTokens_ + 1;
     previous_ = kind;
   }
@@ -186,7 +208,7 @@ class SourceWatcher : public clang::PPCallbacks {
   size_t stepsAtLastToken_ = 0;
   size_t parsedTokens_ = 0;
   size_t expressionTokens_ = 0;
-  size_t initializerDepth_ = 0;
+  std::vector<bool> bracesAreLists_;
   clang::tok::TokenKind previous_ = clang::tok::unknown;
   bool isExceeded_ = false;
 };

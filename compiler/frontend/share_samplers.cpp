@@ -30,11 +30,11 @@ Value* makeSampler(GlobalVariable& declaration, Instruction* before) {
 
 }  // namespace
 
-void exportSampler(Module& module, StringRef name, uint32_t bits) {
+void exportSampler(Module& module, StringRef name, uint32_t bits, bool isExternal) {
   GlobalVariable& variable = bitsOf(module, name);
   variable.setInitializer(ConstantInt::get(variable.getValueType(), bits));
   // Programs define their samplers in a header that each unit includes.
-  variable.setLinkage(GlobalValue::WeakAnyLinkage);
+  variable.setLinkage(isExternal ? GlobalValue::WeakAnyLinkage : GlobalValue::InternalLinkage);
 }
 
 void importSamplers(Module& module) {

@@ -12,6 +12,7 @@
 namespace weft::compiler {
 
 std::string_view baseHeaderText();
+std::string_view extensionFunctionsText();
 
 namespace {
 
@@ -95,8 +96,8 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(std::span<const Header
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordingFiles>(consulted));
   files->pushOverlay(memory);
-  memory->addFile(llvm::Twine(kSystemFolder) + "/" + kBaseHeader, 0,
-                  llvm::MemoryBuffer::getMemBuffer(baseHeaderText()));
+  static const std::string baseHeader = std::string(baseHeaderText()).append(extensionFunctionsText());
+  memory->addFile(llvm::Twine(kSystemFolder) + "/" + kBaseHeader, 0, llvm::MemoryBuffer::getMemBuffer(baseHeader));
   // Of two headers with one name the first is kept, as the specification asks.
   for (const Header& header : headers) {
     const std::string path = header.name.starts_with('/') ? header.name : kHeaderFolder + ("/" + header.name);

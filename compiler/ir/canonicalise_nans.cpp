@@ -7,6 +7,8 @@
 
 #include "compiler/ir/float_variables.h"
 
+#include "compiler/ir/denormals.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
@@ -224,8 +226,9 @@ void expandCanonicalisations(Function& function) {
   for (CallInst* call : findCanonicalisations(function)) {
     Builder builder(call);
     Value* value = call->getArgOperand(0);
+    Value* number = flushesDenormals(*function.getParent()) ? emitFlushed(builder, value) : value;
     replaceAndErase(call,
-                    builder.CreateSelect(emitIsNan(builder, value), ConstantFP::getQNaN(value->getType()), value));
+                    builder.CreateSelect(emitIsNan(builder, value), ConstantFP::getQNaN(value->getType()), number));
   }
 }
 

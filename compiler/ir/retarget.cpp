@@ -1,5 +1,7 @@
 #include "compiler/ir/retarget.h"
 
+#include "compiler/ir/denormals.h"
+
 namespace weft::compiler {
 
 using namespace llvm;
@@ -12,6 +14,9 @@ void setTarget(Function& function, const Target& target) {
   function.addFnAttr("min-legal-vector-width", std::to_string(target.vectorBits));
   function.addFnAttr("no-builtins");  // A kernel's own `memcmp` or `sin` is not C's.
   function.setDoesNotThrow();
+  if (flushesDenormals(*function.getParent())) {
+    assumeFlushing(function);
+  }
 }
 
 void retarget(Module& module, const Target& target, const DataLayout& layout) {

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include "compiler/ir/denormals.h"
 
 namespace weft::compiler {
 
@@ -61,7 +62,8 @@ void applyValue(const Kernel& kernel, const Argument& argument, Value* parameter
     applyImageFormat(kernel, parameter, value);
   } else if (argument.kind == Argument::Kind::Sampler) {
     parameter->replaceAllUsesWith(ConstantExpr::getIntToPtr(bits, type));
-  } else if (argument.kind == Argument::Kind::Value && !type->isPointerTy()) {
+  } else if (argument.kind == Argument::Kind::Value && !type->isPointerTy() &&
+             !(type->isFPOrFPVectorTy() && flushesDenormals(kernel.module))) {
     if (Constant* constant = ConstantFoldLoadFromConst(bits, type, kernel.module.getDataLayout())) {
       parameter->replaceAllUsesWith(constant);
     }

@@ -1,6 +1,6 @@
-#include "compiler/builtins/fold_conversion.h"
 #include "compiler/spirv/builtin_calls.h"
 #include "compiler/spirv/families.h"
+#include "compiler/spirv/fold_conversion.h"
 #include "compiler/spirv/tables.h"
 
 namespace weft::compiler::spirv {
@@ -27,19 +27,6 @@ constexpr Conversion kConversions[] = {
     {spv::OpSatConvertUToS, kIntegers, true, kIntegers, false, true},
 };
 
-/// LLVM would fold a constant that is out of range to poison.
-llvm::Constant* foldToInteger(llvm::Constant* value, llvm::Type* type, bool isUnsigned) {
-  if (type->isVectorTy()) {
-    return llvm::ConstantVector::get(llvm::map_to_vector(llvm::seq(widthOf(type)), [&](unsigned component) {
-      return foldToInteger(value->getAggregateElement(component), type->getScalarType(), isUnsigned);
-    }));
-  }
-  const auto* number = llvm::dyn_cast_or_null<llvm::ConstantFP>(value);
-  return number
-             ? llvm::ConstantInt::get(type, foldConversion(number->getValue(), type->getIntegerBitWidth(), isUnsigned))
-             : llvm::Constant::getNullValue(type);
-}
-
 Value* convert(Reader& reader, const Conversion& row) {
   Builder& builder = reader.builder;
   const Id id = reader.instruction().result;
@@ -49,14 +36,18 @@ Value* convert(Reader& reader, const Conversion& row) {
   const bool saturates = row.saturates || reader.annotations.has(id, spv::DecorationSaturatedConversion);
   const std::optional<uint64_t> rounding = reader.annotations.number(id, spv::DecorationFPRoundingMode);
   const bool dropsFraction = row.from == kFloats && row.to == kIntegers;
-  if (saturates || rounding || (dropsFraction && reader.isInFunction)) {
+  // LLVM's casts have no modes, and give poison for a number that is out of range.
+  if (saturates || rounding || dropsFraction) {
+    if (!reader.isInFunction) {
+      Value* folded = foldConversion(llvm::cast<llvm::Constant>(value), type,
+                                     {row.isFromUnsigned, row.isToUnsigned, saturates, rounding});
+      reader.require(folded != nullptr, "an address cannot be converted so before the program runs");
+      return folded;
+    }
     const char* saturation = saturates && row.to == kIntegers ? "_sat" : "";
     return callBuiltin(
         reader, "convert_" + openClName(type, row.isToUnsigned) + saturation + (rounding ? suffixOf(*rounding) : ""),
         type, Actual(value, row.isFromUnsigned));
-  }
-  if (dropsFraction) {
-    return foldToInteger(llvm::cast<llvm::Constant>(value), type, row.isToUnsigned);
   }
   return builder.CreateCast(llvm::CastInst::getCastOpcode(value, !row.isFromUnsigned, type, !row.isToUnsigned), value,
                             type);

@@ -1,6 +1,7 @@
 // Declarations of functions, and calls. Their bodies are in control_flow.cpp.
 
 #include "compiler/spirv/functions.h"
+#include "compiler/spirv/finish_module.h"
 
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -27,7 +28,9 @@ void describeParameter(Reader& reader, const Type& type, llvm::Argument& paramet
                  "the function's type asks for a parameter of type %" + llvm::Twine(type.declaration->result));
   if (type.isAggregate() || reader.annotations.has(id, spv::FunctionParameterAttributeByVal)) {
     const Type& copied = type.isAggregate() ? type : reader.sized(reader.pointee(reader.resultType()));
-    reader.require(parameter.getType()->getPointerAddressSpace() == kPrivate, "only private memory is passed by value");
+    if (parameter.getType()->getPointerAddressSpace() != kPrivate) {
+      return markAsCopied(parameter, copied.stored, reader.alignmentOf(id, copied));
+    }
     parameter.addAttr(Attribute::getWithByValType(parameter.getContext(), copied.stored));
     parameter.addAttr(Attribute::getWithAlignment(parameter.getContext(), reader.alignmentOf(id, copied)));
   }

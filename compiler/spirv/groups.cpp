@@ -219,6 +219,10 @@ Value* translate(Reader& reader) {
       return exchange(reader,
                       "sub_group_ballot_" + byOperation(reader, {"bit_count", "inclusive_scan", "exclusive_scan"}),
                       "um", 2);
+    case spv::OpReadClockKHR:  // One clock serves every scope.
+      reader.require(reader.resultType(kIntegers)->getPrimitiveSizeInBits() == 64, "a clock has 64 bits");
+      return reader.builder.CreateBitCast(callBuiltin(reader, "clock_read_device", reader.builder.getInt64Ty(), {}),
+                                          reader.resultType(kIntegers));
     case spv::OpGroupAsyncCopy:
       return copyAsynchronously(reader);
     default:

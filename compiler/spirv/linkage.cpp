@@ -5,6 +5,7 @@
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/builtins/prototype.h"
 #include "compiler/spirv/builtin_calls.h"
+#include "compiler/spirv/finish_module.h"
 
 namespace weft::compiler::spirv {
 namespace {
@@ -104,6 +105,11 @@ void settleLinkage(Reader& reader, llvm::GlobalValue& symbol, bool isDefinition)
   // Clang and the translator export the functions that they make of LLVM's intrinsics, from each module that has one.
   const bool mayRecur = (*linkage)[3] == spv::LinkageTypeLinkOnceODR || linkage->text(2).starts_with("spirv.llvm_");
   symbol.setLinkage(mayRecur && isDefinition ? llvm::GlobalValue::WeakODRLinkage : llvm::GlobalValue::ExternalLinkage);
+  if (llvm::GlobalValue* first = reader.module.getNamedValue(linkage->text(2));
+      isImport && first && !first->hasLocalLinkage() && first->getType() == symbol.getType() &&
+      first->getValueType() == symbol.getValueType()) {
+    return markAsSameAs(llvm::cast<llvm::GlobalObject>(symbol), *first);
+  }
   claimName(reader, symbol, linkage->text(2));
 }
 

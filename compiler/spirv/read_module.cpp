@@ -4,6 +4,7 @@
 
 #include "compiler/error.h"
 #include "compiler/spirv/families.h"
+#include "compiler/spirv/finish_module.h"
 #include "compiler/spirv/functions.h"
 #include "compiler/spirv/kernels.h"
 #include "compiler/spirv/support.h"
@@ -118,6 +119,7 @@ std::unique_ptr<llvm::Module> readModule(std::string_view bytes, const Settings&
   defineKernels(reader, lines);
   lines.finish();
   verify(reader);
+  finishModule(*module);
   dropUnusedQueries(*module);
   return module;
 }

@@ -51,6 +51,7 @@ std::span<const uint32_t> spirvCapabilities() {
       spv::CapabilityOptNoneINTEL,
       spv::CapabilitySampled1D,
       spv::CapabilitySampledBuffer,
+      spv::CapabilityShaderClockKHR,
       spv::CapabilitySubgroupDispatch,
       spv::CapabilityUniformDecoration,
       spv::CapabilityVector16,
@@ -71,6 +72,7 @@ std::span<const char* const> spirvExtensions() {
       "SPV_KHR_linkonce_odr",
       "SPV_KHR_no_integer_wrap_decoration",
       "SPV_KHR_non_semantic_info",
+      "SPV_KHR_shader_clock",
       "SPV_KHR_subgroup_rotate",
   };
   return kExtensions;

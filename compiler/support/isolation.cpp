@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <thread>
 
 #include <cfenv>
@@ -39,11 +40,54 @@ struct Job {
 
 constinit thread_local Job* currentJob = nullptr;
 
+/// Address space whose pages take memory only once they are used, even in a host that has called `mlockall`. Null if
+/// the system refuses.
+std::byte* mapLazily(size_t bytes) {
+  const size_t page = getpagesize();
+  void* seed =
+      mmap(nullptr, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (seed == MAP_FAILED) {
+    return nullptr;
+  }
+  // A mapping that grows stays as unlocked as it was.
+  munlock(seed, page);
+  void* start = mremap(seed, page, bytes, MREMAP_MAYMOVE);
+  if (start == MAP_FAILED) {
+    munmap(seed, page);
+    return nullptr;
+  }
+  return static_cast<std::byte*>(start);
+}
+
+class Stack {
+ public:
+  Stack() : lowest_(mapLazily(kStackBytes)) {
+    if (lowest_ != nullptr) {
+      mprotect(lowest_, getpagesize(), PROT_NONE);
+    }
+  }
+  Stack(const Stack&) = delete;
+  Stack& operator=(const Stack&) = delete;
+  ~Stack() {
+    if (lowest_ != nullptr) {
+      munmap(lowest_, kStackBytes);
+    }
+  }
+
+  /// Returns 0 or an error number.
+  int lendTo(pthread_attr_t& thread) const {
+    return lowest_ != nullptr ? pthread_attr_setstack(&thread, lowest_, kStackBytes) : ENOMEM;
+  }
+
+ private:
+  std::byte* lowest_;
+};
+
 /// Holds memory back from a job, so that the host and the next job have some even if this one takes all the rest.
 class Reserve {
  public:
-  Reserve() : held_(map(2 * kHeadroomBytes)) {
-    void* headroom = held_ != nullptr ? held_ + kHeadroomBytes : map(kHeadroomBytes);
+  Reserve() : held_(mapLazily(2 * kHeadroomBytes)) {
+    void* headroom = held_ != nullptr ? held_ + kHeadroomBytes : mapLazily(kHeadroomBytes);
     leavesHeadroom_ = headroom != nullptr && munmap(headroom, kHeadroomBytes) == 0;
   }
   Reserve(const Reserve&) = delete;
@@ -57,11 +101,6 @@ class Reserve {
   bool leavesHeadroom() const { return leavesHeadroom_; }
 
  private:
-  static std::byte* map(size_t bytes) {
-    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return start != MAP_FAILED ? static_cast<std::byte*>(start) : nullptr;
-  }
-
   std::byte* held_;
   bool leavesHeadroom_;
 };
@@ -147,7 +186,7 @@ class Turn {
   }
 };
 
-pthread_t startThread(Job& job) {
+pthread_t startThread(Job& job, const Stack& stack) {
   sigset_t hostSignals;
   sigfillset(&hostSignals);
   for (int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) {
@@ -155,8 +194,8 @@ pthread_t startThread(Job& job) {
   }
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  int refusal = pthread_attr_setsigmask_np(&attributes, &hostSignals);
+  int refusal = stack.lendTo(attributes);
+  refusal = refusal != 0 ? refusal : pthread_attr_setsigmask_np(&attributes, &hostSignals);
   pthread_t thread{};
   refusal = refusal != 0 ? refusal : pthread_create(&thread, &attributes, runJob, &job);
   pthread_attr_destroy(&attributes);
@@ -189,7 +228,8 @@ void runIsolated(const std::function<void()>& work) {
   Job job{work};
   {
     const Turn turn;
-    pthread_join(startThread(job), nullptr);
+    const Stack stack;
+    pthread_join(startThread(job, stack), nullptr);
   }
   if (job.starvation != nullptr) {
     throw Error(Error::Cause::Resources, job.starvation);

@@ -2,6 +2,8 @@
 
 #include <CL/cl_ext.h>
 
+#include <array>
+
 #include "conformance/api/helpers.h"
 
 namespace weft::test {
@@ -15,10 +17,26 @@ template <typename Result, typename... Arguments>
   return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
 }
 
+/// `cl_mutable_dispatch_config_khr`, as of revision 0.9.5.
+struct Update {
+  void* command;
+  cl_uint argumentCount;
+  cl_uint pointerCount;
+  cl_uint settingCount;
+  cl_uint dimensions;
+  const cl_mutable_dispatch_arg_khr* arguments;
+  const void* pointers;
+  const void* settings;
+  const size_t* offset;
+  const size_t* globalSize;
+  const size_t* localSize;
+};
+
 class Recording {
  public:
-  explicit Recording(cl_command_queue on)
-      : handle_(call<void*>("clCreateCommandBufferKHR", 1U, &on, nullptr, nullptr)) {}
+  explicit Recording(cl_command_queue on, cl_properties flags = 0)
+      : handle_(call<void*>("clCreateCommandBufferKHR", 1U, &on,
+                            std::array<cl_properties, 3>{CL_COMMAND_BUFFER_FLAGS_KHR, flags, 0}.data(), nullptr)) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   [[clang::no_sanitize("function")]] ~Recording() { release_(handle_); }
@@ -29,6 +47,23 @@ class Recording {
     check(call<cl_int>("clCommandNDRangeKernelKHR", handle_, nullptr, nullptr, kernel, 1U, nullptr, &size, nullptr,
                        static_cast<cl_uint>(after.size()), after.empty() ? nullptr : after.data(), &point, nullptr));
     return point;
+  }
+
+  void* handle() const { return handle_; }
+
+  void* mutableLaunch(cl_kernel kernel, const cl_properties* properties = nullptr) const {
+    const size_t size = 1;
+    void* command = nullptr;
+    check(call<cl_int>("clCommandNDRangeKernelKHR", handle_, nullptr, properties, kernel, 1U, nullptr, &size, nullptr,
+                       0U, nullptr, nullptr, &command));
+    return command;
+  }
+
+  cl_int update(const std::vector<Update>& updates) const {
+    const std::vector<cl_uint> types(updates.size(), 0);
+    const auto pointers = tabulate(updates.size(), [&](size_t index) { return &updates[index]; });
+    return call<cl_int>("clUpdateMutableCommandsKHR", handle_, static_cast<cl_uint>(updates.size()), types.data(),
+                        pointers.data());
   }
 
   void barrier(const std::vector<cl_uint>& after = {}) const {
@@ -104,6 +139,59 @@ TEST(CommandBuffer, NoOtherThreadsCommandComesWithinItInOrder) {
   replayOften(2);
   other.join();
   EXPECT_EQ(cells.read()[1], 0);
+}
+
+TEST(CommandBuffer, AnUpdateHoldsForLaterEnqueuesOnly) {
+  const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR | CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR);
+  const Buffer<cl_uint> values{0, 0, 0};
+  const Kernel kernel(kStep);
+  void* command = recording.mutableLaunch(kernel.bind(values));
+  recording.finalize();
+  EXPECT_EQ(codeOf([&] { recording.replay(); }), CL_INVALID_OPERATION) << "an argument is not set yet";
+
+  cl_uint step = 1;
+  const cl_mutable_dispatch_arg_khr argument{1, sizeof step, &step};
+  check(recording.update({{.command = command, .argumentCount = 1, .arguments = &argument}}));
+  const Owned gate = newUserEvent();
+  recording.replay(gate);
+  step = 5;
+  const size_t offset = 1;
+  const size_t size = 2;
+  check(recording.update({{.command = command, .argumentCount = 1, .arguments = &argument},
+                          {.command = command, .offset = &offset, .globalSize = &size}}));
+  recording.replay();
+  check(clSetUserEventStatus(gate, CL_COMPLETE));
+  EXPECT_EQ(values.read(), (std::vector<cl_uint>{1, 5, 5}));
+  size_t told = 0;
+  check(call<cl_int>("clGetMutableCommandInfoKHR", command, CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR, sizeof told,
+                     &told, nullptr));
+  EXPECT_EQ(told, size);
+}
+
+TEST(CommandBuffer, AnUpdateThatFailsChangesNothing) {
+  const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR);
+  const Buffer<cl_uint> values{0, 0};
+  const cl_properties onlySize[] = {CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR, 0};
+  void* command = recording.mutableLaunch(Kernel(kStep).bind(values, 7), onlySize);
+  const size_t two = 2;
+  const Update grow{.command = command, .globalSize = &two};
+  EXPECT_EQ(recording.update({grow}), CL_INVALID_OPERATION) << "it is not finalized";
+  recording.finalize();
+  EXPECT_EQ(recording.update({grow, {.command = command, .offset = &two}}), CL_INVALID_OPERATION);
+  EXPECT_EQ(recording.update({grow, {.command = values.get()}}), CL_INVALID_MUTABLE_COMMAND_KHR);
+  recording.replay();
+  EXPECT_EQ(values.read(), (std::vector<cl_uint>{7, 0}));
+}
+
+TEST(CommandBuffer, RefusesThePrototypesOfOlderHeaders) {
+  const Recording recording(queue());
+  const Buffer<cl_uint> values{0, 0};
+  const cl_uint point = recording.launch(Kernel("kernel void k() {}"));
+  EXPECT_EQ(call<cl_int>("clCommandBarrierWithWaitListKHR", recording.handle(), nullptr, 1U, &point, nullptr, nullptr),
+            CL_INVALID_VALUE);
+  EXPECT_EQ(call<cl_int>("clCommandCopyBufferKHR", recording.handle(), nullptr, values.get(), values.get(), size_t{0},
+                         size_t{4}, size_t{4}, 0U, nullptr, nullptr, nullptr),
+            CL_INVALID_VALUE);
 }
 
 TEST(CommandBuffer, ChecksItsStateAndSyncPoints) {

@@ -105,7 +105,7 @@ TEST_F(UnifiedMemory, ChecksAnAllocation) {
   EXPECT_EQ(codeWith(CL_MEM_TYPE_HOST_INTEL, nullptr, flags(0), 0), CL_INVALID_BUFFER_SIZE);
   EXPECT_EQ(codeWith(CL_MEM_TYPE_HOST_INTEL, nullptr, flags(0), SIZE_MAX), CL_INVALID_BUFFER_SIZE);
   EXPECT_EQ(codeWith(CL_MEM_TYPE_HOST_INTEL, nullptr, flags(0), kBytes, 24), CL_INVALID_VALUE);
-  EXPECT_EQ(codeWith(CL_MEM_TYPE_HOST_INTEL, nullptr, flags(0), kBytes, 256), CL_INVALID_VALUE);
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(allocate(CL_MEM_TYPE_HOST_INTEL, nullptr, flags(0), kBytes, 8192)) % 8192, 0);
 }
 
 TEST_F(UnifiedMemory, ChecksTheRangeOfACommand) {

@@ -8,7 +8,7 @@ import pyopencl as cl
 
 from .isolation import MIB, case, long_case
 from .kit import (NO_ROOM, SPIN, STEP, bind, build, check_no_leak, check_step, configure, context, device, download,
-                  error_code, eventually, expect_code, in_children, launch, numbers, queue, require, run, same,
+                  error_code, eventually, expect_code, in_children, launch, libc, numbers, queue, require, run, same,
                   thread_facts, u32, upload)
 
 
@@ -146,3 +146,15 @@ def no_leak_of_any_kind_of_object() -> None:
         cl.SVMAllocation(own, 100, 0, cl.svm_mem_flags.READ_WRITE)
         parent.get_sub_region(0, 4)
     check_no_leak(cycle, 20_000, mib=1)
+
+
+@case
+def locked_memory_holds_no_reservation() -> None:
+    """Beyond the spec: after `mlockall`, as in a real-time program, whatever is mapped is real memory."""
+    check_step()
+    lock_future_mappings = 2
+    if libc.mlockall(lock_future_mappings) == 0:
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        check_step(build(STEP + " "))
+        added = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024
+        require(added < 200 * MIB, f"one small kernel took {added // MIB} MiB")

@@ -5,6 +5,8 @@ weft_conformance_test(cooperation_test SOURCES atomics_test.cpp collectives_test
                       overflow_test.cpp printf_test.cpp same_bits_test.cpp unspecified_test.cpp variables_test.cpp
                       CONFIGURATIONS thread fiber loop eager)
 
+weft_conformance_test(additions_test SOURCES extensions_test.cpp leniency_test.cpp CONFIGURATIONS thread fiber loop eager)
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # The maths takes other paths where multiply-add is not one instruction.
   set(weft_configuration_unfused WEFT_EXECUTOR=fiber WEFT_CPU=x86-64-v2)

@@ -253,3 +253,41 @@ def test_floats_are_updated_together(operation, want):
         %total = OpBitcast %to_float %last; %old = OpAtomic{operation}EXT %float %total %n1 %n0 %f
         %y = OpCopyObject %int %x""", declarations="%to_float = OpTypePointer CrossWorkgroup %float")
     assert launch(built(load(module)), 3, 3, np.int32([99, -2, 0, 0]))[0].view(np.float32)[3] == want
+
+
+def test_a_function_changes_only_its_copy_of_global_memory():
+    module = assemble("%sum = OpFunctionCall %int %bump %place; %old = OpLoad %int %place; %y = OpIAdd %int %sum %old",
+                      notes="OpDecorate %copy FuncParamAttr ByVal", declarations="""
+        %bumper = OpTypeFunction %int %to_int; %bump = OpFunction %int None %bumper; %copy = OpFunctionParameter %to_int
+        %top = OpLabel; %given = OpLoad %int %copy; %more = OpIAdd %int %given %n100; OpStore %copy %more
+        %again = OpLoad %int %copy; OpReturnValue %again; OpFunctionEnd""")
+    assert apply(module, range(20)) == [2 * each + 100 for each in range(20)]
+
+
+def test_a_name_may_be_imported_twice():
+    imports = "".join(f"%{name} = OpFunction %int None %unary; %{name}_x = OpFunctionParameter %int; OpFunctionEnd;"
+                      for name in ["one", "two"])
+    module = assemble("%zeros = OpFunctionCall %int %one %x; %y = OpFunctionCall %int %two %zeros",
+                      notes="".join(f'OpDecorate %{name} LinkageAttributes "_Z3clzj" Import;' for name in ["one", "two"]),
+                      declarations="%unary = OpTypeFunction %int %int;" + imports)
+    assert apply(module, [1, 0]) == [27, 26]
+
+
+@pytest.mark.parametrize("note, conversion, result", [
+    ("SaturatedConversion", "%int ConvertFToU %negative", 0),
+    ("FPRoundingMode RTN", "%int ConvertFToS %negative", -3),
+    ("SaturatedConversion", "%int SConvert %huge", 2**31 - 1),
+    ("FPRoundingMode RTZ", "%float ConvertSToF %huge", 0x537fffff),
+])
+def test_a_constant_conversion_keeps_its_modes(note, conversion, result):
+    module = assemble("%y = OpBitcast %int %made", notes=f"OpDecorate %made {note}", declarations=f"""
+        %negative = OpConstant %float -2.5; %huge = OpConstant %long {2**40 - 1}
+        %made = OpSpecConstantOp {conversion}""")
+    assert apply(module, [0]) == [result]
+
+
+def test_the_clock_does_not_go_back():
+    module = assemble("""%first = OpReadClockKHR %long %n1; %second = OpReadClockKHR %long %n3
+        %later = OpUGreaterThanEqual %bool %second %first; %y = OpSelect %int %later %n1 %n0""",
+                      capabilities='OpCapability ShaderClockKHR; OpExtension "SPV_KHR_shader_clock"')
+    assert apply(module, [0] * 9) == [1] * 9

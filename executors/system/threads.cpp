@@ -1,5 +1,6 @@
 #include "executors/system/threads.h"
 
+#include <link.h>
 #include <sched.h>
 #include <filesystem>
 
@@ -15,8 +16,18 @@ namespace {
 /// Room for 8,192 processors, the most that Linux can be built for.
 using CpuMask = std::array<cpu_set_t, 8>;
 
-/// The C library takes every library's thread-local variables out of a thread's stack.
-constexpr size_t kStackOverhead = size_t{512} << 10;
+/// The C library takes every library's thread-local variables out of a thread's stack, and some more for itself.
+size_t stackOverhead() {
+  size_t bytes = size_t{512} << 10;
+  const auto add = [](dl_phdr_info* library, size_t /*size*/, void* total) {
+    for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+      *static_cast<size_t*>(total) += segment.p_type == PT_TLS ? segment.p_memsz + segment.p_align : 0;
+    }
+    return 0;
+  };
+  dl_iterate_phdr(add, &bytes);
+  return bytes;
+}
 
 void confineTo(const CpuList& cpus) {
   CpuMask mask{};
@@ -79,6 +90,8 @@ size_t spareStackBytes() {
 
 Thread::Thread(const Options& options, std::function<void()> body)
     : name_(options.name), cpus_(options.cpus.begin(), options.cpus.end()), body_(std::move(body)) {
+  // Libraries that are loaded later take none of it.
+  static const size_t kStackOverhead = stackOverhead();
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, options.stackBytes + kStackOverhead);

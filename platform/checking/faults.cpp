@@ -17,6 +17,8 @@ constexpr Fault kLocalRace{"race", "data race on local memory"};
 constexpr Fault kGlobalRace{"race", "data race on global memory"};
 constexpr Fault kGroupRace{"group-race", "data race between groups"};
 constexpr Fault kWrongFence{"fence", "data race across a barrier with the wrong fence flag"};
+/// For global memory. The work-items of a group share a cache on most devices, and libraries have come to rely on that.
+constexpr Fault kDoubtfulFence{"fence", "warning: data race across a barrier with the wrong fence flag", true};
 constexpr Fault kUnset{"uninitialised", "read of uninitialised local memory"};
 constexpr Fault kReadOnly{"read-only", "write to a read-only buffer"};
 
@@ -102,7 +104,8 @@ void CheckedGroup::judgeRace(const Attempt& attempt, const Touch& earlier, bool 
   if ((isHarmless && !isStrict()) || std::exchange(lastRace_, access) == access) {
     return;
   }
-  const Fault& fault = !isOwnGroup ? kGroupRace : isPastBarrier ? kWrongFence : isLocal ? kLocalRace : kGlobalRace;
+  const Fault& fence = isLocal || isStrict() ? kWrongFence : kDoubtfulFence;
+  const Fault& fault = !isOwnGroup ? kGroupRace : isPastBarrier ? fence : isLocal ? kLocalRace : kGlobalRace;
   report(fault, attempt, [&](Report& text) {
     const bool isAfter = !isOwnGroup || isPastBarrier;
     text.addSite((isAfter ? "after the " : "with no barrier since the ") + verb(rival) + " at", rival);

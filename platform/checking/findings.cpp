@@ -127,7 +127,12 @@ void Findings::publish(const std::string& kernel) {
       repeat->second.count += count;
       continue;
     }
-    repeat->second.subject = {fault->word, kernel, line.path, std::to_string(line.number), std::to_string(column)};
+    repeat->second.subject = {fault->word,
+                              kernel,
+                              line.path,
+                              std::to_string(line.number),
+                              std::to_string(column),
+                              fault->isWarning ? "warning" : "error"};
     const std::string report =
         heading + details + (count > 1 ? "\n  " + std::to_string(count) + " times in this launch" : "");
     deliver("finding", repeat->second.subject, report);

@@ -37,6 +37,9 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
 
   /// Starts ready commands, and those that become ready as a result. A chain may be any length, so it does not recurse.
   static void startAll(ReadyCommands& ready);
+  /// For when a `fork` has stopped waiting for it, so that the next does not wait again. Both need the graph's lock.
+  void markAsLong() { isLong_ = true; }
+  bool isLong() const { return isLong_; }
   /// Fails a command whose threads are gone.
   void abandon(const Error& error);
 
@@ -72,6 +75,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   std::atomic<uint32_t> blockers_ = 1;  ///< One stands for its being enqueued.
   executors::BriefMutex workMutex_;     ///< Keeps `work_` from going while another thread asks what it uses.
   std::atomic<bool> isDoomed_ = false;
+  bool isLong_ = false;
   bool followsAll_ = false;  ///< It depends on every command before it in its queue.
   const bool isTimed_;
   Times times_;

@@ -7,11 +7,16 @@ bool CommandBuffer::has(SyncPoint point) const {
   return point >= 1 && point <= entries_.size();
 }
 
-CommandBuffer::SyncPoint CommandBuffer::record(std::unique_ptr<Work> work, std::span<const SyncPoint> after,
-                                               Queue::Fence fence) {
+bool CommandBuffer::isComplete() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::all_of(entries_, [](const Entry& entry) { return entry.command.isComplete; });
+}
+
+CommandBuffer::SyncPoint CommandBuffer::record(Prepared command, std::span<const SyncPoint> after, Queue::Fence fence,
+                                               Ref<Object> handle) {
   const std::lock_guard lock(mutex_);
   require(!isFinal_, CL_INVALID_OPERATION, "the command buffer has been finalized");
-  Entry entry{std::move(work), {after.begin(), after.end()}};
+  Entry entry{std::move(command), {after.begin(), after.end()}, std::move(handle)};
   if (barrier_ != 0) {
     entry.after.push_back(barrier_);
   }
@@ -30,6 +35,14 @@ CommandBuffer::SyncPoint CommandBuffer::record(std::unique_ptr<Work> work, std::
   return entries_.size();
 }
 
+void CommandBuffer::replace(std::map<SyncPoint, Prepared> commands) {
+  // What is replaced goes after the lock, since a buffer's destructor callback may call back.
+  const std::lock_guard lock(mutex_);
+  for (auto& [point, command] : commands) {
+    std::swap(entries_[point - 1].command, command);
+  }
+}
+
 void CommandBuffer::finalize() {
   const std::lock_guard lock(mutex_);
   require(!isFinal_.exchange(true), CL_INVALID_OPERATION, "the command buffer has been finalized already");
@@ -37,6 +50,8 @@ void CommandBuffer::finalize() {
 
 Ref<Command> CommandBuffer::replay(Queue& queue, cl_command_type type, const Events& after) const {
   require(isFinal_, CL_INVALID_OPERATION, "the command buffer has not been finalized");
+  require(isComplete(), CL_INVALID_OPERATION, "a kernel in the command buffer has an argument that is not set");
+  std::unique_lock lock(mutex_);
   // By sync point, after one that stands for the start.
   std::vector<Queue::Step> steps;
   steps.reserve(entries_.size() + 2);
@@ -51,11 +66,13 @@ Ref<Command> CommandBuffer::replay(Queue& queue, cl_command_type type, const Eve
     for (const SyncPoint point : entry.after) {
       events.push_back(steps[point].command.get());
     }
-    Command& command = add(entry.work ? entry.work->clone() : nullptr, events.empty() ? Events{&start} : events);
+    const std::unique_ptr<Work>& work = entry.command.work;
+    Command& command = add(work ? work->clone() : nullptr, events.empty() ? Events{&start} : events);
     if (!entry.hasFollower) {
       ends.push_back(&command);
     }
   }
+  lock.unlock();
   Command& whole = add(nullptr, ends);
   whole.measureFrom(start);
   queue.enqueueTogether(steps);

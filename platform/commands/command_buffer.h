@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -15,24 +16,33 @@ class CommandBuffer final : public ContextObject {
   /// Names a recorded command. They count from 1.
   using SyncPoint = uint32_t;
 
+  struct Prepared {
+    std::unique_ptr<Work> work;  ///< It may be null.
+    bool isComplete = true;      ///< If not, it must be replaced before the buffer is enqueued.
+  };
+
   CommandBuffer(Queue& queue, std::vector<cl_properties> properties)
       : ContextObject(kKind, queue.context()), queue_(queue), properties_(std::move(properties)) {}
 
   Queue& queue() const { return *queue_; }
   const std::vector<cl_properties>& properties() const { return properties_; }
   bool isFinal() const { return isFinal_; }
+  bool isComplete() const;
   bool has(SyncPoint point) const;
 
-  /// `work` may be null.
-  SyncPoint record(std::unique_ptr<Work> work, std::span<const SyncPoint> after, Queue::Fence fence);
+  /// `handle`, if any, is what the application calls the command by, and is kept alive.
+  SyncPoint record(Prepared command, std::span<const SyncPoint> after, Queue::Fence fence, Ref<Object> handle = {});
+  /// For later enqueues.
+  void replace(std::map<SyncPoint, Prepared> commands);
   void finalize();
   /// Returns a command of `type` that ends when all of them have.
   Ref<Command> replay(Queue& queue, cl_command_type type, const Events& after) const;
 
  private:
   struct Entry {
-    std::unique_ptr<Work> work;
+    Prepared command;
     std::vector<SyncPoint> after;
+    Ref<Object> handle;
     bool hasFollower = false;
   };
 

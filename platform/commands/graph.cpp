@@ -27,11 +27,12 @@ void unlockGraph() {
 void beforeFork() {
   const Clock::time_point deadline = Clock::now() + kForkPatience;
   lockGraph();
-  while (!Queue::startedCommands().empty() && Clock::now() < deadline) {
+  while (!std::ranges::all_of(Queue::startedCommands(), &Command::isLong) && Clock::now() < deadline) {
     unlockGraph();
     std::this_thread::sleep_for(1ms);
     lockGraph();
   }
+  std::ranges::for_each(Queue::startedCommands(), &Command::markAsLong);
 }
 
 }  // namespace

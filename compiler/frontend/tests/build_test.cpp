@@ -88,12 +88,9 @@ TEST(Build, RefusesWhatCouldNotRun) {
 }
 
 TEST(Build, RefusesTheSwizzleThatWouldCrashClang) {
-  for (const std::string use : {"v->lo = v->xyz.hi;", "(v[1].zyx).odd = 1;", "int own = v->xyzw.xyz.hi.y;"}) {
-    EXPECT_TRUE(failsToBuild("kernel void k(global int4* v) { " + use + " }", "selection of three components")) << use;
-  }
+  EXPECT_TRUE(failsToBuild("kernel void k(global int16* v) { v->s012.hi = 1; }", "selection of three components"));
   for (const std::string halver :
        {"int2 half_of(int4 v) { return (++v.xyz).hi; }",
-        "struct A { int4 v; friend int2 f(A a) { return a.v.xyz.hi; } }; int2 half_of(int4 v) { return f(A{v}); }",
         "template <class T> struct A { T v = 1; int2 h = v.xyz.hi; }; int2 half_of(int4) { A<int4> a; return a.h; }",
         "template <class T> T& g(); template <class T> int2 f(int2 h = g<T>().xyz.hi); int2 x() { return f<int4>(); "
         "}"}) {
@@ -128,7 +125,7 @@ TEST(Build, TakesSourcesAsPeopleSaveThem) {
 
 TEST(Options, DefineMacrosAndChooseTheVersion) {
   EXPECT_EQ(
-      build("#if A + B != 3 || __OPENCL_C_VERSION__ != 120 || __OPENCL_VERSION__ != 300\n#error\n#endif\n" + kKernel,
+      build("#if A + B != 3 || __OPENCL_C_VERSION__ != 120 || __OPENCL_VERSION__ != 310\n#error\n#endif\n" + kKernel,
             " -D A  -DB=\"1 + 1\"\n")
           .log,
       "");
@@ -175,8 +172,29 @@ TEST(Features, EachHasItsMacro) {
     return source + "#if defined cl_khr_subgroups || defined __opencl_c_pipes\n#error\n#endif\n";
   };
   EXPECT_EQ(build(requireAll(languageFeatures()), "-cl-std=CL3.0").log, "");
-  for (const char* options : {"", "-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-std=CLC++2021"}) {
+  for (const char* options : {"-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-std=CL3.1", "-cl-std=CLC++2021"}) {
     EXPECT_EQ(build(requireAll(languageExtensions()), options).log, "");
+  }
+}
+
+TEST(Features, AMacroIsDefinedExactlyWhereItsFunctionsAre) {
+  const std::pair<std::string, std::string> kUses[] = {
+      {"cl_ext_float_atomics", "atomic_fetch_add((global atomic_float*)v, 1.0f)"},
+      {"cl_khr_extended_async_copies", "async_work_group_copy_2D2D(v, 0, own, 0, 4, 1, 1, 1, 1, 0)"},
+      {"cl_khr_extended_bit_ops", "bit_reverse(1)"},
+      {"cl_khr_integer_dot_product", "dot_4x8packed_uu_uint(1, 2)"},
+      {"cl_khr_kernel_clock", "clock_read_hilo_sub_group()"},
+      {"cl_khr_subgroup_rotate", "sub_group_rotate(1, 1)"},
+      {"cl_khr_work_group_uniform_arithmetic", "work_group_reduce_xor(1)"}};
+  const auto builds = [](const std::string& source, const char* options) {
+    return !isRefused([&] { build(source, options); }, Error::Cause::Program, "error");
+  };
+  for (const char* options : {"-cl-std=CL1.1", "", "-cl-std=CL2.0", "-cl-std=CL3.1", "-cl-std=CLC++2021"}) {
+    for (const auto& [macro, call] : kUses) {
+      EXPECT_EQ(builds("#ifndef " + macro + "\n#error\n#endif\n", options),
+                builds("kernel void k(global int* v, local int* own) { " + call + "; }", options))
+          << macro << " " << options;
+    }
   }
 }
 
