@@ -87,6 +87,12 @@ class Estimates {
                         : (1 - failing) * whole + failing * tuning::kStartingOver * cyclesPerItem(bundle.remainder());
   }
 
+  /// Long code is long to wait for, and does not fit the cache of decoded instructions.
+  double penaltyForLength(const Bundle& bundle) {
+    return 1 + std::max(0.0, estimateSize(shapesOf(bundle), bundle, kernel_.target) - tuning::kShortCode) /
+                   tuning::kDoublingCode;
+  }
+
   double scalarCycles(const Bundle& vector) { return estimateScalarCycles(shapesOf(vector)); }
 
  private:
@@ -147,6 +153,10 @@ class Chooser {
     if (mayBeScalar() && naturalLanes_ * kernel_.slotArrays.bytesPerItem() > tuning::kMostPrivateBytesPerBundle) {
       return "each work-item has too much private memory";
     }
+    if (mayBeScalar() && !kernel_.hasFullEffort() &&
+        (kernelSize_ > tuning::kLargestQuickVectors || region_.size() > tuning::kMostQuickBlocks)) {
+      return "so large a kernel is compiled sooner that way";
+    }
     return findObstacle(analyses_.shapes(region_, Bundle{.lanes = naturalLanes_, .rows = 2}.extent(kernel_.axes())));
   }
 
@@ -163,9 +173,7 @@ class Chooser {
     if (mayBeScalar() && fillsRegistersAlone(region_, kernel_)) {
       return {.whyScalar = "its own vectors fill the registers"};
     }
-    if (mayBeScalar() && !kernel_.hasFullEffort() && kernelSize_ > tuning::kLargestQuickVectors) {
-      return {.whyScalar = "so large a kernel is compiled sooner that way"};
-    }
+
     if (!kernel_.isThorough() || isWarpSynchronous(region_)) {
       return {natural};
     }
@@ -179,14 +187,15 @@ class Chooser {
       for (const Guessing guessing : guessings) {
         bundle.guessing = guessing;
         const bool isSquarer = bundle.items() == best.items() && bundle.rows > best.rows && hasLoops;
-        if (const double time = estimates.cyclesPerItem(bundle);
+        if (const double time = estimates.cyclesPerItem(bundle) * estimates.penaltyForLength(bundle);
             time < bestTime * (isSquarer ? tuning::kSlightGain : tuning::kClearGain)) {
           best = bundle;
           bestTime = time;
         }
       }
     }
-    if (mayBeScalar() && estimates.scalarCycles(natural) < bestTime * tuning::kClearGain) {
+    if (mayBeScalar() &&
+        estimates.scalarCycles(natural) < bestTime / estimates.penaltyForLength(best) * tuning::kClearGain) {
       return {.whyScalar = "its gathers, scatters and atomics would cost more than vectors save"};
     }
     return {best};
