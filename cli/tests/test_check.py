@@ -63,6 +63,8 @@ def test_each_kind_of_fault_is_found(body, kind, detail):
     f"if (l == 0) *shared = 0; {SYNC} atomic_inc(shared); atomic_add(a, 1);",
     "((global char*)a)[i] = 1;",
     "a[0] = 1;",
+    "global int8* v = (global int8*)a; if (i == 0) v->s0++; if (i == 1) v->s71 += 1; if (i == 40) v->hi.even += 1;",
+    "volatile global int* p = a + i / 32; if (l == 0) { while (i > 0 && !p[-1]) {} atomic_xchg(p, 1); }",
     "a[i] = work_group_reduce_add(i) + sub_group_broadcast(l, 1);",
     "shared[l] = i; sub_group_barrier(CLK_LOCAL_MEM_FENCE); a[i] = shared[l ^ 1];",
     "event_t e = async_work_group_copy(shared, fixed, 32, 0); wait_group_events(1, &e); a[i] = shared[31 - l];",

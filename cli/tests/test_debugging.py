@@ -72,7 +72,7 @@ def test_explain_names_the_cause_of_a_failure(arguments, complaint, tmp_path):
 
 
 def test_explain_puts_the_costliest_remark_first(tmp_path):
-    (tmp_path / "k.cl").write_text("""\ufeffkernel void k(global float* out, global const float* in, global int* at, int n) {
+    (tmp_path / "k.cl").write_text("""\ufeffkernel void k(global float* out, global float* in, global int* at, int n) {
       float sum = in[at[get_global_id(0)]];
       for (int step = 0; step < n; ++step) sum += in[at[step * n + get_global_id(0)]];
       out[get_global_id(0)] = sum;

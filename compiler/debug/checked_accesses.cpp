@@ -17,6 +17,7 @@ namespace {
 
 constexpr uint64_t kWordBytes = sizeof(UnsetOrigin);
 constexpr uint64_t kMostCopiedWords = 64;
+constexpr unsigned kDeepestSwizzle = 6;
 
 /// The private or constant variable that `access` is at a known offset of, if any, and whether it stays within it.
 std::pair<Value*, bool> locateInVariable(const CheckedAccess& access) {
@@ -58,19 +59,25 @@ void splitPrivateVariables(Function& function) {
   }
 }
 
-SmallBitVector usedComponentsOf(const LoadInst& load) {
-  const int count = int(componentsOf(load.getType()));
+/// Looks through `depth` more shuffles and insertions, of which Clang makes several for one swizzle.
+SmallBitVector usedComponentsOf(const Value& vector, unsigned depth = kDeepestSwizzle) {
+  const int count = int(componentsOf(vector.getType()));
   SmallBitVector used(count);
-  for (const Use& use : load.uses()) {
-    const auto* extraction = dyn_cast<ExtractElementInst>(use.getUser());
-    const auto* index = extraction ? dyn_cast<ConstantInt>(extraction->getIndexOperand()) : nullptr;
-    if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(use.getUser())) {
-      for (const int chosen : shuffle->getShuffleMask()) {
-        if (chosen >= 0 && chosen / count == int(use.getOperandNo())) {
+  for (const Use& use : vector.uses()) {
+    const User* user = use.getUser();
+    const auto* index = dyn_cast<ConstantInt>(user->getOperand(user->getNumOperands() - 1));
+    const bool namesComponent = index && index->getValue().ult(count);
+    if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(user); shuffle && depth > 0) {
+      const SmallBitVector wanted = usedComponentsOf(*shuffle, depth - 1);
+      for (const unsigned component : wanted.set_bits()) {
+        if (const int chosen = shuffle->getMaskValue(component);
+            chosen >= 0 && chosen / count == int(use.getOperandNo())) {
           used.set(chosen % count);
         }
       }
-    } else if (index && index->getValue().ult(count)) {
+    } else if (isa<InsertElementInst>(user) && namesComponent && depth > 0) {
+      used |= usedComponentsOf(*user, depth - 1).reset(index->getZExtValue());
+    } else if (isa<ExtractElementInst>(user) && namesComponent) {
       used.set(index->getZExtValue());
     } else {
       used.set();
@@ -81,7 +88,7 @@ SmallBitVector usedComponentsOf(const LoadInst& load) {
 
 void loadUsedComponents(LoadInst& load) {
   const SmallBitVector used = usedComponentsOf(load);
-  if (used.all() || used.none()) {
+  if (used.all() || load.use_empty()) {
     return;
   }
   Builder builder(&load);
@@ -114,9 +121,12 @@ SetVector<Value*> findGuesses(Function& function) {
 bool signalsThroughVolatile(Function& function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
-  return any_of(instructions(function), [&](const Instruction& each) {
-    const Loop* loop = isa<LoadInst>(each) && each.isVolatile() ? loops.getLoopFor(each.getParent()) : nullptr;
-    return isa<FenceInst>(each) || (loop && loop->isLoopExiting(each.getParent()));
+  const auto polls = [&](const CheckedAccess& access) {
+    return access.has(CheckedSite::kReads) && access.mayBeIn(kGlobal) &&
+           loops.getLoopFor(access.instruction->getParent());
+  };
+  return any_of(instructions(function), [&](Instruction& each) {
+    return isa<FenceInst>(each) || (each.isVolatile() && any_of(accessesOf(each), polls));
   });
 }
 
@@ -177,7 +187,8 @@ SmallVector<CheckedAccess> findAccesses(Function& function) {
       if (instruction.isAtomic() || (hasVolatileFlags && instruction.isVolatile() && access.mayBeIn(kGlobal))) {
         access.flags |=
             CheckedSite::kAtomic | (access.has(CheckedSite::kWrites) ? uint32_t{CheckedSite::kReleases} : 0);
-        access.acquires = !instruction.use_empty();
+        access.acquires =
+            access.has(CheckedSite::kReads) && (!instruction.use_empty() || access.has(CheckedSite::kCopies));
       } else if (guesses.contains(&instruction)) {
         access.flags |= CheckedSite::kAtomic;
       }

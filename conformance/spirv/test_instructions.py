@@ -267,9 +267,9 @@ def test_a_function_changes_only_its_copy_of_global_memory():
 def test_a_name_may_be_imported_twice():
     imports = "".join(f"%{name} = OpFunction %int None %unary; %{name}_x = OpFunctionParameter %int; OpFunctionEnd;"
                       for name in ["one", "two"])
+    notes = "".join(f'OpDecorate %{name} LinkageAttributes "_Z3clzj" Import;' for name in ["one", "two"])
     module = assemble("%zeros = OpFunctionCall %int %one %x; %y = OpFunctionCall %int %two %zeros",
-                      notes="".join(f'OpDecorate %{name} LinkageAttributes "_Z3clzj" Import;' for name in ["one", "two"]),
-                      declarations="%unary = OpTypeFunction %int %int;" + imports)
+                      notes=notes, declarations="%unary = OpTypeFunction %int %int;" + imports)
     assert apply(module, [1, 0]) == [27, 26]
 
 

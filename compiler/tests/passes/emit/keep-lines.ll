@@ -1,4 +1,4 @@
-; RUN: --passes split-at-barriers,choose-bundles,note-remarks,emit-tile,keep-entry,flatten-lines --local 64
+; RUN: --passes split-at-barriers,choose-bundles,note-remarks,emit-tile,keep-entry,flatten-lines --local 64 --schedule region.bundle=4x1x1
 ; CHECK: @weft.remarks = {{.*}}k.cl\002\00strided scatter
 ; CHECK: define void @weft.block.k({{.*}} !dbg
 ; CHECK: {{store|scatter}}{{.*}} !dbg
