@@ -2,13 +2,17 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/debug/insert_checks.h"
+#include "compiler/debug/keep_lines.h"
+#include "compiler/debug/mark_builtins.h"
 #include "compiler/debug/prepare_for_debugger.h"
 #include "compiler/driver/pass.h"
 #include "compiler/entry/describe_needs.h"
+#include "compiler/entry/flush_denormals.h"
 #include "compiler/entry/item_function.h"
 #include "compiler/entry/tile_function.h"
 #include "compiler/entry/vectorize_within.h"
 #include "compiler/ir/canonicalise_nans.h"
+#include "compiler/ir/denormals.h"
 #include "compiler/ir/normalise_flow.h"
 #include "compiler/ir/retarget.h"
 #include "compiler/ir/simplifier.h"
@@ -95,6 +99,9 @@ bool fullyTiled(const Kernel& kernel) { return tiled(kernel) && thorough(kernel)
 bool vectorized(const Kernel& kernel) { return kernel.isVectorized(); }
 bool tuned(const Kernel& kernel) { return vectorized(kernel) && thorough(kernel); }
 bool fullyTuned(const Kernel& kernel) { return tuned(kernel) && kernel.hasFullEffort(); }
+bool profiled(const Kernel& kernel) { return tiled(kernel) && kernel.description != nullptr; }
+bool flushing(const Kernel& kernel) { return flushesDenormals(kernel.module); }
+bool exact(const Kernel& kernel) { return !flushing(kernel); }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
 bool onOneThread(const Kernel& kernel) { return kernel.variant.runsGroupOnOneThread(); }
 bool weaklyOrdered(const Kernel& kernel) { return kernel.target.hasWeakMemoryOrder; }
@@ -169,6 +176,7 @@ constexpr Pass kPrepare[] = {
     {"narrow-accesses",      onEach<narrowVectorAccesses, kFlow>,   always, kRequired},
     {"canonicalise-nans",    onEach<canonicaliseNans>,              always, kRequired},
     {"settle-volatile",      onModule<settleVolatile>,              always, kRequired},
+    {"mark-builtins",        onModule<markBuiltins>,                checked, kRequired},
     {"link-builtins",        onModule<linkBuiltins>,                always, kRequired},
     {"retarget",             onKernel<adoptTarget>,                 always, kRequired},
     {"wrap-integers",        onEach<wrapIntegers>,                  always, kRequired},
@@ -181,13 +189,14 @@ constexpr Pass kPrepare[] = {
     {"bind-inputs",          onKernel<bindInputs, kFlow>,           always, kRequired, kInlined, kBound},
     {"apply-sizes",          onKernel<applySizes>,                  always, kRequired, kBound},
     {"constants",            onKernel<applyArguments>,              always, kOptional, kBound},
-    {"contents",             onKernel<embedContents>,               always, kOptional, kBound},
+    {"contents",             onKernel<embedContents>,               exact,  kOptional, kBound},
     {"share-arguments",      onKernel<shareArguments>,              always, kOptional, kBound},
 };
 
 constexpr Pass kSimplify[] = {
     // An optimiser drops what is plainly out of bounds, so the checks come before it.
     {"insert-checks",        onKernel<insertChecks, kFlow>,            checked,    kRequired, kBound},
+    {"forget-variables",     onEach<forgetVariables, kNothing>,        optimised,  kRequired},
     // What another optimiser has done to a SPIR-V module is undone before folding builds on it.
     {"scalarize",            onKernel<chooseScalarizing, kNothing>,    vectorized, kOptional, kBound},
     {"split-vectors",        onCode<&Simplifier::splitVectors>,        scalarized, kRequired},
@@ -277,6 +286,7 @@ constexpr Pass kSplitting[] = {
 };
 
 constexpr Pass kEmit[] = {
+    {"note-remarks",         noteRemarks,                           profiled, kRequired, kBundled},
     {"describe-needs",       describeNeeds,                         always,   kRequired, kNormalFlow | kLowered},
     {"emit-item",            onKernel<buildItemFunction, kFlow>,    items,    kRequired, kBound | kLowered | kPlaced, kEmitted, kOfBody},
     {"emit-tile",            buildTileFunction,                     tiled,    kRequired, kBundled | kPlaced, kEmitted, kOfBody},
@@ -285,6 +295,8 @@ constexpr Pass kEmit[] = {
     {"inline-regions",       onKernel<inlineRegions, kFlow>,        tiled,    kRequired, kEmitted},
     {"prepare-for-debugger", onKernel<prepareForDebugger, kFlow>,   debugged, kRequired, kEmitted},
     {"keep-entry",           onKernel<keepOnlyEntry, kFlow>,        always,   kRequired, kEmitted},
+    {"flush-denormals",      onKernel<flushDenormals, kFlow>,       flushing, kRequired, kEmitted},
+    {"flatten-lines",        onKernel<flattenLines>,                optimised, kRequired, kEmitted},
 };
 
 constexpr Pass kFinish[] = {

@@ -9,7 +9,7 @@ import pyopencl as cl
 
 from .isolation import MIB, case, long_case, resident_bytes
 from .kit import (NO_ROOM, SPIN, STEP, bind, build, check_no_leak, check_step, configure, context, device, download,
-                  error_code, eventually, expect_code, in_children, launch, numbers, queue, require, run, same,
+                  error_code, eventually, expect_code, in_children, launch, libc, numbers, queue, require, run, same,
                   thread_facts, u32, upload)
 
 
@@ -174,3 +174,15 @@ def large_copy_of_a_total_is_given_back() -> None:
     before = resident_bytes(os.getpid())
     launch(kernel, 1 << 26, 64).wait()
     eventually(lambda: resident_bytes(os.getpid()) < before + 8 * MIB, "the copy is still there")
+
+
+@case
+def locked_memory_holds_no_reservation() -> None:
+    """Beyond the spec: after `mlockall`, as in a real-time program, whatever is mapped is real memory."""
+    check_step()
+    lock_future_mappings = 2
+    if libc.mlockall(lock_future_mappings) == 0:
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        check_step(build(STEP + " "))
+        added = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024
+        require(added < 200 * MIB, f"one small kernel took {added // MIB} MiB")

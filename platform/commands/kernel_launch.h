@@ -23,6 +23,7 @@ class KernelLaunch final : public Work {
   void account(Clock::duration time) override;
   void leave(executors::Workspace& workspace) override;
   void conclude(Clock::duration time) override;
+  void profile(Clock::time_point start, Clock::time_point end) const override;
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
 
@@ -36,6 +37,7 @@ class KernelLaunch final : public Work {
     std::atomic<const KernelCode::Variant*> variant = nullptr;
     std::atomic<const KernelCode::Variant*> newestSeen = nullptr;
     std::atomic<Clock::rep> time = 0;
+    std::atomic<Clock::rep> quickTime = 0;
     std::atomic<bool> hasOwnTotals = false;
   };
 
