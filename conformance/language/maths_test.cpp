@@ -306,6 +306,16 @@ TEST(ApproximateMaths, NativeAndRelaxedFormsAreGoodToFiveDigits) {
   }
 }
 
+// FFT libraries make their twiddle factors with these.
+TEST(ApproximateMaths, NativeSineAndCosineAreCloseWithinOneTurn) {
+  const auto x = tabulate(6283, [](size_t index) { return (float(index) - 3141) / 1000; });
+  const auto got = evaluateEach<float, float>({"native_sin(x)", "native_cos(x)"}, x, {}, {}, "");
+  for (size_t index = 0; index < x.size(); ++index) {
+    ASSERT_NEAR(got[0][index], std::sin(double(x[index])), 7e-7) << x[index];
+    ASSERT_NEAR(got[1][index], std::cos(double(x[index])), 7e-7) << x[index];
+  }
+}
+
 TEST(ApproximateMaths, NativeFormsReachTheirLimits) {
   EXPECT_EQ(outputOf<float>("out[1] = native_exp(out[0] + 500); out[2] = native_log(out[0]);"
                             "out[3] = native_powr(out[0], 2); out[0] = native_exp(out[0] - 500);",

@@ -61,7 +61,7 @@ CpuList allowedCpus() {
   std::error_code error;
   for (std::filesystem::directory_iterator task("/proc/self/task", error); !error && task != end(task);
        task.increment(error)) {
-    addThread(std::atoi(task->path().filename().c_str()));
+    addThread(static_cast<pid_t>(std::strtol(task->path().filename().c_str(), nullptr, 10)));
   }
   CpuList cpus;
   for (unsigned cpu = 0; cpu < sizeof mask * 8; ++cpu) {

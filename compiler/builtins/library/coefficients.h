@@ -123,8 +123,9 @@ INLINE float turnSinRatio(float x) {  // Error 1.1e-07
 }
 
 // cos(2 pi t) for x = t^2, on [0.0, 0.25].
-INLINE float turnCos(float x) {  // Error 8.7e-07
-  return horner(x, 0x1p+0f, -0x1.3bd326p+4f, 0x1.03b89ep+6f, -0x1.5525dep+6f, 0x1.d6d32ep+5f, -0x1.529d8ep+4f);
+INLINE float turnCos(float x) {  // Error 1.3e-08
+  return horner(x, 0x1p+0f, -0x1.3bd3cap+4f, 0x1.03c1bap+6f, -0x1.55ce04p+6f, 0x1.e166b8p+5f, -0x1.9fe37p+4f,
+                0x1.a3ebe6p+2f);
 }
 
 // (atan(t) - t) / t^3 for x = t^2, on [0.0, 1.0].

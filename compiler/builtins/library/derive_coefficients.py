@@ -146,7 +146,7 @@ def trigonometry() -> None:
     polynomial("roughSinRatio", "sin(r) / r for x = r^2", ratio(mp.sin), 0, (mp.pi / 2 + 0.005) ** 2, {"float": 3})
     polynomial("turnSinRatio", "sin(2 pi t) / t for x = t^2", ratio(lambda t: mp.sinpi(2 * t)), 0, 0.25, {"float": 6},
                lambda z: mp.sqrt(z) + 0.02)
-    polynomial("turnCos", "cos(2 pi t) for x = t^2", lambda z: mp.cospi(2 * mp.sqrt(z)), 0, 0.25, {"float": 6},
+    polynomial("turnCos", "cos(2 pi t) for x = t^2", lambda z: mp.cospi(2 * mp.sqrt(z)), 0, 0.25, {"float": 7},
                lambda _: 1, known=(1,))
     polynomial("atanTail", "(atan(t) - t) / t^3 for x = t^2", lambda z: (ratio(mp.atan)(z) - 1) / z, 0, 1,
                both(8, 19), lambda z: z)
