@@ -107,6 +107,8 @@ int runInfo() {
     return 1;
   }
   printLoader(platform);
+  fmt::print("\nA SYCL program built by DPC++ needs this too, unless `weft run` starts it:\n");
+  printLine("for this shell", "export SYCL_DEVICE_ALLOWLIST=BackendName:opencl");
   return 0;
 }
 

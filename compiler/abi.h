@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace weft {
 
@@ -25,6 +26,16 @@ inline constexpr uint32_t kDefaultSubGroupSize = 8;
 
 struct Checks;
 
+/// Hears from each work-item that cannot go on, on that work-item's thread.
+class FailureSink {
+ public:
+  /// The program asks for a failed assertion to be printed.
+  virtual void fail(std::string reason, bool isAssertion) noexcept = 0;
+
+ protected:
+  ~FailureSink() = default;
+};
+
 /// One launch. It does not change while the kernel runs. Unused dimensions have size 1 and offset 0.
 struct Launch {
   Size3 globalSize;
@@ -34,6 +45,7 @@ struct Launch {
   uint64_t dimensions;
   /// The value of each argument at its `Argument::offset`.
   const std::byte* arguments;
+  FailureSink* failures;
   /// The local arena holds `NativeKernel::localBytes` of the kernel's own, then the local arguments, then, from this
   /// aligned offset, `NativeKernel::localBytesPerItem` for each work-item.
   uint64_t localScratchOffset;
@@ -62,6 +74,8 @@ struct WorkItem {
   /// A sub-group is a run of `KernelSignature::subGroupSize` consecutive linear local ids. Once each of its work-items
   /// is in this call, waits in `barrier` or has returned, those that gave the lowest `point` go on; the rest stay.
   void (*meetSubGroup)(WorkItem* self, uint32_t point);
+  /// Where work-items take turns: this one may be waiting for another, which must then get a turn before long.
+  void (*yield)(WorkItem* self);
 };
 
 using TileFunction = void (*)(const Launch*, const Tile*);

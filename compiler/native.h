@@ -17,7 +17,8 @@ struct KernelNeeds {
   uint64_t localBytes = 0;         ///< The same in every variant, and aligned.
   uint64_t localBytesPerItem = 0;  ///< The same in every variant of one form.
   uint64_t stackBytes = 0;         ///< For one call, host functions such as `printf` included.
-  bool waits = false;              ///< Item form: it calls `barrier` or `meetSubGroup`.
+  bool waits = false;              ///< Item form: it calls `barrier`, `meetSubGroup` or `yield`.
+  bool takesTurns = false;         ///< It has the item form of `Variant::takesTurns`, even if a tile was asked for.
   bool hasLoops = true;            ///< If not, a work-item's time is bounded by the size of the code.
   bool mayWaitForOthers = true;    ///< A loop reads global memory atomically or as volatile, and so may spin.
 
@@ -74,6 +75,9 @@ class LoadedProgram {
 
   /// The kernel keeps the program-scope variables alive.
   std::shared_ptr<const NativeKernel> load(std::string_view code, bool tellsPerf);
+
+  /// The bytes of a program-scope variable in global memory, if one has this name for the host.
+  std::optional<std::span<std::byte>> findVariable(std::string_view name);
 
  private:
   struct State;

@@ -12,11 +12,13 @@ struct Plan {
   Size3 tile{};
   uint64_t groupsPerPart = 1;
   bool mergesGroups = false;
+  bool takesTurns = false;
   uint32_t subGroupSize = kDefaultSubGroupSize;  ///< For the caller to set, from the kernel's signature.
 
   /// Whether another variant of the kernel can take over the parts that remain.
   bool suits(const compiler::KernelNeeds& needs) const {
-    return (needs.mergesGroups || !mergesGroups) && (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
+    return (needs.mergesGroups || !mergesGroups) && needs.takesTurns == takesTurns &&
+           (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
   }
 };
 

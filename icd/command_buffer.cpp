@@ -122,7 +122,7 @@ cl_command_buffer_khr createCommandBuffer(cl_uint count, const cl_command_queue*
       constexpr cl_properties kFlagsOfOtherExtensions = 0x7;
       require(name == CL_COMMAND_BUFFER_FLAGS_KHR && flags <= kFlagsOfOtherExtensions, CL_INVALID_VALUE,
               "there is no such command buffer property or flag");
-      require(flags == 0, CL_INVALID_PROPERTY, "the flag is not supported");
+      require((flags & ~CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR) == 0, CL_INVALID_PROPERTY, "the flag is not supported");
     });
     return give(*make<CommandBuffer>(queue, copied));
   });

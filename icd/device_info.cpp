@@ -34,7 +34,6 @@ cl_bitfield given(std::string_view feature, cl_bitfield bits) { return languageH
 void describeAbsences(cl_device_info query, const Reply& reply) {
   switch (query) {
     case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
       return reply.flag(false);
     case CL_DEVICE_MAX_PIPE_ARGS:
@@ -189,6 +188,7 @@ void describeLanguage(cl_device_info query, const Reply& reply) {
     case kHalfAtomicsQuery:
       return reply.as<cl_bitfield>(given("cl_ext_float_atomics", kEveryFloatAtomic));
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
       return reply.flag(true);
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
       return reply.flag(languageHas("__opencl_c_work_group_collective_functions"));
@@ -287,7 +287,8 @@ void describeExecution(Device& device, cl_device_info query, const Reply& reply)
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
     case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
-      return reply.as<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR);
+      return reply.as<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                   CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR);
     case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
       return reply.as<cl_command_queue_properties>(0);
     case kCommandBufferQueuePropertiesQuery:

@@ -2,6 +2,7 @@
 
 #include "icd/dispatch.h"
 
+#include <bit>
 #include <string_view>
 
 #include "icd/control.h"
@@ -78,6 +79,10 @@ struct DispatchTable : cl_icd_dispatch {
 
 static_assert(sizeof(DispatchTable) == 150 * sizeof(void*));
 
+cl_int setDevicePointer(cl_kernel kernel, cl_uint index, cl_ulong address) {
+  return clSetKernelArgSVMPointer(kernel, index, std::bit_cast<const void*>(address));
+}
+
 void* extensionFunction(std::string_view name) {
   std::vector<NamedFunction> functions{
       {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
@@ -85,9 +90,12 @@ void* extensionFunction(std::string_view name) {
       {"clGetKernelSuggestedLocalWorkSizeKHR", clGetKernelSuggestedLocalWorkSizeKHR},
       {"clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties},
       {"clCreateProgramWithILKHR", clCreateProgramWithIL},
+      {"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo},
+      {"clSetKernelArgDevicePointerEXT", setDevicePointer},
       {control::kFunctionName, getControl},
   };
   std::ranges::copy(commandBufferFunctions(), std::back_inserter(functions));
+  std::ranges::copy(globalVariableFunctions(), std::back_inserter(functions));
   std::ranges::copy(unifiedMemoryFunctions(), std::back_inserter(functions));
   const auto found = std::ranges::find(functions, name, &NamedFunction::name);
   return found != functions.end() ? found->address : nullptr;

@@ -41,6 +41,11 @@ std::vector<cl_name_version> allExtensions() {
     extensions.push_back(nameVersion(name, kFirst));
   }
   extensions.push_back(nameVersion("cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)));
+  for (const char* name :
+       {"cl_intel_devicelib_assert", "cl_intel_global_variable_access", "cl_intel_spirv_subgroups"}) {
+    extensions.push_back(nameVersion(name, kFirst));
+  }
+  extensions.push_back(nameVersion("cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)));
   extensions.push_back(nameVersion("cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)));
   return extensions;
 }

@@ -20,6 +20,7 @@ struct NamedFunction {
 };
 
 std::vector<NamedFunction> commandBufferFunctions();
+std::vector<NamedFunction> globalVariableFunctions();
 std::vector<NamedFunction> unifiedMemoryFunctions();
 
 cl_name_version nameVersion(std::string_view name, cl_version version);

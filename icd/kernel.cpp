@@ -141,7 +141,9 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t si
     constexpr std::array<cl_kernel_exec_info, 4> kFlags{
         CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
         CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
-    const bool isList = name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
+    constexpr cl_kernel_exec_info kDevicePointers = 0x5002;  // Newer than the system's header.
+    const bool isList =
+        name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL || name == kDevicePointers;
     require(isList || std::ranges::count(kFlags, name) > 0, CL_INVALID_VALUE, "there is no such setting");
     require(isList ? size % sizeof(void*) == 0 : size == sizeof(cl_bool), CL_INVALID_VALUE, "the size is wrong");
     require(value != nullptr || size == 0, CL_INVALID_VALUE, "the value is null");

@@ -14,6 +14,17 @@ constexpr cl_mem_flags kKernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | C
 constexpr cl_mem_flags kHostAccess = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_mem_flags kStorage = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
+/// Of cl_ext_buffer_device_address, which is newer than the system's header.
+constexpr cl_mem_properties kFixedAddressProperty = 0x5000;
+constexpr cl_mem_info kDeviceAddressQuery = 0x5001;
+
+/// No buffer ever moves, but only one that was made with this property may be asked for its address.
+bool hasFixedAddress(const Memory& memory) {
+  const Memory::Description& description = memory.description();
+  return description.parent ? memory.isBuffer() && hasFixedAddress(*description.parent)
+                            : description.properties.size() > 1 && description.properties[1] == CL_TRUE;
+}
+
 void describeMemory(Memory& memory, cl_mem_info query, const Reply& reply) {
   const Memory::Description& description = memory.description();
   const bool isBorrowed = (memory.flags() & CL_MEM_USE_HOST_PTR) != 0;
@@ -40,6 +51,9 @@ void describeMemory(Memory& memory, cl_mem_info query, const Reply& reply) {
       return reply.flag(isBorrowed && memory.context().sharedMemory().extentAround(memory.data()));
     case CL_MEM_PROPERTIES:
       return reply.list(description.properties);
+    case kDeviceAddressQuery:
+      require(hasFixedAddress(memory), CL_INVALID_OPERATION, "the buffer lacks CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+      return reply.list(std::vector(memory.context().devices().size(), std::bit_cast<cl_ulong>(memory.data())));
     default:
       Reply::unknown();
   }
@@ -86,10 +100,13 @@ void checkMemoryFlags(cl_mem_flags flags) {
           CL_INVALID_VALUE, "the memory flags contradict each other");
 }
 
-Memory::Description describeNewMemory(const cl_mem_properties* properties, cl_mem_flags flags, void* hostPointer) {
-  const auto refuse = [](auto, auto) { fail(CL_INVALID_PROPERTY, "there is no such memory property"); };
-  Memory::Description description{.flags = flags,
-                                  .properties = readProperties(properties, CL_INVALID_PROPERTY, refuse)};
+Memory::Description describeNewMemory(const cl_mem_properties* properties, cl_mem_flags flags, void* hostPointer,
+                                      bool isBuffer) {
+  const auto check = [&](cl_mem_properties name, cl_mem_properties value) {
+    require(isBuffer && name == kFixedAddressProperty, CL_INVALID_PROPERTY, "there is no such memory property");
+    require(value == CL_TRUE || value == CL_FALSE, CL_INVALID_PROPERTY, "the property must be CL_TRUE or CL_FALSE");
+  };
+  Memory::Description description{.flags = flags, .properties = readProperties(properties, CL_INVALID_PROPERTY, check)};
   checkMemoryFlags(flags);
   require((hostPointer != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0),
           CL_INVALID_HOST_PTR,
@@ -150,7 +167,8 @@ cl_mem clCreateBufferWithProperties(cl_context handle, const cl_mem_properties* 
                                     size_t size, void* hostPointer, cl_int* code) {
   return guarded(code, [&] {
     auto& context = unwrap<Context>(handle);
-    return createBuffer(context, describeNewMemory(properties, flags, hostPointer), size, hostPointer);
+    return createBuffer(context, describeNewMemory(properties, flags, hostPointer, /*isBuffer=*/true), size,
+                        hostPointer);
   });
 }
 

@@ -13,7 +13,8 @@ Image& unwrapImage(cl_mem handle, const Context& context);
 
 void checkMemoryFlags(cl_mem_flags flags);
 /// A new object's flags, properties and host pointer.
-Memory::Description describeNewMemory(const cl_mem_properties* properties, cl_mem_flags flags, void* hostPointer);
+Memory::Description describeNewMemory(const cl_mem_properties* properties, cl_mem_flags flags, void* hostPointer,
+                                      bool isBuffer = false);
 /// Makes `description` that of a view of `parent`, from which it inherits the flags that it leaves open.
 void deriveFrom(Memory& parent, Memory::Description& description);
 

@@ -15,6 +15,12 @@ bool takeSameArguments(const compiler::KernelSignature& first, const compiler::K
   });
 }
 
+/// The compiler says in the log why it has left a kernel out.
+std::string warningAbout(std::string_view kernel, const std::string& log) {
+  const size_t start = log.find("warning: the kernel '" + std::string(kernel) + "'");
+  return start == std::string::npos ? "" : "\n" + log.substr(start, log.find("\nwarning:", start) - start);
+}
+
 }  // namespace
 
 Kernel::Kernel(Program& program, std::string_view name)
@@ -26,7 +32,8 @@ Kernel::Kernel(Program& program, std::string_view name)
     }
   }
   if (std::ranges::none_of(codes_, [](const DeviceCode& each) { return each.code != nullptr; })) {
-    throw Error(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(name));
+    throw Error(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(name) +
+                                            warningAbout(name, program.buildFor(*codes_.front().device).log));
   }
   for (const DeviceCode& each : codes_) {
     require(each.code && takeSameArguments(each.code->signature(), signature()), CL_INVALID_KERNEL_DEFINITION,

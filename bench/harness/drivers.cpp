@@ -99,7 +99,10 @@ std::vector<Driver> chosenPeers(const std::string& choice) {
 }  // namespace
 
 Environment onlyDriver(const std::string& vendors) {
-  return {{"OCL_ICD_VENDORS", vendors}, {"OCL_ICD_FILENAMES", std::nullopt}};
+  // DPC++ hides every driver but Intel's unless it is told otherwise.
+  return {{"OCL_ICD_VENDORS", vendors},
+          {"OCL_ICD_FILENAMES", std::nullopt},
+          {"SYCL_DEVICE_ALLOWLIST", "BackendName:opencl"}};
 }
 
 Driver executorDriver(const std::string& executor, const std::string& weftVendors) {

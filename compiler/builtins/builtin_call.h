@@ -38,11 +38,20 @@ struct BuiltinCall {
 using Expansion = std::function<llvm::Value*(const BuiltinCall&)>;
 
 Expansion findAtomic(const Prototype& prototype);
+Expansion findBlockAccess(const Prototype& prototype);
 Expansion findConversion(const Prototype& prototype);
+Expansion findFailure(const Prototype& prototype);
 Expansion findMemoryAccess(const Prototype& prototype);
 Expansion findPrintf(const Prototype& prototype);
 Expansion findSelection(const Prototype& prototype);
 Expansion findInLibrary(const Prototype& prototype);
+
+/// The address and the number of the words that `formatPrintf` takes.
+std::pair<llvm::Value*, llvm::Value*> packForPrintf(const BuiltinCall& call, llvm::ArrayRef<llvm::Value*> arguments);
+
+/// Calls one of the functions that `findHostFunction` knows.
+llvm::Value* callHost(const BuiltinCall& call, llvm::StringRef name, llvm::Type* result,
+                      llvm::ArrayRef<llvm::Value*> arguments);
 
 enum class Rounding { Default, ToNearest, TowardZero, Up, Down };
 

@@ -58,7 +58,7 @@ Value* coerce(IRBuilder<>& builder, Value* value, Type* type, bool isComponent =
 
 /// Whether the built-in picks, moves or looks at the bits of a number, where others compute with its value.
 bool handlesBits(StringRef name) {
-  if (name.starts_with("sub_group_") || name.starts_with("work_group_")) {
+  if (name.contains("sub_group_") || name.starts_with("work_group_")) {
     return !name.ends_with("_add") && !name.ends_with("_mul");
   }
   return name.contains("_image") ||

@@ -1,5 +1,7 @@
 // Packs the arguments of `printf` for the driver's own function in host_printf.h.
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include "compiler/builtins/builtin_call.h"
 #include "compiler/builtins/host_printf.h"
 
@@ -17,9 +19,16 @@ Value* toWord(IRBuilder<>& builder, Value* value) {
 }
 
 Value* expandPrintf(const BuiltinCall& call) {
+  const auto [words, count] = packForPrintf(call, SmallVector<Value*>(drop_begin(call.instruction.args())));
+  return callHost(call, kHostPrintfName, call.builder.getInt32Ty(), {call.argument(0), words, count});
+}
+
+}  // namespace
+
+std::pair<Value*, Value*> packForPrintf(const BuiltinCall& call, ArrayRef<Value*> arguments) {
   IRBuilder<>& builder = call.builder;
   SmallVector<Value*> words;
-  for (Value* argument : drop_begin(call.instruction.args())) {
+  for (Value* argument : arguments) {
     const auto* vector = dyn_cast<FixedVectorType>(argument->getType());
     const unsigned width = vector ? vector->getNumElements() : 1;
     words.push_back(builder.getInt64(width));
@@ -31,13 +40,16 @@ Value* expandPrintf(const BuiltinCall& call) {
   for (const auto [index, word] : enumerate(words)) {
     builder.CreateStore(word, builder.CreateConstInBoundsGEP1_64(builder.getInt64Ty(), buffer, index));
   }
-  FunctionCallee host = call.instruction.getModule()->getOrInsertFunction(
-      kHostPrintfName, builder.getInt32Ty(), call.argument(0)->getType(), buffer->getType(), builder.getInt64Ty());
-  cast<Function>(host.getCallee())->setDoesNotThrow();
-  return builder.CreateCall(host, {call.argument(0), buffer, builder.getInt64(words.size())});
+  return {buffer, builder.getInt64(words.size())};
 }
 
-}  // namespace
+Value* callHost(const BuiltinCall& call, StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  const auto types = map_to_vector(arguments, [](const Value* argument) { return argument->getType(); });
+  FunctionCallee host =
+      call.instruction.getModule()->getOrInsertFunction(name, FunctionType::get(result, types, false));
+  cast<Function>(host.getCallee())->setDoesNotThrow();
+  return call.builder.CreateCall(host, arguments);
+}
 
 Expansion findPrintf(const Prototype& prototype) {
   return prototype.name == "printf" && prototype.parameters.empty() ? expandPrintf : Expansion();

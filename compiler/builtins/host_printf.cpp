@@ -6,6 +6,7 @@
 #include <clocale>
 #include <cstdio>
 
+#include "compiler/abi.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/printing.h"
 #include "compiler/support/isolation.h"
@@ -113,6 +114,16 @@ void appendArgument(std::string& output, const Specification& specification, std
   }
 }
 
+void hostFailure(FailureSink* sink, const char* format, const uint64_t* words, uint64_t wordCount, int isAssertion) {
+  std::string reason;
+  try {
+    reason = formatPrintf(format, {words, wordCount}).value_or(format);
+  } catch (const std::exception&) {
+    reason.clear();  // The launch fails all the same.
+  }
+  sink->fail(std::move(reason), isAssertion != 0);
+}
+
 }  // namespace
 
 std::optional<std::string> formatPrintf(std::string_view format, std::span<const uint64_t> words) {
@@ -148,7 +159,9 @@ int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount
 }
 
 void* findHostFunction(std::string_view name) {
-  return name == kHostPrintfName ? reinterpret_cast<void*>(hostPrintf) : nullptr;
+  return name == kHostPrintfName    ? reinterpret_cast<void*>(hostPrintf)
+         : name == kHostFailureName ? reinterpret_cast<void*>(hostFailure)
+                                    : nullptr;
 }
 
 }  // namespace weft::compiler

@@ -10,6 +10,8 @@ namespace weft::compiler {
 
 /// The name under which kernels call `hostPrintf`.
 inline constexpr const char* kHostPrintfName = "__weft_printf";
+/// The same for the function that formats a text in this way and tells it to a `FailureSink`.
+inline constexpr const char* kHostFailureName = "__weft_fail";
 
 /// Each argument of `printf` is a word with its number of components, then a word for each: an integer with zeros
 /// above it, an address, or a double.

@@ -14,7 +14,8 @@ Expansion findExpansion(const Prototype& prototype) {
   if (!prototype.scope.empty()) {
     return {};
   }
-  for (const auto find : {findInLibrary, findConversion, findMemoryAccess, findAtomic, findSelection, findPrintf}) {
+  for (const auto find : {findInLibrary, findConversion, findMemoryAccess, findAtomic, findSelection, findPrintf,
+                          findBlockAccess, findFailure}) {
     if (Expansion expansion = find(prototype)) {
       return expansion;
     }

@@ -20,7 +20,9 @@
 #include "compiler/lower/guard_statics.h"
 #include "compiler/lower/inline_calls.h"
 #include "compiler/lower/keep_sub_groups_in_lanes.h"
+#include "compiler/lower/keep_sub_groups_in_step.h"
 #include "compiler/lower/keep_warps_in_step.h"
+#include "compiler/lower/let_sub_groups_wait.h"
 #include "compiler/lower/narrow_vector_accesses.h"
 #include "compiler/lower/order_signals.h"
 #include "compiler/lower/place_local_memory.h"
@@ -84,6 +86,8 @@ bool vectorized(const Kernel& kernel) { return kernel.isVectorized(); }
 bool tuned(const Kernel& kernel) { return vectorized(kernel) && full(kernel); }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
 bool onOneThread(const Kernel& kernel) { return kernel.variant.runsGroupOnOneThread(); }
+bool withSubGroups(const Kernel& kernel) { return kernel.knowsSubGroups; }
+bool inLockStep(const Kernel& kernel) { return withSubGroups(kernel) && !checked(kernel); }
 bool weaklyOrdered(const Kernel& kernel) { return kernel.target.hasWeakMemoryOrder; }
 bool withMaskRegisters(const Kernel& kernel) { return kernel.target.hasMaskRegisters; }
 bool withoutMaskRegisters(const Kernel& kernel) { return !kernel.target.hasMaskRegisters; }
@@ -154,6 +158,7 @@ constexpr Pass kPrepare[] = {
     {"canonicalise-nans",    onEach<canonicaliseNans>,              always, kRequired},
     {"settle-volatile",      onModule<settleVolatile>,              always, kRequired},
     {"link-builtins",        onModule<linkBuiltins>,                always, kRequired},
+    {"notice-sub-groups",    onKernel<noticeSubGroups, kNothing>,   always, kRequired},
     {"retarget",             onKernel<adoptTarget>,                 always, kRequired},
     {"wrap-integers",        onEach<wrapIntegers>,                  always, kRequired},
     {"settle-arithmetic",    onKernel<settleArithmetic>,            always, kRequired, 0, kSettled},
@@ -170,6 +175,8 @@ constexpr Pass kPrepare[] = {
 constexpr Pass kSimplify[] = {
     // An optimiser drops what is plainly out of bounds, so the checks come before it.
     {"insert-checks",        onKernel<insertChecks, kFlow>,            checked,    kRequired, kBound},
+    // The checks are to report the races that this settles.
+    {"sub-groups-in-step",   onKernel<keepSubGroupsInStep, kFlow>,     inLockStep, kRequired, kBound},
     // What another optimiser has done to a SPIR-V module is undone before folding builds on it.
     {"scalarize",            onKernel<chooseScalarizing, kNothing>,    vectorized, kOptional, kBound},
     {"split-vectors",        onBody<&Simplifier::splitVectors>,        scalarized, kRequired},
@@ -198,6 +205,7 @@ constexpr Pass kSimplify[] = {
     {"normalise-flow",       onBody<normaliseFlow, kFlow>,             always,     kRequired, 0, kNormalFlow},
     {"sink-nans",            onBody<sinkCanonicalisations>,            always,     kRequired, kInlined},
     {"order-signals",        onKernel<orderSignals>,                   weaklyOrdered, kRequired},
+    {"let-sub-groups-wait",  letSubGroupsWait,                         withSubGroups, kRequired, kShaped},
     {"keep-warps-in-step",   keepWarpsInStep,                          tiled,      kRequired, kShaped},
     {"sub-group-lanes",      chooseSubGroupLanes,                      vectorized, kOptional, kShaped},
     {"sub-groups-to-lanes",  keepSubGroupsInLanes,                     vectorized, kRequired},

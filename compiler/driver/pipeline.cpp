@@ -27,6 +27,12 @@ auto withKernel(const Program& program, const KernelSignature& signature, const 
   return use(kernel, machine);
 }
 
+Variant forFibers(Variant variant) {
+  variant.form = Variant::Form::Item;
+  variant.takesTurns = true;
+  return variant;
+}
+
 }  // namespace
 
 std::string runPipeline(const Program& program, const KernelSignature& signature, const Variant& variant,
@@ -35,6 +41,9 @@ std::string runPipeline(const Program& program, const KernelSignature& signature
     Runner runner(kernel, observer);
     for (const Stage& stage : allStages()) {
       runner.run(stage);
+      if (kernel.yields && kernel.isTileForm()) {
+        return runPipeline(program, signature, forFibers(variant), target, observer, cache);
+      }
     }
     if (const std::string complaints = findInvalidIr(kernel.module); !complaints.empty()) {
       throw Error(Error::Cause::Internal, "Weft made invalid code of the kernel " + signature.name +

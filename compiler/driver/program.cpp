@@ -10,9 +10,11 @@
 #include "compiler/error.h"
 #include "compiler/frontend/gather_constructors.h"
 #include "compiler/frontend/keep_exits_in_loops.h"
+#include "compiler/frontend/leave_out_kernels.h"
 #include "compiler/frontend/lower_opaque_types.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/replace_poison.h"
+#include "compiler/frontend/resolve_function_pointers.h"
 #include "compiler/frontend/run_clang.h"
 #include "compiler/frontend/share_constants.h"
 #include "compiler/frontend/share_samplers.h"
@@ -61,13 +63,15 @@ void resolveAliases(llvm::Module& module) {
   }
 }
 
-Program makeProgram(llvm::Module& module, Program::Kind kind) {
+Program makeProgram(llvm::Module& module, Program::Kind kind, std::string& log) {
   if (!module.getModuleInlineAsm().empty()) {
     throw Error(Error::Cause::Program, "error: the program uses inline assembly, which Weft does not support\n");
   }
   if (kind == Program::Kind::Executable) {
     resolveAliases(module);
     gatherConstructors(module);
+    resolveFunctionPointers(module);
+    log += leaveOutKernels(module);
     shareConstants(module);
     keepExitsInLoops(module);
   }
@@ -96,7 +100,7 @@ BuildResult produce(Program::Kind kind, const ModuleMaker& makeModule) {
     context.setDiagnosticHandlerCallBack(appendDiagnostic, &result.log, /*RespectFilters=*/true);
     const std::unique_ptr<llvm::Module> module = makeModule(context, result);
     try {
-      result.program = makeProgram(*module, kind);
+      result.program = makeProgram(*module, kind, result.log);
     } catch (const Error& error) {
       throw Error(error.cause(), result.log + error.what());
     }

@@ -41,7 +41,8 @@ Changed describeNeeds(Kernel& kernel, Analyses& analyses) {
   if (kernel.isTileForm()) {
     describeTiles(kernel, needs);
   } else {
-    needs.waits = hasCollective(*kernel.body);
+    needs.waits = hasCollective(*kernel.body) || kernel.yields;
+    needs.takesTurns = kernel.variant.takesTurns;
   }
   return Changed::Nothing;
 }

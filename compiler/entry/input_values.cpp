@@ -27,6 +27,7 @@ InputValues::InputValues(Builder& builder, const Kernel& kernel, Value* launch, 
   load(Input::LocalScratchOffset, offsetof(Launch, localScratchOffset));
   load(Input::LocalArenaBytes, offsetof(Launch, localArenaBytes));
   set(Input::LocalArena, localArena);
+  set(Input::Failures, loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, failures)));
   set(Input::Checks, loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, checks)));
 
   Value* arguments = loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, arguments));

@@ -1,6 +1,7 @@
 #include "compiler/entry/item_function.h"
 
 #include "compiler/analysis/flow.h"
+#include "compiler/analysis/waiting.h"
 #include "compiler/entry/input_values.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/simplifier.h"
@@ -72,6 +73,14 @@ void callExecutorAtBarriers(Function& function, Value* item) {
   }
 }
 
+void yieldAtPolls(Function& function, Value* item) {
+  for (Instruction* poll : findAwaitedPolls(Flow(function))) {
+    Builder builder(poll);
+    builder.CreateCall(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
+                       loadField(builder, builder.getPtrTy(), item, offsetof(WorkItem, yield)), {item});
+  }
+}
+
 }  // namespace
 
 void buildItemFunction(Kernel& kernel) {
@@ -89,6 +98,9 @@ void buildItemFunction(Kernel& kernel) {
   inlineCall(*call);
   kernel.simplifier.normaliseLoops(*function);
   callExecutorAtBarriers(*function, item);
+  if (kernel.yields) {
+    yieldAtPolls(*function, item);
+  }
   kernel.body = function;
 }
 

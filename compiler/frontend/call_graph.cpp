@@ -62,7 +62,7 @@ Reach CallGraph::explore(const Function& function) {
     } else if (const auto* call = dyn_cast<CallBase>(&instruction)) {
       const auto* callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
       if (!callee) {
-        refuse(quoted(function) + " uses inline assembly or a function pointer, which Weft does not support");
+        refuse(quoted(function) + " uses inline assembly, which Weft does not support");
       }
       const Reach inner = reach(*callee);
       if (callee->getFunctionType() != call->getFunctionType()) {

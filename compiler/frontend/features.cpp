@@ -6,6 +6,12 @@ std::span<const std::string_view> languageExtensions() {
   static constexpr std::string_view kExtensions[] = {
       "cl_ext_float_atomics",
       "cl_intel_required_subgroup_size",
+      "cl_intel_subgroup_buffer_prefetch",
+      "cl_intel_subgroup_local_block_io",
+      "cl_intel_subgroups",
+      "cl_intel_subgroups_char",
+      "cl_intel_subgroups_long",
+      "cl_intel_subgroups_short",
       "cl_khr_3d_image_writes",
       "cl_khr_byte_addressable_store",
       "cl_khr_depth_images",
@@ -27,6 +33,7 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_subgroup_rotate",
       "cl_khr_subgroup_shuffle",
       "cl_khr_subgroup_shuffle_relative",
+      "cl_khr_subgroups",
   };
   return kExtensions;
 }

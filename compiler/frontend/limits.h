@@ -46,4 +46,7 @@ inline constexpr size_t kMaxBracketDepth = 1024;
 /// The stack that the parser may use on other kinds of nesting, such as `else if` chains and macro arguments.
 inline constexpr size_t kMaxParserStackBytes = size_t{32} << 20;
 
+/// Of functions that may call each other through pointers. Seven that each may call all the others stay within it.
+inline constexpr size_t kMaxCopiesForPointers = 512;
+
 }  // namespace weft::compiler

@@ -14,6 +14,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 
 #include "compiler/error.h"
+#include "compiler/frontend/declare_intel_functions.h"
 #include "compiler/frontend/limits.h"
 #include "compiler/frontend/mend_declarations.h"
 #include "compiler/frontend/source_files.h"
@@ -71,13 +72,12 @@ std::vector<std::string> makeArguments(const CompileOptions& options) {
     }
   }
   arguments.push_back(enabled);
-  // Clang hides the newer extensions from older versions of the language, and ties sub-groups before 3.0 to
-  // `cl_khr_subgroups`, which promises more than Weft does.
+  // Clang hides the newer extensions from older versions of the language.
   for (const std::string_view extension : languageExtensions()) {
     arguments.push_back("-D" + std::string(extension));
   }
-  if (options.version < 300) {
-    arguments.emplace_back(options.version == 200 ? "-D__opencl_c_subgroups" : "-D__opencl_subgroup_builtins");
+  if (options.version == 200) {
+    arguments.emplace_back("-D__opencl_c_subgroups");
   }
   if (options.isCxx) {
     arguments.emplace_back("-D__cpp_threadsafe_static_init=200806L");
@@ -255,6 +255,7 @@ class GenerateIr : public clang::ASTFrontendAction {
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<InstantiationCounter>());
+    consumers.push_back(makeIntelFunctionDeclarer());
     consumers.push_back(makeDeclarationMender(*generator));
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));

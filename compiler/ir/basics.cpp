@@ -75,6 +75,20 @@ bool isPure(const Instruction& instruction) {
          isSafeToSpeculativelyExecute(&instruction);
 }
 
+/// One component at a time, since LLVM cannot split the fence of a vector.
+Value* fenceArithmetic(Builder& builder, Value* value) {
+  Type* type = value->getType();
+  if (!type->isVectorTy()) {
+    return builder.CreateArithmeticFence(value, type);
+  }
+  Value* fenced = PoisonValue::get(type);
+  for (const unsigned component : seq(componentsOf(type))) {
+    Value* part = fenceArithmetic(builder, builder.CreateExtractElement(value, component));
+    fenced = builder.CreateInsertElement(fenced, part, component);
+  }
+  return fenced;
+}
+
 Value* divideSafely(Builder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
   Constant* one = ConstantInt::get(divisor->getType(), 1);
   Value* traps = builder.CreateIsNull(divisor);

@@ -83,6 +83,9 @@ llvm::Constant* zeroWhereUndefined(llvm::Constant* constant);
 /// Whether `instruction` only computes: running it again, or for a work-item that would not, changes nothing.
 bool isPure(const Instruction& instruction);
 
+/// `value`, which fast maths cannot combine with the arithmetic that uses it.
+Value* fenceArithmetic(Builder& builder, Value* value);
+
 /// The integer division or remainder `opcode` of `dividend` and `divisor`, with some value where it would trap.
 Value* divideSafely(Builder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor);
 

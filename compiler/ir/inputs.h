@@ -29,6 +29,7 @@ enum class Input : unsigned {
   SlotCount,  ///< Above every `Slot`.
   PrivateBegin,
   PrivateEnd,
+  Failures,
   Checks,
 
   Parameters,  ///< The kernel's own follow.

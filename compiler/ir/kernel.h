@@ -52,6 +52,11 @@ struct Kernel {
   /// Of the loops that the schedule numbers, in order.
   SmallVector<llvm::WeakVH, 0> loopHeaders;
 
+  /// It uses a sub-group function or requires a size, and so may count on how sub-groups run.
+  bool knowsSubGroups = false;
+  /// One sub-group may spin until another has got on, and they share a thread.
+  bool yields = false;
+
   LocalLayout localLayout;
   ArrayLayout contextArrays;  ///< What lasts for a tile.
   ArrayLayout slotArrays;     ///< What lasts for a bundle.

@@ -12,10 +12,29 @@ constexpr StringLiteral kPrefix = "__weft_";
 
 // In the order of `Primitive`.
 constexpr auto kNames = std::to_array<StringLiteral>({
-    "global_id",           "local_id",           "group_id",         "global_size",       "global_offset", "local_size",
-    "enqueued_local_size", "group_count",        "dimensions",       "has_fma",           "is_local",      "is_private",
-    "group_scratch",       "max_sub_group_size", "lane_ballot",      "lane_shuffle",      "converge",      "barrier",
-    "scheduling_barrier",  "sub_group_barrier",  "sub_group_ballot", "sub_group_shuffle",
+    "global_id",
+    "local_id",
+    "group_id",
+    "global_size",
+    "global_offset",
+    "local_size",
+    "enqueued_local_size",
+    "group_count",
+    "dimensions",
+    "has_fma",
+    "is_local",
+    "is_private",
+    "failures",
+    "group_scratch",
+    "max_sub_group_size",
+    "lane_ballot",
+    "lane_shuffle",
+    "converge",
+    "barrier",
+    "scheduling_barrier",
+    "sub_group_barrier",
+    "sub_group_ballot",
+    "sub_group_shuffle",
 });
 
 std::string symbolOf(Primitive primitive) { return (kPrefix + kNames[static_cast<size_t>(primitive)]).str(); }
@@ -64,6 +83,11 @@ void insertConverge(Builder& builder) {
   CallInst* call = insertConvergentCall(builder, Primitive::Converge);
   call->setOnlyAccessesInaccessibleMemory();
   call->addFnAttr(Attribute::WillReturn);
+}
+
+Value* insertFailureSink(Builder& builder) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction(symbolOf(Primitive::Failures), builder.getPtrTy()));
 }
 
 bool needsConvergence(const Instruction& instruction) {

@@ -13,6 +13,12 @@ inline constexpr llvm::StringLiteral kBounded = "weft-bounded";
 /// On an atomic or volatile read, or a fence: no loop waits on it.
 inline constexpr llvm::StringLiteral kNotAwaited = "weft.not_awaited";
 
+/// On a sub-group barrier: it is Weft's own, and only keeps accesses in lock step.
+inline constexpr llvm::StringLiteral kInStep = "weft.in_step";
+
+/// On a program-scope variable: the name by which the host finds it.
+inline constexpr llvm::StringLiteral kHostName = "weft-host-name";
+
 /// On a comparison: it mostly comes out alike for a whole bundle.
 inline constexpr llvm::StringLiteral kMostlyUniform = "weft.mostly_uniform";
 

@@ -20,18 +20,32 @@ constexpr uint64_t kHostFunctionStack = 64 << 10;
 /// Enough for `memcpy` and the executor's barrier.
 constexpr uint64_t kSmallCallStack = 4 << 10;
 
-std::shared_ptr<const LoadedObject> loadVariables(const Program& program) {
+struct Variables {
+  std::unique_ptr<const LoadedObject> object;
+  llvm::StringMap<std::span<std::byte>> byHostName;
+};
+
+std::shared_ptr<const Variables> loadVariables(const Program& program) {
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = extractVariables(program, context);
   llvm::StripDebugInfo(*module);
   const Target target = hostTarget({});
   Machine machine(target);
   retarget(*module, target, machine.dataLayout());
-  return std::make_shared<LoadedObject>(machine.emitObject(*module), false, findHostFunction);
+  auto variables = std::make_shared<Variables>();
+  variables->object = std::make_unique<LoadedObject>(machine.emitObject(*module), false, findHostFunction);
+  for (const llvm::GlobalVariable& variable : module->globals()) {
+    if (variable.hasAttribute(kHostName) && !variable.isDeclaration()) {
+      variables->byHostName[variable.getAttribute(kHostName).getValueAsString()] = {
+          static_cast<std::byte*>(variables->object->find(variable.getName())),
+          module->getDataLayout().getTypeAllocSize(variable.getValueType()).getFixedValue()};
+    }
+  }
+  return variables;
 }
 
 struct Code {
-  std::shared_ptr<const LoadedObject> variables;
+  std::shared_ptr<const Variables> variables;
   std::unique_ptr<const LoadedObject> object;
 };
 
@@ -40,7 +54,15 @@ struct Code {
 struct LoadedProgram::State {
   std::shared_ptr<const Program> program;
   std::mutex loading;
-  std::shared_ptr<const LoadedObject> variables;
+  std::shared_ptr<const Variables> variables;
+
+  std::shared_ptr<const Variables> loadedVariables() {
+    const std::lock_guard lock(loading);
+    if (!variables) {
+      runIsolated([&] { variables = loadVariables(*program); });
+    }
+    return variables;
+  }
 };
 
 LoadedProgram::LoadedProgram(std::shared_ptr<const Program> program) : state_(std::make_unique<State>()) {
@@ -54,11 +76,7 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes, 
   auto code = std::make_shared<Code>();
   bool callsHost = false;
   if (image.object.find(kVariablePrefix) != std::string_view::npos) {
-    const std::lock_guard lock(state_->loading);
-    if (!state_->variables) {
-      runIsolated([&] { state_->variables = loadVariables(*state_->program); });
-    }
-    code->variables = state_->variables;
+    code->variables = state_->loadedVariables();
   }
   runIsolated([&] {
     code->object = std::make_unique<LoadedObject>(image.object, tellsPerf, [&](std::string_view name) -> void* {
@@ -66,7 +84,7 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes, 
         callsHost = true;
         return function;
       }
-      return code->variables ? code->variables->find(name) : nullptr;
+      return code->variables ? code->variables->object->find(name) : nullptr;
     });
   });
 
@@ -76,6 +94,12 @@ std::shared_ptr<const NativeKernel> LoadedProgram::load(std::string_view bytes, 
   kernel->runTile = reinterpret_cast<TileFunction>(code->object->findByPrefix(kTilePrefix));
   kernel->code = std::move(code);
   return kernel;
+}
+
+std::optional<std::span<std::byte>> LoadedProgram::findVariable(std::string_view name) {
+  const auto& named = state_->loadedVariables()->byHostName;
+  const auto found = named.find(name);
+  return found != named.end() ? std::optional(found->second) : std::nullopt;
 }
 
 }  // namespace weft::compiler

@@ -45,6 +45,7 @@ SmallVector<InputDeclaration> declareInputs(const Kernel& kernel) {
   declare(Input::ItemCount, "itemCount", types.getInt64Ty());
   declare(Input::SlotArena, "slotArena", types.getPtrTy());
   declare(Input::SlotCount, "slotCount", types.getInt64Ty());
+  declare(Input::Failures, "failures", types.getPtrTy());
   declare(Input::PrivateBegin, "privateBegin", types.getInt64Ty());
   declare(Input::PrivateEnd, "privateEnd", types.getInt64Ty());
   declare(Input::Checks, "checks", types.getPtrTy());
@@ -113,6 +114,8 @@ class QueryAnswerer {
         return builder_.getInt32(kernel_.signature.subGroupSize);
       case Primitive::GroupScratch:
         return builder_.CreatePtrAdd(kernel_.input(Input::LocalArena), kernel_.input(Input::LocalScratchOffset));
+      case Primitive::Failures:
+        return kernel_.input(Input::Failures);
       case Primitive::IsLocal:
         return isInSpace(kLocal, builder_.CreatePtrToInt(kernel_.input(Input::LocalArena), builder_.getInt64Ty()),
                          kernel_.input(Input::LocalArenaBytes));

@@ -26,6 +26,12 @@ bool isProgramVariable(const GlobalValue& value) {
   return variable && (variable->getAddressSpace() == kGlobal || variable->hasAttribute(kSharedConstant));
 }
 
+void keepHostName(GlobalVariable& variable) {
+  if (!variable.hasAttribute(kHostName) && !variable.isConstant() && variable.hasName()) {
+    variable.addAttribute(kHostName, variable.getName());
+  }
+}
+
 /// Opens the program with no function body read yet, and nothing external but its variables.
 std::unique_ptr<Module> open(const Program& program, LLVMContext& context) {
   Expected<std::unique_ptr<Module>> module = getLazyBitcodeModule(MemoryBufferRef(program.bitcode, "program"), context);
@@ -35,6 +41,7 @@ std::unique_ptr<Module> open(const Program& program, LLVMContext& context) {
     object.setComdat(nullptr);
     if (isProgramVariable(object)) {
       markIfGuard(cast<GlobalVariable>(object));
+      keepHostName(cast<GlobalVariable>(object));
       object.setName(kVariablePrefix + Twine(variables++));
       object.setLinkage(GlobalValue::ExternalLinkage);
       object.setVisibility(GlobalValue::DefaultVisibility);

@@ -11,29 +11,15 @@ bool hasFastMaths(const Function& function) {
                 [](const Instruction& each) { return isa<FPMathOperator>(each) && each.getFastMathFlags().any(); });
 }
 
-/// One component at a time, since LLVM cannot split the fence of a vector.
-Value* emitFence(Builder& builder, Value* value) {
-  Type* type = value->getType();
-  if (!type->isVectorTy()) {
-    return builder.CreateArithmeticFence(value, type);
-  }
-  Value* fenced = PoisonValue::get(type);
-  for (const unsigned component : seq(componentsOf(type))) {
-    Value* part = emitFence(builder, builder.CreateExtractElement(value, component));
-    fenced = builder.CreateInsertElement(fenced, part, component);
-  }
-  return fenced;
-}
-
 /// Stores to any memory are fenced, because a masked one cannot be volatile.
 void fenceValue(Instruction& access) {
   if (auto* store = dyn_cast<StoreInst>(&access)) {
     Builder builder(store);
-    store->setOperand(0, emitFence(builder, store->getValueOperand()));
+    store->setOperand(0, fenceArithmetic(builder, store->getValueOperand()));
   } else if (is_contained({kPrivate, kGeneric}, getLoadStoreAddressSpace(&access))) {
     const SmallVector<Use*> uses(make_pointer_range(access.uses()));
     Builder builder(access.getNextNode());
-    Value* fenced = emitFence(builder, &access);
+    Value* fenced = fenceArithmetic(builder, &access);
     for_each(uses, [&](Use* use) { use->set(fenced); });
   }
 }

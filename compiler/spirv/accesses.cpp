@@ -7,6 +7,10 @@
 namespace weft::compiler::spirv {
 namespace {
 
+constexpr uint32_t kOptionsWithOperand = uint32_t{spv::MemoryAccessAlignedMask} |
+                                         spv::MemoryAccessAliasScopeINTELMaskMask |
+                                         spv::MemoryAccessNoAliasINTELMaskMask;
+
 struct Place {
   Value* address;
   llvm::Align alignment;
@@ -55,7 +59,7 @@ void copy(Reader& reader, bool isSized) {
   llvm::Type* accessed = isSized ? builder.getInt8Ty() : type->stored;
   // The source has memory operands of its own, or else shares the target's.
   const size_t options = isSized ? 3 : 2;
-  const size_t moreOptions = options + ((instruction[options] & spv::MemoryAccessAlignedMask) != 0 ? 2 : 1);
+  const size_t moreOptions = options + 1 + std::popcount(instruction[options] & kOptionsWithOperand);
   const Place to = placeOf(reader, 0, options, accessed);
   Place from = placeOf(reader, 1, moreOptions < instruction.size() ? moreOptions : options, accessed);
   // Clang gives the target's alignment for both.

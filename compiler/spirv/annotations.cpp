@@ -1,5 +1,7 @@
 #include "compiler/spirv/annotations.h"
 
+#include "compiler/spirv/support.h"
+
 namespace weft::compiler::spirv {
 
 Annotations::Annotations(const Binary& binary) {
@@ -27,6 +29,10 @@ llvm::ArrayRef<const Instruction*> Annotations::decorationsOf(Id target) const {
 
 /// Repeats are dropped, which keeps each list short.
 void Annotations::add(Id target, const Instruction& decoration) {
+  if (!isSupportedDecoration(decoration)) {
+    unsupported_[target] = &decoration;
+    return;
+  }
   const bool isRepeat = decoration[1] == spv::DecorationFuncParamAttr
                             ? has(target, spv::FunctionParameterAttribute(decoration[2]))
                             : has(target, spv::Decoration(decoration[1]));

@@ -21,6 +21,9 @@ class Annotations {
   /// The first operand of the decoration.
   std::optional<uint64_t> number(Id target, spv::Decoration decoration) const;
 
+  /// A decoration of `target` that may change its meaning in a way that Weft does not know, or null.
+  const Instruction* findUnsupported(Id target) const { return unsupported_.lookup(target); }
+
   /// Its `OpName`, or the text of an `OpString`.
   llvm::StringRef name(Id id) const { return names_.lookup(id); }
 
@@ -29,6 +32,7 @@ class Annotations {
   void add(Id target, const Instruction& decoration);
 
   llvm::DenseMap<Id, llvm::SmallVector<const Instruction*, 2>> decorations_;
+  llvm::DenseMap<Id, const Instruction*> unsupported_;
   llvm::DenseMap<Id, llvm::StringRef> names_;
 };
 

@@ -3,6 +3,7 @@
 #include "compiler/ir/basics.h"
 #include "compiler/spirv/builtin_calls.h"
 #include "compiler/spirv/families.h"
+#include "compiler/spirv/newer.h"
 #include "compiler/spirv/tables.h"
 
 namespace weft::compiler::spirv {
@@ -78,11 +79,47 @@ Value* operate(Builder& builder, BinaryOperator::BinaryOps operation, Value* lef
   return mayFoldToPoison ? divideSafely(builder, operation, left, right) : builder.CreateBinOp(operation, left, right);
 }
 
+bool allows(const Reader& reader, Id result, uint32_t liberty) {
+  return (reader.annotations.number(result, spv::DecorationFPFastMathMode).value_or(0) & liberty) != 0;
+}
+
+/// a * b + c => mad(a, b, c), where both instructions allow it. Otherwise null.
+Value* contract(Reader& reader, bool subtracts) {
+  Builder& builder = reader.builder;
+  const Instruction& instruction = reader.instruction();
+  constexpr uint32_t kLiberty = spv::FPFastMathModeAllowContractFastINTELMask;
+  for (const unsigned side : {0, 1}) {
+    auto* product = llvm::dyn_cast<BinaryOperator>(reader.object(side).value);
+    if (product && product->getOpcode() == BinaryOperator::FMul && product->getParent() == builder.GetInsertBlock() &&
+        allows(reader, instruction[side], kLiberty) && allows(reader, instruction.result, kLiberty)) {
+      std::array<Value*, 3> operands = {product->getOperand(0), product->getOperand(1), reader.object(1 - side).value};
+      Value*& subtracted = operands[side == 1 ? 0 : 2];
+      subtracted = subtracts ? builder.CreateFNeg(subtracted) : subtracted;
+      return builder.CreateIntrinsic(product->getType(), llvm::Intrinsic::fmuladd, operands);
+    }
+  }
+  return nullptr;
+}
+
+/// x / 3 => x * (1 / 3), where the instruction allows it. Otherwise null.
+Value* multiplyByReciprocal(Reader& reader, Value* dividend, Value* divisor) {
+  if (!llvm::isa<llvm::Constant>(divisor) ||
+      !allows(reader, reader.instruction().result, spv::FPFastMathModeAllowRecipMask)) {
+    return nullptr;
+  }
+  Value* reciprocal = reader.builder.CreateFDiv(llvm::ConstantFP::get(divisor->getType(), 1), divisor);
+  const bool isNormal = llvm::isa<llvm::Constant>(reciprocal) && llvm::cast<llvm::Constant>(reciprocal)->isNormalFP();
+  return isNormal ? reader.builder.CreateFMul(dividend, reciprocal) : nullptr;
+}
+
 Value* binary(Reader& reader, const Operation& row) {
   llvm::Type* type = reader.resultType(row.scalars);
   Value* left = reader.value(0, type);
   Value* right = BinaryOperator::isShift(row.operation) ? shiftCount(reader, type) : reader.value(1, type);
-  return withWrapFlags(reader, operate(reader.builder, row.operation, left, right));
+  Value* relaxed = row.opcode == spv::OpFAdd || row.opcode == spv::OpFSub ? contract(reader, row.opcode == spv::OpFSub)
+                   : row.opcode == spv::OpFDiv                            ? multiplyByReciprocal(reader, left, right)
+                                                                          : nullptr;
+  return relaxed ? relaxed : withWrapFlags(reader, operate(reader.builder, row.operation, left, right));
 }
 
 /// The remainder with the sign of the divisor.
@@ -201,6 +238,9 @@ Value* translate(Reader& reader) {
     return integerDot(reader, *row);
   }
   const auto likeResult = [&](unsigned scalars) { return reader.value(0, reader.resultType(scalars)); };
+  if (opcode == kOpArithmeticFence) {
+    return fenceArithmetic(builder, likeResult(kFloats));
+  }
   switch (opcode) {
     case spv::OpSNegate:
       return withWrapFlags(reader, builder.CreateNeg(likeResult(kIntegers)));

@@ -1,14 +1,14 @@
 #include "compiler/spirv/binary.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 #include <cstring>
 #include <spirv-tools/libspirv.hpp>
 
-#include "compiler/error.h"
 #include "compiler/spirv.h"
 #include "compiler/spirv/limits.h"
+#include "compiler/spirv/newer.h"
 #include "compiler/spirv/support.h"
 
 namespace weft::compiler::spirv {
@@ -45,6 +45,21 @@ spvtools::MessageConsumer keepErrorIn(std::string& error) {
   };
 }
 
+bool isNamed(spv::Op opcode) { return StringRef(spvOpcodeString(opcode)) != "unknown"; }
+
+/// Extensions add opcodes, and enumerants to those instructions that can be parsed alone.
+bool isKnownToParser(const spvtools::Context& context, spv::Op opcode, llvm::ArrayRef<uint32_t> words) {
+  if (!llvm::is_contained({spv::OpCapability, spv::OpDecorate, spv::OpDecorateId, spv::OpMemberDecorate,
+                           spv::OpExecutionMode, spv::OpExecutionModeId},
+                          opcode)) {
+    return opcode <= spv::OpPtrDiff || isNamed(opcode);
+  }
+  llvm::SmallVector<uint32_t, 16> alone = {spv::MagicNumber, spv::Version, 0, UINT32_MAX, 0};
+  llvm::append_range(alone, words);
+  return spvBinaryParse(context.CContext(), nullptr, alone.data(), alone.size(), nullptr, nullptr, nullptr) ==
+         SPV_SUCCESS;
+}
+
 }  // namespace
 
 uint64_t Instruction::operator[](size_t index) const {
@@ -55,7 +70,9 @@ uint64_t Instruction::operator[](size_t index) const {
   return words[0] | (words.size() > 1 ? uint64_t{words[1]} << 32 : 0);
 }
 
-StringRef Instruction::text(size_t index) const { return index < size() ? textOf(operands[index]) : ""; }
+StringRef Instruction::text(size_t index) const {
+  return index < size() ? textOf({operands[index].begin(), start + (*start >> spv::WordCountShift)}) : "";
+}
 
 Binary::Binary(std::string_view bytes) {
   require(bytes.size() <= kMaxModuleBytes, "is larger than the limit of " + Twine(kMaxModuleBytes) + " bytes");
@@ -65,6 +82,7 @@ Binary::Binary(std::string_view bytes) {
   checkHeader();
   require(bytes.size() % sizeof(uint32_t) == 0, "is not a whole number of words");
   blankWhatIsMeaningless();
+  hideWhatIsNewer();
   parse();
 }
 
@@ -115,13 +133,43 @@ void Binary::blankWhatIsMeaningless() {
   });
 }
 
+void Binary::hideWhatIsNewer() {
+  const spvtools::Context context(kEnvironment);
+  parsable_ = words_;
+  forEachInstruction([&](spv::Op opcode, Words words) {
+    if (!isKnownToParser(context, opcode, words)) {
+      std::fill_n(parsable_.begin() + (words.data() - words_.data()), words.size(), kNop);
+    }
+    if (opcode == spv::OpExtension && !llvm::is_contained(spirvExtensions(), textOf(words.drop_front())) &&
+        extensionNotes_.size() < kMaxShownLetters) {
+      extensionNotes_ += ("note: the module declares " + textOf(words.drop_front()) + ", which Weft lacks\n").str();
+    }
+  });
+}
+
+void Binary::add(Instruction instruction, llvm::ArrayRef<Instruction::Operand> operands) {
+  instruction.operands = operands.copy(operands_);
+  instructions_.push_back(instruction);
+}
+
+void Binary::addNewer(const uint32_t* start) {
+  Instruction instruction{.opcode = spv::Op(*start & spv::OpCodeMask), .start = start, .isNewer = true};
+  llvm::ArrayRef rest(start + 1, (*start >> spv::WordCountShift) - 1);
+  if (instruction.opcode == kOpArithmeticFence && rest.size() > 2) {
+    instruction.resultType = rest.consume_front();
+    instruction.result = rest.consume_front();
+  }
+  add(instruction, llvm::map_to_vector(rest, [](const uint32_t& word) { return Instruction::Operand(word); }));
+}
+
 void Binary::parse() {
   struct Progress {
     Binary& binary;
     const uint32_t* next;
+    const uint32_t* endOfNewer = nullptr;
   } progress{*this, words_.data() + kHeaderWords};
 
-  const auto add = [](void* address, const spv_parsed_instruction_t* parsed) {
+  const auto take = [](void* address, const spv_parsed_instruction_t* parsed) {
     Progress& progress = *static_cast<Progress*>(address);
     const uint32_t* start = std::exchange(progress.next, progress.next + parsed->num_words);
     llvm::SmallVector<Instruction::Operand> operands;
@@ -130,50 +178,69 @@ void Binary::parse() {
     }
     const size_t results = size_t{parsed->type_id != 0} + size_t{parsed->result_id != 0};
     if (parsed->opcode != spv::OpNop) {
-      progress.binary.instructions_.push_back(
-          {spv::Op(parsed->opcode), parsed->type_id, parsed->result_id,
-           llvm::ArrayRef(operands).drop_front(results).copy(progress.binary.operands_), start});
+      progress.binary.add({spv::Op(parsed->opcode), parsed->type_id, parsed->result_id, {}, start},
+                          llvm::ArrayRef(operands).drop_front(results));
+    } else if (*start != kNop && std::greater_equal()(start, progress.endOfNewer)) {
+      progress.binary.addNewer(start);
+      progress.endOfNewer = start + (*start >> spv::WordCountShift);
     }
     return SPV_SUCCESS;
   };
   std::string error;
   spvtools::Context context(kEnvironment);
   context.SetMessageConsumer(keepErrorIn(error));
-  if (spvBinaryParse(context.CContext(), &progress, words_.data(), words_.size(), nullptr, add, nullptr) ==
+  if (spvBinaryParse(context.CContext(), &progress, parsable_.data(), parsable_.size(), nullptr, take, nullptr) !=
       SPV_SUCCESS) {
-    return;
+    const unsigned opcode = progress.next != words_.data() + words_.size() ? *progress.next & spv::OpCodeMask : 0;
+    grammarFault_ = ("cannot be read at word " + Twine(progress.next - words_.data()) + ", in Op" +
+                     spvOpcodeString(opcode) + ": " + error + "\n" + extensionNotes_)
+                        .str();
   }
-  const unsigned opcode = progress.next != words_.data() + words_.size() ? *progress.next & spv::OpCodeMask : 0;
-  grammarFault_ = ("cannot be read at word " + Twine(progress.next - words_.data()) + ", in Op" +
-                   spvOpcodeString(opcode) + ": " + error)
-                      .str();
-  // The parser can only give the number of what is newer than itself. The extension that brought it has a name.
-  forEachInstruction([&](spv::Op each, Words words) {
-    const StringRef name = textOf(words.drop_front());
-    if (each == spv::OpExtension && !llvm::is_contained(spirvExtensions(), name)) {
-      grammarFault_ += ("\nnote: it declares the extension " + name + ", which is not supported").str();
-    }
-  });
 }
 
-void Binary::requireGrammatical() const { require(grammarFault_.empty(), grammarFault_); }
+void Binary::requireGrammatical() const { require(grammarFault_.empty(), StringRef(grammarFault_).rtrim()); }
+
+std::string Binary::show(const Instruction& instruction) const {
+  if (instruction.isNewer) {
+    std::string text = isNamed(instruction.opcode) ? std::string("Op") + spvOpcodeString(instruction.opcode)
+                                                   : "opcode " + std::to_string(instruction.opcode);
+    for (const Instruction::Operand word : instruction.operands.take_front(kMaxShownLetters)) {
+      text += " " + std::to_string(word.front());
+    }
+    return text;
+  }
+  // Of all that comes before, only what says how to read this one's literals is needed.
+  std::vector<uint32_t> words(words_.begin(), words_.begin() + kHeaderWords);
+  for (const Instruction& each : instructions_) {
+    const bool isNeeded = llvm::is_contained({spv::OpTypeInt, spv::OpTypeFloat, spv::OpExtInstImport}, each.opcode) ||
+                          (instruction.opcode == spv::OpSwitch && each.result == instruction[0]);
+    if ((isNeeded && each.start < instruction.start) || each.start == instruction.start) {
+      words.insert(words.end(), each.start, each.start + (*each.start >> spv::WordCountShift));
+    }
+  }
+  std::string assembly;
+  spvtools::SpirvTools(kEnvironment).Disassemble(words, &assembly, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
+  const StringRef lines = StringRef(assembly).rtrim();
+  return lines.substr(lines.rfind('\n') + 1).str();
+}
+
+std::string Binary::complain(const Instruction& instruction, const Twine& reason) const {
+  return ("error: " + reason + "\n  at word " + Twine(instruction.start - words_.data()) +
+          " of the SPIR-V module: " + show(instruction).substr(0, kMaxShownLetters) + "\n")
+      .str();
+}
 
 void Binary::refuse(const Instruction& instruction, const Twine& reason) const {
-  // An instruction cannot be shown without those before it, which say how long its literals are.
-  const size_t position = instruction.start - words_.data();
-  std::string assembly;
-  spvtools::SpirvTools(kEnvironment)
-      .Disassemble(words_.data(), position + (*instruction.start >> spv::WordCountShift), &assembly,
-                   SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
-  const StringRef lines = StringRef(assembly).rtrim();
-  const StringRef line = lines.substr(lines.rfind('\n') + 1).take_front(kMaxShownLetters);
-  throw Error(Error::Cause::Program,
-              ("error: " + reason + "\n  at word " + Twine(position) + " of the SPIR-V module: " + line + "\n").str());
+  throw Error(Error::Cause::Program, complain(instruction, reason));
+}
+
+void Binary::lack(const Instruction& instruction, const Twine& reason) const {
+  throw Unsupported(complain(instruction, reason) + extensionNotes_);
 }
 
 std::string Binary::validatorComplaint() const {
   std::vector<uint32_t> words(words_.begin(), words_.begin() + kHeaderWords);
-  for (const Instruction& instruction : instructions_) {
+  for (const Instruction& instruction : llvm::make_filter_range(instructions_, std::not_fn(&Instruction::isNewer))) {
     words.insert(words.end(), instruction.start, instruction.start + (*instruction.start >> spv::WordCountShift));
   }
   std::string error;

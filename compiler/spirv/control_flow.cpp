@@ -1,7 +1,9 @@
 // The body of a function: its blocks, branches and phis.
 
+#include "compiler/frontend/leave_out_kernels.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/functions.h"
+#include "compiler/spirv/newer.h"
 
 namespace weft::compiler::spirv {
 namespace {
@@ -9,8 +11,9 @@ namespace {
 using llvm::Twine;
 
 /// Hints that Weft's own analyses have no use for.
-constexpr spv::Op kHints[] = {spv::OpLoopMerge, spv::OpSelectionMerge, spv::OpLifetimeStart, spv::OpLifetimeStop,
-                              spv::OpAssumeTrueKHR};
+constexpr spv::Op kHints[] = {spv::OpLoopMerge,        spv::OpSelectionMerge, spv::OpLifetimeStart,
+                              spv::OpLifetimeStop,     spv::OpAssumeTrueKHR,  spv::OpLoopControlINTEL,
+                              kOpSubgroupBlockPrefetch};
 
 SmallVector<Id> targetsOf(const Instruction& terminator) {
   SmallVector<Id> targets;
@@ -243,12 +246,17 @@ class BodyReader {
 void defineFunction(Reader& reader, ArrayRef<Instruction> instructions, SourceLines& lines) {
   const ArrayRef<Instruction> body =
       instructions.drop_until([](const Instruction& each) { return each.opcode == spv::OpLabel; });
-  if (body.empty()) {
+  const auto callable = reader.functions.find(instructions.front().result);
+  if (body.empty() || callable == reader.functions.end()) {
     return;
   }
   reader.moveTo(instructions.front());
   reader.isInFunction = true;
-  BodyReader(reader, reader.functions.at(instructions.front().result), lines).read(body);
+  try {
+    BodyReader(reader, callable->second, lines).read(body);
+  } catch (const Unsupported& cause) {
+    markUnsupported(*callable->second.function, cause.what());
+  }
   reader.forgetLocals();
 }
 

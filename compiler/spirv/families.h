@@ -9,6 +9,7 @@ namespace weft::compiler::spirv {
 bool readType(Reader& reader);
 bool readConstant(Reader& reader);
 bool readVariable(Reader& reader);
+bool readFunctionAddress(Reader& reader);
 
 bool readArithmetic(Reader& reader);
 bool readComparison(Reader& reader);
@@ -18,6 +19,7 @@ bool readAddress(Reader& reader);
 bool readAccess(Reader& reader);
 bool readAtomic(Reader& reader);
 bool readGroupOperation(Reader& reader);
+bool readBlockAccess(Reader& reader);
 bool readImageOperation(Reader& reader);
 bool readOpenClStd(Reader& reader);
 bool readCall(Reader& reader);

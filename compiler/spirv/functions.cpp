@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/spirv/families.h"
+#include "compiler/spirv/intrinsics.h"
 #include "compiler/spirv/linkage.h"
 
 namespace weft::compiler::spirv {
@@ -33,14 +34,40 @@ void describeParameter(Reader& reader, const Type& type, llvm::Argument& paramet
   }
 }
 
+llvm::CallInst& call(Reader& reader, const Type& type, Value* callee) {
+  reader.require(reader.instruction().size() == type.parts.size(),
+                 "the function takes " + llvm::Twine(type.parts.size() - 1) + " arguments");
+  const Type& result = *type.parts[0];
+  reader.require(reader.resultType().value == result.value, "the function returns another type");
+  SmallVector<Value*> arguments;
+  if (result.isAggregate()) {
+    arguments.push_back(reader.temporary(result));
+  }
+  for (size_t index = 1; index < type.parts.size(); ++index) {
+    const Object argument = reader.object(index, *type.parts[index]);
+    const bool isConstant = argument.value->getType()->isAggregateType();
+    arguments.push_back(isConstant ? reader.temporary(*argument.type) : argument.value);
+    if (isConstant) {
+      reader.store(argument, arguments.back());
+    }
+  }
+  llvm::CallInst* made = reader.builder.CreateCall(lower(reader, type), callee, arguments);
+  made->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  if (!result.is(spv::OpTypeVoid)) {
+    reader.define(result.isAggregate() ? arguments.front() : made);
+  }
+  return *made;
+}
+
 }  // namespace
 
-void declareFunction(Reader& reader, ArrayRef<Instruction> instructions) {
+void declareFunction(Reader& reader, ArrayRef<Instruction> instructions) try {
   const Instruction& head = instructions.front();
   reader.moveTo(head);
+  reader.checkDecorations();
   const Type& type = reader.type(head[1]);
   reader.require(type.is(spv::OpTypeFunction), "%" + llvm::Twine(head[1]) + " is not the type of a function");
-  Function* function = Function::Create(lower(reader, type), Function::InternalLinkage, "", reader.module);
+  Function* function = Function::Create(lower(reader, type), Function::ExternalLinkage, "", reader.module);
   function->setCallingConv(llvm::CallingConv::SPIR_FUNC);
   function->setConvergent();
   function->setDoesNotThrow();
@@ -60,44 +87,60 @@ void declareFunction(Reader& reader, ArrayRef<Instruction> instructions) {
     describeParameter(reader, *type.parts[index + 1], callable.argument(index));
   }
   reader.moveTo(head);
-  settleLinkage(reader, *function, firstBlock != instructions.end());
-  if (firstBlock == instructions.end()) {
+  const Instruction* linkage = reader.annotations.find(head.result, spv::DecorationLinkageAttributes);
+  if (firstBlock != instructions.end()) {
+    settleLinkage(reader, *function, /*isDefinition=*/true);
+  } else if (linkage && linkage->text(2).starts_with("llvm.")) {
+    defineAsIntrinsic(reader, *function, linkage->text(2));
+  } else {
+    settleLinkage(reader, *function, /*isDefinition=*/false);
     checkImportedBuiltin(reader, *function);
   }
   reader.functions[head.result] = std::move(callable);
+} catch (const Unsupported& cause) {
+  reader.markUnsupported(instructions.front().result, cause);
+}
+
+bool readFunctionAddress(Reader& reader) {
+  if (reader.instruction().opcode != spv::OpConstantFunctionPointerINTEL) {
+    return false;
+  }
+  reader.pointee(reader.resultType());
+  llvm::GlobalVariable*& address = reader.functionAddresses[reader.instruction()[0]];
+  if (!address) {
+    address = new llvm::GlobalVariable(reader.module, reader.builder.getInt8Ty(), /*isConstant=*/true,
+                                       llvm::GlobalValue::ExternalLinkage, nullptr);
+  }
+  reader.define(reader.builder.CreateAddrSpaceCast(address, reader.resultType().value));
+  return true;
+}
+
+void settleFunctionAddresses(Reader& reader) {
+  for (const auto [id, address] : reader.functionAddresses) {
+    llvm::Constant* function = reader.functions.lookup(id).function;
+    address->replaceAllUsesWith(function ? function : llvm::Constant::getNullValue(address->getType()));
+    address->eraseFromParent();
+  }
 }
 
 bool readCall(Reader& reader) {
   const Instruction& instruction = reader.instruction();
-  if (instruction.opcode != spv::OpFunctionCall) {
-    return false;
+  if (instruction.opcode == spv::OpFunctionCall) {
+    const Reader::Callable& callee = reader.function(instruction[0]);
+    call(reader, *callee.type, callee.function).setAttributes(callee.function->getAttributes());
+    return true;
   }
-  const auto found = reader.functions.find(instruction[0]);
-  reader.require(found != reader.functions.end(), "%" + llvm::Twine(instruction[0]) + " is not a function");
-  const Reader::Callable& callee = found->second;
-  reader.require(instruction.size() == callee.type->parts.size(),
-                 "the function takes " + llvm::Twine(callee.parameters.size()) + " arguments");
-  const Type& result = *callee.type->parts[0];
-  reader.require(reader.resultType().value == result.value, "the function returns another type");
-  SmallVector<Value*> arguments;
-  if (result.isAggregate()) {
-    arguments.push_back(reader.temporary(result));
-  }
-  for (size_t index = 1; index < instruction.size(); ++index) {
-    const Object argument = reader.object(index, *callee.type->parts[index]);
-    const bool isConstant = argument.value->getType()->isAggregateType();
-    arguments.push_back(isConstant ? reader.temporary(*argument.type) : argument.value);
-    if (isConstant) {
-      reader.store(argument, arguments.back());
+  if (instruction.opcode == spv::OpFunctionPointerCallINTEL) {
+    // Compilers lose the types of pointers, so the function's is taken from the call.
+    Type type{.parts = {&reader.resultType()}};
+    for (size_t index = 1; index < instruction.size(); ++index) {
+      type.parts.push_back(reader.object(index).type);
     }
+    reader.require(type.parts[0]->value != nullptr, "a function cannot return this type");
+    call(reader, type, reader.pointer(0).value);
+    return true;
   }
-  llvm::CallInst* call = reader.builder.CreateCall(callee.function, arguments);
-  call->setCallingConv(callee.function->getCallingConv());
-  call->setAttributes(callee.function->getAttributes());
-  if (!result.is(spv::OpTypeVoid)) {
-    reader.define(result.isAggregate() ? arguments.front() : call);
-  }
-  return true;
+  return false;
 }
 
 void dropUnusedQueries(llvm::Module& module) {

@@ -10,6 +10,9 @@ namespace weft::compiler::spirv {
 void declareFunction(Reader& reader, ArrayRef<Instruction> instructions);
 void defineFunction(Reader& reader, ArrayRef<Instruction> instructions, SourceLines& lines);
 
+/// Puts the functions in the place of `Reader::functionAddresses`. No object of the reader's may be used afterwards.
+void settleFunctionAddresses(Reader& reader);
+
 /// A built-in variable is read whole. This removes the calls for the axes that nothing uses.
 void dropUnusedQueries(llvm::Module& module);
 

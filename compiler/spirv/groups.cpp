@@ -22,10 +22,22 @@ struct Combination {
 };
 
 constexpr Combination kUniformCombinations[] = {
-    {spv::OpGroupIAdd, "add", kIntegers},       {spv::OpGroupFAdd, "add", kFloats},
-    {spv::OpGroupSMin, "min", kIntegers},       {spv::OpGroupSMax, "max", kIntegers},
-    {spv::OpGroupUMin, "min", kIntegers, true}, {spv::OpGroupUMax, "max", kIntegers, true},
-    {spv::OpGroupFMin, "min", kFloats},         {spv::OpGroupFMax, "max", kFloats},
+    {spv::OpGroupIAdd, "add", kIntegers},
+    {spv::OpGroupFAdd, "add", kFloats},
+    {spv::OpGroupSMin, "min", kIntegers},
+    {spv::OpGroupSMax, "max", kIntegers},
+    {spv::OpGroupUMin, "min", kIntegers, true},
+    {spv::OpGroupUMax, "max", kIntegers, true},
+    {spv::OpGroupFMin, "min", kFloats},
+    {spv::OpGroupFMax, "max", kFloats},
+    {spv::OpGroupIMulKHR, "mul", kIntegers},
+    {spv::OpGroupFMulKHR, "mul", kFloats},
+    {spv::OpGroupBitwiseAndKHR, "and", kIntegers},
+    {spv::OpGroupBitwiseOrKHR, "or", kIntegers},
+    {spv::OpGroupBitwiseXorKHR, "xor", kIntegers},
+    {spv::OpGroupLogicalAndKHR, "logical_and", kBools},
+    {spv::OpGroupLogicalOrKHR, "logical_or", kBools},
+    {spv::OpGroupLogicalXorKHR, "logical_xor", kBools},
 };
 
 constexpr Combination kNonUniformCombinations[] = {
@@ -72,6 +84,14 @@ constexpr Exchange kExchanges[] = {
     {spv::OpGroupNonUniformShuffleUp, "shuffle_up", "TTu"},
     {spv::OpGroupNonUniformShuffleDown, "shuffle_down", "TTu"},
     {spv::OpGroupNonUniformRotateKHR, "rotate", "TTi"},
+};
+
+/// These have no scope.
+constexpr Exchange kIntelShuffles[] = {
+    {spv::OpSubgroupShuffleINTEL, "shuffle", "TTu"},
+    {spv::OpSubgroupShuffleXorINTEL, "shuffle_xor", "TTu"},
+    {spv::OpSubgroupShuffleUpINTEL, "shuffle_up", "TTTu"},
+    {spv::OpSubgroupShuffleDownINTEL, "shuffle_down", "TTTu"},
 };
 
 bool isForWorkGroup(const Reader& reader) {
@@ -133,21 +153,22 @@ Value* combine(Reader& reader, const Combination& row, bool isUniform) {
                          {value, asUnsigned(reader.integer(3, 32))});
   }
   const StringRef operation = byOperation(reader, {"reduce_", "scan_inclusive_", "scan_exclusive_"});
-  return callOnNumbers(reader, prefixOf(reader) + (isUniform ? "" : "non_uniform_") + operation + row.name, type,
+  // A sub-group has only sums, minima and maxima in the uniform form.
+  const bool hasUniformForm = isUniform && (isForWorkGroup(reader) || row.opcode < spv::OpGroupIMulKHR);
+  return callOnNumbers(reader, prefixOf(reader) + (hasUniformForm ? "" : "non_uniform_") + operation + row.name, type,
                        {value});
 }
 
 Value* broadcastInWorkGroup(Reader& reader) {
   Builder& builder = reader.builder;
   llvm::Type* type = reader.resultType(kNumbers | kBools);
-  llvm::Type* wide = isOf(type, kIntegers) && type->getScalarSizeInBits() < 32 ? type->getWithNewBitWidth(32) : type;
-  SmallVector<Actual> arguments = {builder.CreateZExt(reader.value(1, type), wide)};
+  SmallVector<Actual> arguments = {reader.value(1, type)};
   Value* place = reader.value(2, kIntegers);
   for (unsigned axis = 0; axis < widthOf(place->getType()); ++axis) {
     Value* id = place->getType()->isVectorTy() ? builder.CreateExtractElement(place, axis) : place;
     arguments.push_back(asUnsigned(builder.CreateZExt(id, builder.getInt64Ty())));
   }
-  return builder.CreateTrunc(callOnNumbers(reader, "work_group_broadcast", wide, arguments), type);
+  return callOnNumbers(reader, "work_group_broadcast", type, arguments);
 }
 
 Value* copyAsynchronously(Reader& reader) {
@@ -204,6 +225,9 @@ Value* translate(Reader& reader) {
     const bool isClustered = instruction.size() > row->letters.size();
     return isClustered ? exchange(reader, "sub_group_clustered_rotate", "TTiu")
                        : exchange(reader, Twine("sub_group_") + row->name, row->letters);
+  }
+  if (const Exchange* row = findRow(kIntelShuffles, instruction.opcode)) {
+    return exchange(reader, Twine("intel_sub_group_") + row->name, row->letters, 0);
   }
   switch (instruction.opcode) {
     case spv::OpGroupAll:

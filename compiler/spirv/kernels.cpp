@@ -3,7 +3,9 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "compiler/frontend/call_graph.h"
+#include "compiler/frontend/leave_out_kernels.h"
 #include "compiler/frontend/signatures.h"
+#include "compiler/language.h"
 #include "compiler/spirv/builtin_calls.h"
 #include "compiler/spirv/images.h"
 #include "compiler/spirv/linkage.h"
@@ -86,38 +88,47 @@ class KernelMaker {
   void make(const Instruction& entryPoint) {
     reader_.moveTo(entryPoint);
     reader_.require(entryPoint[0] == spv::ExecutionModelKernel, "only kernels are supported");
-    const auto found = reader_.functions.find(entryPoint[1]);
-    reader_.require(found != reader_.functions.end() && found->second.type->parts[0]->is(spv::OpTypeVoid) &&
-                        !found->second.function->isDeclaration(),
-                    "an entry point must be a function of this module that returns nothing");
-    Function& kernel = wrap(*found->second.function, entryPoint.text(2));
-    describeArguments(kernel, found->second);
-    for (const Instruction* mode : modes_.lookup(entryPoint[1])) {
-      reader_.moveTo(*mode);
-      applyMode(kernel, *mode);
+    Function* kernel = nullptr;
+    try {
+      const Reader::Callable& body = reader_.function(entryPoint[1]);
+      reader_.require(body.type->parts[0]->is(spv::OpTypeVoid) && !body.function->isDeclaration(),
+                      "an entry point must be a function of this module that returns nothing");
+      kernel = declare(body.function->getFunctionType(), entryPoint.text(2));
+      wrap(*kernel, *body.function);
+      describeArguments(*kernel, body);
+      for (const Instruction* mode : modes_.lookup(entryPoint[1])) {
+        reader_.moveTo(*mode);
+        applyMode(*kernel, *mode);
+      }
+    } catch (const Unsupported& cause) {
+      kernel = kernel ? kernel : declare(llvm::FunctionType::get(builder_.getVoidTy(), false), entryPoint.text(2));
+      markUnsupported(*kernel, cause.what());
     }
   }
 
  private:
-  Function& wrap(Function& body, StringRef name) {
+  Function* declare(llvm::FunctionType* type, StringRef name) {
     // Khronos' translator exports a kernel's body under the kernel's name. Clang has another name for that.
     Function* namesake = reader_.module.getFunction(name);
     if (namesake && !namesake->isDeclaration() && namesake->getCallingConv() != llvm::CallingConv::SPIR_KERNEL) {
       namesake->setName(kKernelBodyPrefix + name);
     }
-    Function* kernel = Function::Create(body.getFunctionType(), Function::ExternalLinkage, "", reader_.module);
+    Function* kernel = Function::Create(type, Function::ExternalLinkage, "", reader_.module);
     claimName(reader_, *kernel, name);
     kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
-    kernel->setAttributes(body.getAttributes());
-    kernel->addFnAttr("uniform-work-group-size", reader_.settings.needsUniformGroups ? "true" : "false");
-    builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "", kernel));
-    lines_.enter(*kernel);
+    return kernel;
+  }
+
+  void wrap(Function& kernel, Function& body) {
+    kernel.setAttributes(body.getAttributes());
+    kernel.addFnAttr("uniform-work-group-size", reader_.settings.needsUniformGroups ? "true" : "false");
+    builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "", &kernel));
+    lines_.enter(kernel);
     initializeLocalMemory(body);
-    llvm::CallInst* call = builder_.CreateCall(&body, SmallVector<Value*>(llvm::make_pointer_range(kernel->args())));
+    llvm::CallInst* call = builder_.CreateCall(&body, SmallVector<Value*>(llvm::make_pointer_range(kernel.args())));
     call->setCallingConv(body.getCallingConv());
     call->setAttributes(body.getAttributes());
     builder_.CreateRetVoid();
-    return *kernel;
   }
 
   void initializeLocalMemory(const Function& body) {
@@ -197,6 +208,9 @@ class KernelMaker {
   }
 
   void applyMode(Function& kernel, const Instruction& mode) {
+    if (mode.isNewer) {
+      reader_.lack("this execution mode is not supported");
+    }
     switch (mode[1]) {
       case spv::ExecutionModeLocalSize:
       case spv::ExecutionModeLocalSizeId:
@@ -208,13 +222,21 @@ class KernelMaker {
       case spv::ExecutionModeSubgroupsPerWorkgroupId:
         return setNumbers(kernel, kSubGroupCountName, mode, mode[1] != spv::ExecutionModeSubgroupsPerWorkgroup);
       case spv::ExecutionModeSubgroupSize:
+        if (!llvm::is_contained(kSubGroupSizes, mode[2])) {
+          reader_.lack("there is no sub-group size of " + Twine(mode[2]) + "; it may be 8, 16, 32 or 64");
+        }
         return setNumbers(kernel, "intel_reqd_sub_group_size", mode);
       case spv::ExecutionModeVecTypeHint:
         return setVectorHint(kernel, mode[2]);
       case spv::ExecutionModeContractionOff:
         return;  // Only `mad` and `fma` are ever fused.
+      case spv::ExecutionModeMaxWorkgroupSizeINTEL:
+      case spv::ExecutionModeMaxWorkDimINTEL:
+      case spv::ExecutionModeNoGlobalOffsetINTEL:
+      case spv::ExecutionModeNumSIMDWorkitemsINTEL:
+        return;  // Hints.
       default:
-        reader_.refuse("this execution mode is not supported");
+        reader_.lack("this execution mode is not supported");
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Verifier.h>
 
+#include "compiler/builtins/failure.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/builtins/prototype.h"
 #include "compiler/spirv/builtin_calls.h"
@@ -31,6 +32,10 @@ bool matches(const Prototype::Parameter& parameter, llvm::Type* type) {
 }
 
 bool hasRightParameters(const Prototype& prototype, const Function& declaration) {
+  if (prototype.name == kAssertionName) {
+    return declaration.arg_size() == kAssertionArguments &&
+           llvm::all_of(declaration.getFunctionType()->params(), [](llvm::Type* type) { return type->isIntOrPtrTy(); });
+  }
   if (!declaration.getName().starts_with("_Z")) {
     return declaration.arg_size() == 1;
   }
@@ -49,8 +54,8 @@ bool hasRightKindOfResult(StringRef name, const Function& declaration) {
   if (mentions({"__to_", "__translate_", "async_"})) {
     return result->isPointerTy();
   }
-  if (mentions(
-          {"store", "write_image", "barrier", "mem_fence", "item_fence", "prefetch", "wait_", "_init", "_clear"})) {
+  if (mentions({"store", "write_image", "block_write", "barrier", "mem_fence", "item_fence", "prefetch", "wait_",
+                "_init", "_clear", "assert_fail"})) {
     return result->isVoidTy();
   }
   if (mentions({"compare_exchange", "test_and_set"})) {

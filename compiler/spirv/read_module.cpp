@@ -2,7 +2,6 @@
 
 #include <llvm/IR/Verifier.h>
 
-#include "compiler/error.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/functions.h"
 #include "compiler/spirv/kernels.h"
@@ -16,6 +15,9 @@ constexpr size_t kMaxComplaintLetters = 1000;
 
 /// These say something about the module or other instructions, and are read with those, or have no bearing on a CPU.
 constexpr spv::Op kRemarks[] = {
+    spv::OpAliasDomainDeclINTEL,
+    spv::OpAliasScopeDeclINTEL,
+    spv::OpAliasScopeListDeclINTEL,
     spv::OpCapability,
     spv::OpExtension,
     spv::OpExtInstImport,
@@ -42,6 +44,22 @@ constexpr spv::Op kRemarks[] = {
     spv::OpString,
 };
 
+void readDeclaration(Reader& reader) try {
+  reader.checkDecorations();
+  if (!readType(reader) && !readConstant(reader) && !readVariable(reader) && !readFunctionAddress(reader) &&
+      !llvm::is_contained(kRemarks, reader.instruction().opcode)) {
+    reader.lack("this instruction is not supported outside a function");
+  }
+} catch (const Unsupported& cause) {
+  const Instruction& instruction = reader.instruction();
+  reader.markUnsupported(instruction.result, cause);
+  // Of an instruction that the parser does not know, the result is one of the first two words.
+  if (instruction.isNewer) {
+    reader.markUnsupported(instruction[0], cause);
+    reader.markUnsupported(instruction[1], cause);
+  }
+}
+
 /// Reads all but the functions, and returns the instructions of each of those.
 std::vector<ArrayRef<Instruction>> readDeclarations(Reader& reader) {
   // Constants are worked out by the code for ordinary instructions, which needs somewhere to put what does not fold.
@@ -56,9 +74,7 @@ std::vector<ArrayRef<Instruction>> readDeclarations(Reader& reader) {
       rest = rest.drop_front(functions.back().size());
       reader.require(!rest.empty(), "the module ends within this function");
     } else {
-      reader.require(readType(reader) || readConstant(reader) || readVariable(reader) ||
-                         llvm::is_contained(kRemarks, rest.front().opcode),
-                     "this instruction is not supported outside a function");
+      readDeclaration(reader);
     }
   }
   reader.builder.ClearInsertionPoint();
@@ -81,22 +97,23 @@ void verify(const Reader& reader) {
 }  // namespace
 
 void readOperation(Reader& reader) {
+  reader.checkDecorations();
   llvm::FastMathFlags flags = reader.settings.fastMath;
   const uint64_t mode =
       reader.annotations.number(reader.instruction().result, spv::DecorationFPFastMathMode).value_or(0);
   flags.setNoNaNs(flags.noNaNs() || (mode & spv::FPFastMathModeNotNaNMask) != 0);
   flags.setNoInfs(flags.noInfs() || (mode & spv::FPFastMathModeNotInfMask) != 0);
-  flags.setNoSignedZeros(flags.noSignedZeros() || (mode & spv::FPFastMathModeNSZMask) != 0);
-  flags.setAllowReciprocal(flags.allowReciprocal() || (mode & spv::FPFastMathModeAllowRecipMask) != 0);
+  // DPC++ grants the other liberties by default. Only `readArithmetic` takes any, so that all variants take the same.
   reader.builder.setFastMathFlags((mode & spv::FPFastMathModeFastMask) != 0 ? llvm::FastMathFlags::getFast() : flags);
 
-  for (const auto read : {readAccess, readArithmetic, readAddress, readConversion, readComposite, readComparison,
-                          readOpenClStd, readCall, readAtomic, readGroupOperation, readImageOperation}) {
+  for (const auto read :
+       {readAccess, readArithmetic, readAddress, readConversion, readComposite, readComparison, readOpenClStd, readCall,
+        readAtomic, readGroupOperation, readBlockAccess, readImageOperation}) {
     if (read(reader)) {
       return;
     }
   }
-  reader.refuse("this instruction is not supported here");
+  reader.lack("this instruction is not supported here");
 }
 
 std::unique_ptr<llvm::Module> readModule(std::string_view bytes, const Settings& settings, llvm::LLVMContext& context) {
@@ -116,6 +133,7 @@ std::unique_ptr<llvm::Module> readModule(std::string_view bytes, const Settings&
     defineFunction(reader, function, lines);
   }
   defineKernels(reader, lines);
+  settleFunctionAddresses(reader);
   lines.finish();
   verify(reader);
   dropUnusedQueries(*module);

@@ -56,9 +56,32 @@ void Reader::require(bool condition, const Twine& reason) const {
   }
 }
 
+void Reader::checkDecorations() const {
+  if (const Instruction* decoration = annotations.findUnsupported(instruction().result)) {
+    binary.lack(*decoration, "this decoration is not supported");
+  }
+}
+
+void Reader::refuseId(Id id, const char* wanted) const {
+  if (const auto cause = unsupported_.find(id); cause != unsupported_.end()) {
+    throw Unsupported(cause->second);
+  }
+  refuse("%" + Twine(id) + " is not " + wanted);
+}
+
 const Type& Reader::type(Id id) const {
   const auto found = types.find(id);
-  require(found != types.end(), "%" + Twine(id) + " is not a type");
+  if (found == types.end()) {
+    refuseId(id, "a type");
+  }
+  return found->second;
+}
+
+const Reader::Callable& Reader::function(Id id) const {
+  const auto found = functions.find(id);
+  if (found == functions.end()) {
+    refuseId(id, "a function");
+  }
   return found->second;
 }
 
@@ -81,7 +104,9 @@ const Type& Reader::pointee(const Type& pointer) const {
 Object Reader::objectNamed(Id id) const {
   const auto local = locals_.find(id);
   const Object object = local != locals_.end() ? local->second : globals_.lookup(id);
-  require(object.value != nullptr, "%" + Twine(id) + " is not a value that is defined here");
+  if (!object.value) {
+    refuseId(id, "a value that is defined here");
+  }
   return object;
 }
 

@@ -58,6 +58,11 @@ class Reader {
 
   [[noreturn]] void refuse(const llvm::Twine& reason) const { binary.refuse(instruction(), reason); }
   void require(bool condition, const llvm::Twine& reason) const;
+  [[noreturn]] void lack(const llvm::Twine& reason) const { binary.lack(instruction(), reason); }
+  /// Throws `Unsupported` if the result has a decoration that Weft lacks.
+  void checkDecorations() const;
+  /// From now on whatever uses `id` is unsupported too, unless that gets a definition after all.
+  void markUnsupported(Id id, const Unsupported& cause) { unsupported_.try_emplace(id, cause); }
 
   const Type& type(Id id) const;
   const Type& resultType() const { return type(instruction().resultType); }
@@ -114,16 +119,23 @@ class Reader {
       return *function->getArg(parameter + (type->parts[0]->isAggregate() ? 1 : 0));
     }
   };
+  const Callable& function(Id id) const;
+
   std::unordered_map<Id, Type> types;
   DenseMap<Id, Callable> functions;
   /// The variables that stand for functions such as `get_global_id`, with their pointer types.
   DenseMap<Id, const Type*> builtInVariables;
   /// Local variables, with the values that they have at the start of each work-group.
   SmallVector<std::pair<llvm::GlobalVariable*, Object>> initializedLocals;
+  /// What stands for the address of each function until all are declared.
+  DenseMap<Id, llvm::GlobalVariable*> functionAddresses;
   bool isInFunction = false;
 
  private:
+  [[noreturn]] void refuseId(Id id, const char* wanted) const;
+
   const Instruction* instruction_ = nullptr;
+  std::unordered_map<Id, Unsupported> unsupported_;
   DenseMap<Id, Object> globals_;
   DenseMap<Id, Object> locals_;
   DenseMap<Value*, llvm::GlobalVariable*> storedConstants_;

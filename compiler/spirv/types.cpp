@@ -15,6 +15,7 @@ Type pointer(Reader& reader, uint64_t storageClass) {
   switch (storageClass) {
     case spv::StorageClassFunction:
     case spv::StorageClassInput:
+    case spv::StorageClassCodeSectionINTEL:
       return plain(reader.builder.getPtrTy(kPrivate));
     case spv::StorageClassCrossWorkgroup:
       return plain(reader.builder.getPtrTy(kGlobal));
@@ -25,7 +26,7 @@ Type pointer(Reader& reader, uint64_t storageClass) {
     case spv::StorageClassGeneric:
       return plain(reader.builder.getPtrTy(kGeneric));
     default:
-      reader.refuse("this storage class is not supported");
+      reader.lack("this storage class is not supported");
   }
 }
 
@@ -38,7 +39,9 @@ Type floating(Reader& reader, uint64_t bits) {
 Type vector(Reader& reader, const Type& component, uint64_t width) {
   reader.require(isOf(component.value, kNumbers | kBools) && !component.value->isVectorTy(),
                  "a vector's components must be numbers or Booleans");
-  reader.require(llvm::is_contained({2U, 3U, 4U, 8U, 16U}, width), "a vector must have 2, 3, 4, 8 or 16 components");
+  if (!llvm::is_contained({2U, 3U, 4U, 8U, 16U}, width)) {
+    reader.lack("a vector must have 2, 3, 4, 8 or 16 components");
+  }
   return {.value = llvm::FixedVectorType::get(component.value, width),
           .stored = llvm::FixedVectorType::get(component.stored, width),
           .parts = {&component},
@@ -78,7 +81,9 @@ Type image(Reader& reader) {
   const bool isMultisampled = instruction[4] != 0;
   const bool exists = shape == spv::Dim2D || (shape == spv::Dim1D && !isDepth) ||
                       ((shape == spv::Dim3D || shape == spv::DimBuffer) && !isDepth && !isArray);
-  reader.require(exists && !isMultisampled, "this kind of image is not supported");
+  if (!exists || isMultisampled) {
+    reader.lack("this kind of image is not supported");
+  }
   return handle(reader);
 }
 
@@ -106,8 +111,9 @@ std::optional<Type> makeType(Reader& reader) {
     case spv::OpTypeBool:
       return Type{.value = reader.builder.getInt1Ty(), .stored = reader.builder.getInt8Ty()};
     case spv::OpTypeInt:
-      reader.require(llvm::is_contained({8U, 16U, 32U, 64U}, instruction[0]),
-                     "an integer must have 8, 16, 32 or 64 bits");
+      if (!llvm::is_contained({8U, 16U, 32U, 64U}, instruction[0])) {
+        reader.lack("an integer must have 8, 16, 32 or 64 bits");
+      }
       return plain(reader.builder.getIntNTy(instruction[0]));
     case spv::OpTypeFloat:
       return floating(reader, instruction[0]);

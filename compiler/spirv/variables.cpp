@@ -1,6 +1,8 @@
+#include "compiler/ir/tags.h"
 #include "compiler/spirv/builtin_calls.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/linkage.h"
+#include "compiler/spirv/newer.h"
 
 namespace weft::compiler::spirv {
 namespace {
@@ -41,8 +43,8 @@ const Query& queryFor(const Reader& reader, Id variable) {
   const std::optional<uint64_t> which = reader.annotations.number(variable, spv::DecorationBuiltIn);
   const auto* query = llvm::find_if(kQueries, [&](const Query& each) { return which == each.variable; });
   if (query == std::end(kQueries)) {
-    reader.binary.refuse(*reader.annotations.find(variable, spv::DecorationBuiltIn),
-                         "this built-in variable is not supported");
+    reader.binary.lack(*reader.annotations.find(variable, spv::DecorationBuiltIn),
+                       "this built-in variable is not supported");
   }
   return *query;
 }
@@ -76,6 +78,11 @@ void defineGlobal(Reader& reader, const Type& type) {
       llvm::cast_or_null<llvm::Constant>(initializer), "", nullptr, llvm::GlobalValue::NotThreadLocal, space);
   variable->setAlignment(reader.alignmentOf(instruction.result, type));
   settleLinkage(reader, *variable, initializer != nullptr);
+  for (const spv::Decoration decoration : kHostAccessDecorations) {
+    if (const Instruction* access = reader.annotations.find(instruction.result, decoration)) {
+      variable->addAttribute(kHostName, access->text(3));
+    }
+  }
   reader.define(variable);
   if (isSetByKernels) {
     reader.initializedLocals.emplace_back(variable, reader.object(1));

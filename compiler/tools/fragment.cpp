@@ -10,6 +10,7 @@
 #include "compiler/jit/machine.h"
 #include "compiler/lower/bind_inputs.h"
 #include "compiler/lower/extract_kernel.h"
+#include "compiler/lower/keep_sub_groups_in_step.h"
 
 namespace weft::compiler {
 
@@ -82,6 +83,7 @@ void Fragment::run(ArrayRef<Pass> passes, const Variant& variant, const Target& 
   Simplifier simplifier(machine.generator());
   Kernel kernel{signature_, variant, target, *module_, simplifier, module_->getFunction(signature_.name)};
   kernel.schedule.scalarizes = true;
+  noticeSubGroups(kernel);
   if (none_of(passes, [](const Pass& each) { return each.name == "retarget" || each.name == "link-builtins"; })) {
     retarget(*module_, target, machine.dataLayout());
   }

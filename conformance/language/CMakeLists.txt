@@ -2,7 +2,8 @@
 weft_conformance_test(values_test SOURCES conversions_test.cpp integers_test.cpp maths_test.cpp vectors_test.cpp
                       CONFIGURATIONS loop)
 weft_conformance_test(cooperation_test SOURCES atomics_test.cpp collectives_test.cpp dialects_test.cpp images_test.cpp
-                      overflow_test.cpp printf_test.cpp same_bits_test.cpp unspecified_test.cpp variables_test.cpp
+                      intel_sub_groups_test.cpp overflow_test.cpp printf_test.cpp same_bits_test.cpp unspecified_test.cpp
+                      variables_test.cpp
                       CONFIGURATIONS thread fiber loop eager)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

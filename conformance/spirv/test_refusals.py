@@ -1,6 +1,7 @@
 """A module that is malformed or unsupported gives an error code, and a log that shows the instruction."""
 import struct
 
+import pyopencl as cl
 import pytest
 
 from conformance.cases.kit import CODE, built, error_code
@@ -19,14 +20,19 @@ def nested_arrays(depth, length):
         f"%t{level + 1} = OpTypeArray %t{level} %n{length}" for level in range(depth)))
 
 
+USE_OF_TYPE = "%unused = OpUndef %t; %y = OpCopyObject %int %x"
+
 REFUSED = {
-    "OpCapability Pipes": dict(capabilities="OpCapability Pipes"),
-    'OpExtension "SPV_INTEL_subgroups"': dict(capabilities='OpExtension "SPV_INTEL_subgroups"'),
+    "SPV_INTEL_inline_assembly": dict(capabilities='OpExtension "SPV_INTEL_inline_assembly"',
+                                      declarations='%asm = OpAsmTargetINTEL %void "x86"',
+                                      body="%y = OpCopyObject %int %asm"),
+    "FunctionRoundingModeINTEL": dict(notes="OpDecorate %k FunctionRoundingModeINTEL 32 RTZ"),
     "GLSL.std.450": dict(capabilities='%glsl = OpExtInstImport "GLSL.std.450"'),
     "Physical32": dict(notes="OpMemoryModel Physical32 OpenCL"),
-    "OpTypeQueue": dict(declarations="%queue = OpTypeQueue"),
-    "OpTypeInt 24": dict(declarations="%odd = OpTypeInt 24 0"),
-    "BuiltIn FragCoord": dict(notes="OpDecorate %v BuiltIn FragCoord", declarations="%v = OpVariable %to_ids Input"),
+    "OpTypeQueue": dict(declarations="%t = OpTypeQueue", body=USE_OF_TYPE),
+    "OpTypeInt 24": dict(declarations="%t = OpTypeInt 24 0", body=USE_OF_TYPE),
+    "BuiltIn FragCoord": dict(notes="OpDecorate %v BuiltIn FragCoord", declarations="%v = OpVariable %to_ids Input",
+                              body="%y = OpLoad %long3 %v"),
     "Initializer": dict(notes="OpExecutionMode %k Initializer"),
     "LocalSize 0 1 1": dict(notes="OpExecutionMode %k LocalSize 0 1 1"),
     "sub-group size of 12": dict(notes="OpExecutionMode %k SubgroupSize 12"),
@@ -42,7 +48,8 @@ REFUSED = {
         %then = OpLabel; %y = OpIAdd %int %x %x; OpBranch %end; %end = OpLabel"""),
     "recursion": dict(body="%none = OpFunctionCall %void %k %values; %y = OpCopyObject %int %x"),
     "alignment 3": dict(body="%y = OpLoad %int %place Aligned 3"),
-    "is reserved": imported("llvm.trap", "%void"),
+    "is reserved": imported("__weft_barrier", "%void"),
+    "llvm.trap": dict(imported("llvm.trap", "%void"), body="%no = OpFunctionCall %void %f; %y = OpCopyObject %int %x"),
     "built-in function sin(float)": imported("_Z3sinf", "%int", "%float"),
     "built-in function abs(int4)": imported("_Z3absDv4_i", "%int", "%int4"),
     "built-in function atomic_add(int*, int)": imported("_Z10atomic_addPU3AS1Vii", "%int", "%int", "%int"),
@@ -67,14 +74,25 @@ def test_what_is_not_spirv_makes_no_program():
         assert error_code(lambda: load(bytes_)) == CODE.INVALID_VALUE
 
 
-def test_the_log_names_what_is_newer_than_the_parser():
-    module = assemble(capabilities='OpExtension "SPV_KHR_float_controls2"')
-    program = load(module[:20] + struct.pack("2I", 2 << 16 | 17, 6029) + module[20:])
-    assert error_code(lambda: built(program)) == CODE.BUILD_PROGRAM_FAILURE
-    assert all(words in log_of(program) for words in ("OpCapability", "6029", "SPV_KHR_float_controls2"))
-    program = load(assemble() + struct.pack("I", 1 << 16 | 65000))
-    assert error_code(lambda: built(program)) == CODE.BUILD_PROGRAM_FAILURE
-    assert "opcode: 65000" in log_of(program)
+def test_what_no_kernel_uses_is_passed_over():
+    module = assemble(capabilities='OpCapability Pipes; OpExtension "SPV_KHR_float_controls2"',
+                      declarations="%queue = OpTypeQueue; %none = OpConstantNull %queue")
+    newer_capability, newer_instruction = struct.pack("2I", 2 << 16 | 17, 6029), struct.pack("I", 1 << 16 | 65000)
+    assert apply(module[:20] + newer_capability + module[20:] + newer_instruction, [5]) == [5]
+
+
+def test_only_the_kernels_that_use_what_is_lacking_are_left_out():
+    module = assemble(capabilities='OpExtension "SPV_KHR_cooperative_matrix"',
+                      notes='OpEntryPoint Kernel %other "other"', declarations="""
+        %plain = OpTypeFunction %void
+        %helper = OpFunction %void None %plain; %a = OpLabel; OpEmitVertex; OpReturn; OpFunctionEnd
+        %other = OpFunction %void None %plain; %b = OpLabel
+        %no = OpFunctionCall %void %helper; OpReturn; OpFunctionEnd""")
+    emit_vertex, newer = struct.pack("I", 1 << 16 | 218), struct.pack("I", 1 << 16 | 65000)
+    program = built(load(module.replace(emit_vertex, newer)))
+    assert apply(program, [5]) == [5]
+    assert error_code(lambda: cl.Kernel(program, "other")) == CODE.INVALID_KERNEL_NAME
+    assert all(words in log_of(program) for words in ("'other' is left out", "65000", "SPV_KHR_cooperative_matrix"))
 
 
 def test_a_module_that_is_cut_short_never_gives_a_wrong_kernel(capfd):

@@ -2,6 +2,8 @@
 // to the next. One that returns leaves its stack to the next that has not begun.
 
 #include <boost/context/detail/fcontext.hpp>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "executors/groups.h"
@@ -16,12 +18,23 @@ using compiler::NativeKernel;
 /// For the scheduler's frames, and for a signal handler of the host's.
 constexpr size_t kStackMargin = size_t{16} << 10;
 constexpr size_t kCacheLine = 64;
+/// A turn lasts for so many polls, which is enough for most work under a lock.
+constexpr unsigned kPollsPerTurn = 256;
 
 class Scheduler;
 
 struct Fiber : WorkItem {
   Scheduler* scheduler;
   context::fcontext_t paused;  ///< Null until it has waited.
+};
+
+/// A live work-item that is in none of the other sets is running, or waits at the group's barrier.
+struct SubGroup {
+  Members live;
+  Members runnable;
+  Members meeting;
+  Members yielded;
+  std::array<uint32_t, 64> points;
 };
 
 class Scheduler final : public Workspace::ExecutorState {
@@ -36,7 +49,7 @@ class Scheduler final : public Workspace::ExecutorState {
     stacks_ = workspace.privateArena.reserve(stackBytes_ * items);
     localArena_ = workspace.localArena.reserve(launch.localArenaBytes);
     fibers_.resize(std::max(fibers_.size(), items));
-    live_.resize(fibers_.size());
+    subGroups_.resize(std::max(subGroups_.size(), divideUp(items, subGroupSize)));
   }
 
   void runGroup(const Size3& groupId) {
@@ -44,16 +57,16 @@ class Scheduler final : public Workspace::ExecutorState {
     const uint64_t items = volume(size);
     Size3 localId{};
     for (uint64_t item = 0; item < items; ++item) {
-      fibers_[item] = {{localId, groupId, size, localArena_, barrier, meetSubGroup}, this, nullptr};
+      fibers_[item] = {{localId, groupId, size, localArena_, barrier, meetSubGroup, yield}, this, nullptr};
       advance(localId, size);
     }
     subGroupCount_ = divideUp(items, subGroupSize_);
     for (uint64_t index = 0; index < subGroupCount_; ++index) {
-      live_[index] = membersOf(index * subGroupSize_, subGroupSize_, items);
+      subGroups_[index].live = membersOf(index * subGroupSize_, subGroupSize_, items);
     }
     liveCount_ = items;
     stacksUsed_ = 0;
-    enterSubGroup(0);
+    startRound();
     switchTo(resumption(next()), &worker_);
   }
 
@@ -66,9 +79,20 @@ class Scheduler final : public Workspace::ExecutorState {
   static void meetSubGroup(WorkItem* item, uint32_t point) {
     auto& self = static_cast<Fiber&>(*item);
     Scheduler& scheduler = *self.scheduler;
-    scheduler.points_[scheduler.position_] = point;
-    scheduler.meeting_ |= Members{1} << scheduler.position_;
+    scheduler.subGroup_->points[scheduler.position_] = point;
+    scheduler.subGroup_->meeting |= Members{1} << scheduler.position_;
     scheduler.wait(self);
+  }
+
+  static void yield(WorkItem* item) {
+    auto& self = static_cast<Fiber&>(*item);
+    Scheduler& scheduler = *self.scheduler;
+    scheduler.polls_ = std::exchange(scheduler.poller_, &self) == &self ? scheduler.polls_ + 1 : 1;
+    if (scheduler.polls_ % kPollsPerTurn == 0) {
+      scheduler.subGroup_->yielded |= Members{1} << scheduler.position_;
+      scheduler.hasAnyYielded_ = true;
+      scheduler.wait(self);
+    }
   }
 
   /// The bottom frame of every stack.
@@ -78,7 +102,7 @@ class Scheduler final : public Workspace::ExecutorState {
     Fiber* fiber = scheduler.subGroupFibers_ + scheduler.position_;
     do {
       scheduler.kernel_->runItem(scheduler.launch_, fiber);
-      scheduler.live_[scheduler.subGroup_] &= ~(Members{1} << scheduler.position_);
+      scheduler.subGroup_->live &= ~(Members{1} << scheduler.position_);
       fiber = --scheduler.liveCount_ > 0 ? scheduler.next() : nullptr;
     } while (fiber != nullptr && fiber->paused == nullptr);
     context::fcontext_t abandoned = nullptr;
@@ -91,26 +115,32 @@ class Scheduler final : public Workspace::ExecutorState {
     }
   }
 
-  /// A sub-group runs until all of it is at a barrier, and then the next does. So by the time the first has its turn
-  /// again, the whole group has reached the barrier.
+  /// A sub-group runs until all of it is at a barrier or some of it have yielded, and then the next does.
   Fiber* next() {
-    while (runnable_ == 0) {
-      if (meeting_ != 0) {
-        runnable_ = earliest(meeting_, points_);
-        meeting_ &= ~runnable_;
+    while (subGroup_->runnable == 0) {
+      if (subGroup_->meeting != 0 && subGroup_->yielded == 0) {
+        subGroup_->runnable = earliest(subGroup_->meeting, subGroup_->points);
+        subGroup_->meeting &= ~subGroup_->runnable;
+      } else if (subGroup_ != &subGroups_[subGroupCount_ - 1]) {
+        ++subGroup_;
+        subGroupFibers_ += subGroupSize_;
       } else {
-        enterSubGroup(subGroup_ + 1 < subGroupCount_ ? subGroup_ + 1 : 0);
+        startRound();
       }
     }
-    position_ = std::countr_zero(runnable_);
-    runnable_ &= runnable_ - 1;
+    position_ = std::countr_zero(subGroup_->runnable);
+    subGroup_->runnable &= subGroup_->runnable - 1;
     return subGroupFibers_ + position_;
   }
 
-  void enterSubGroup(uint64_t index) {
-    subGroup_ = index;
-    subGroupFibers_ = &fibers_[index * subGroupSize_];
-    runnable_ = live_[index];
+  /// After a round in which no one has yielded, the whole group has reached the barrier.
+  void startRound() {
+    for (SubGroup& each : std::span(subGroups_).first(subGroupCount_)) {
+      each.runnable = hasAnyYielded_ ? std::exchange(each.yielded, 0) : each.live;
+    }
+    hasAnyYielded_ = false;
+    subGroup_ = subGroups_.data();
+    subGroupFibers_ = fibers_.data();
   }
 
   context::fcontext_t resumption(const Fiber* fiber) {
@@ -137,18 +167,19 @@ class Scheduler final : public Workspace::ExecutorState {
   context::fcontext_t* leaver_ = nullptr;
 
   std::vector<Fiber> fibers_;
-  std::vector<Members> live_;  ///< Of each sub-group.
+  std::vector<SubGroup> subGroups_;
   uint64_t liveCount_ = 0;
   uint32_t subGroupSize_ = 0;
   uint64_t subGroupCount_ = 0;
 
+  bool hasAnyYielded_ = false;  ///< In this round.
+  const Fiber* poller_ = nullptr;
+  unsigned polls_ = 0;  ///< Those of `poller_` in a row.
+
   // Of the sub-group whose turn it is.
-  uint64_t subGroup_ = 0;
+  SubGroup* subGroup_ = nullptr;
   Fiber* subGroupFibers_ = nullptr;
   int position_ = 0;
-  Members runnable_ = 0;
-  Members meeting_ = 0;
-  std::array<uint32_t, 64> points_{};
 };
 
 /// For a kernel that never waits.
@@ -165,6 +196,7 @@ class FiberExecutor final : public Executor {
 
   Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
     Plan plan = planByGroup(launch, needs, workers, isBrief);
+    plan.takesTurns = true;
     // A host's garbage collector or profiler may not expect its thread on another stack.
     plan.partition.suitsHostThread &= !needs.waits;
     return plan;

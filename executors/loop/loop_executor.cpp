@@ -1,4 +1,5 @@
-// The kernel itself loops over the work-items of a tile, so all that is left is to hand out tiles.
+// The kernel itself loops over the work-items of a tile, so all that is left is to hand out tiles. A kernel
+// whose sub-groups may wait for each other is compiled for fibers instead, and is passed on.
 
 #include "executors/groups.h"
 #include "executors/loop/tiling.h"
@@ -36,6 +37,9 @@ class LoopExecutor final : public Executor {
   compiler::Variant::Form form() const override { return compiler::Variant::Form::Tile; }
 
   Plan plan(const Launch& launch, const KernelNeeds& needs, unsigned workers, bool isBrief) const override {
+    if (needs.takesTurns) {
+      return fiberExecutor().plan(launch, needs, workers, isBrief);
+    }
     Plan plan = planByGroup(launch, needs, workers, isBrief);
     // A tile cuts across groups, so its work-items do not come in the order of theirs.
     if (needs.mergesGroups && !plan.partition.isOrdered) {
@@ -48,6 +52,9 @@ class LoopExecutor final : public Executor {
 
   void run(const Launch& launch, const NativeKernel& kernel, const Plan& plan, Parts parts,
            Workspace& workspace) const override {
+    if (kernel.takesTurns) {
+      return fiberExecutor().run(launch, kernel, plan, parts, workspace);
+    }
     const Size3& box = plan.mergesGroups ? plan.tile : launch.localSize;
     const Size3 counts = plan.mergesGroups ? tileCounts(launch.globalSize, box) : launch.groupCount;
     Size3 largest = box;

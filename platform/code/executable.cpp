@@ -37,6 +37,11 @@ std::shared_ptr<const compiler::NativeKernel> Executable::load(std::string_view 
   return loaded_.load(code, settings().tellsPerf);
 }
 
+std::optional<std::span<std::byte>> Executable::findVariable(std::string_view name) {
+  const Compiling compiling;
+  return loaded_.findVariable(name);
+}
+
 void Executable::improveInBackground(std::function<void()> work) {
   try {
     postCompile([work = std::move(work), owner = weak_from_this()] {

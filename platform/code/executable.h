@@ -21,6 +21,7 @@ class Executable : public std::enable_shared_from_this<Executable> {
   std::string generateCode(const compiler::KernelSignature& kernel, const compiler::Variant& variant);
   std::shared_ptr<const compiler::NativeKernel> load(std::string_view code);
   compiler::Work estimateWork(const compiler::KernelSignature& kernel, const compiler::Variant& variant);
+  std::optional<std::span<std::byte>> findVariable(std::string_view name);
 
   /// Calls `construct` if the program has constructors, unless an earlier call has succeeded.
   template <typename Construct>

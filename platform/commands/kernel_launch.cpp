@@ -192,6 +192,7 @@ Placement KernelLaunch::place(unsigned workers) {
   }
   progress_.variant.store(variant, std::memory_order_relaxed);
   launch_.arguments = arguments_.data();
+  launch_.failures = &failure_;
   if (checker_) {
     checker_->start();
   }
@@ -295,6 +296,7 @@ void KernelLaunch::conclude(Clock::duration time) {
     log("ran " + signature.name + " global=" + describe(launch_.globalSize) + " local=" + describe(launch_.localSize) +
         (progress_.variant.load()->isFull ? " in a full variant" : " in a quick variant"));
   }
+  failure_.raise(signature.name);
 }
 
 }  // namespace weft::platform

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "executors/executor.h"
+#include "platform/commands/first_failure.h"
 #include "platform/commands/range.h"
 #include "platform/commands/work.h"
 
@@ -81,6 +82,7 @@ class KernelLaunch final : public Work {
   executors::Plan plan_;
   bool runsAtOnce_ = false;
   Progress progress_;
+  FirstFailure failure_;
 };
 
 }  // namespace weft::platform

@@ -15,7 +15,8 @@ struct Region {
   std::byte* start = nullptr;
   size_t rowPitch = 0;
   size_t slicePitch = 0;
-  Ref<Memory> memory;  ///< Null for the host's own.
+  Ref<Memory> memory;                 ///< Null for the host's own.
+  std::shared_ptr<const void> owner;  ///< What else keeps the bytes alive.
 
   static Region at(const void* start) { return {static_cast<std::byte*>(const_cast<void*>(start))}; }
   static Region in(Memory& memory, size_t offset) { return {.start = memory.data() + offset, .memory = memory}; }

@@ -172,7 +172,7 @@ TEST(Features, EachHasItsMacro) {
     for (const std::string_view name : names) {
       source += "#ifndef " + std::string(name) + "\n#error " + std::string(name) + "\n#endif\n";
     }
-    return source + "#if defined cl_khr_subgroups || defined __opencl_c_pipes\n#error\n#endif\n";
+    return source + "#if defined cl_khr_gl_sharing || defined __opencl_c_pipes\n#error\n#endif\n";
   };
   EXPECT_EQ(build(requireAll(languageFeatures()), "-cl-std=CL3.0").log, "");
   for (const char* options : {"", "-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-std=CLC++2021"}) {
@@ -191,7 +191,7 @@ TEST(Features, EachExtensionMayBeEnabledByAPragma) {
   const std::string inMacro = R"x(#define ON(x) _Pragma(#x)
       ON(OPENCL EXTENSION cl_khr_subgroup_ballot : enable) _Pragma("OPENCL EXTENSION cl_khr_subgroup_rotate : enable"))x";
   EXPECT_EQ(build(inMacro, "").log, "");
-  EXPECT_NE(build(source + "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n", "").log, "");
+  EXPECT_NE(build(source + "#pragma OPENCL EXTENSION cl_khr_mipmap_image : enable\n", "").log, "");
 }
 
 TEST(Includes, AreRecordedWhetherFoundOrNot) {

@@ -1,0 +1,159 @@
+#include "compiler/lower/keep_sub_groups_in_step.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include <map>
+
+#include "compiler/analysis/waiting.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// Stands for all the accesses that are alike in this.
+struct Access {
+  const Value* object;  ///< Null unless it overlaps no other that is named here.
+  unsigned space;
+  bool writes;
+  bool isAtomic;
+
+  auto operator<=>(const Access&) const = default;
+
+  bool conflictsWith(const Access& other) const {
+    return (writes || other.writes) && !(isAtomic && other.isAtomic) &&
+           (space == other.space || space == kGeneric || other.space == kGeneric) &&
+           (!object || !other.object || object == other.object);
+  }
+};
+
+using Accesses = SmallVector<Access, 2>;
+
+/// Walks the code in the order in which a vector would run it, and counts time in barriers and accesses.
+class Stepper {
+ public:
+  explicit Stepper(const Kernel& kernel) : kernel_(kernel), dominators_(*kernel.body), loops_(dominators_) {
+    for (Loop* loop : loops_.getLoopsInPreorder()) {
+      if (!loop->getLoopPreheader()) {
+        InsertPreheaderForLoop(loop, &dominators_, &loops_, nullptr, /*PreserveLCSSA=*/false);
+      }
+    }
+    for (BasicBlock* block : ReversePostOrderTraversal(kernel.body)) {
+      const Loop* loop = loops_.getLoopFor(block);
+      blocksIn_[loop].push_back(block);
+      if (loops_.isLoopHeader(block)) {
+        blocksIn_[loop->getParentLoop()].push_back(block);
+      }
+    }
+  }
+
+  void walk(const Loop* loop, bool mayAddBarriers) {
+    for (BasicBlock* block : blocksIn_.lookup(loop)) {
+      if (const Loop* inner = loops_.getLoopFor(block); inner != loop) {
+        walkLoop(*inner, mayAddBarriers);
+      } else {
+        walkBlock(*block, mayAddBarriers);
+      }
+    }
+  }
+
+ private:
+  void walkLoop(const Loop& loop, bool mayAddBarriers) {
+    Accesses within;
+    for (const BasicBlock* block : loop.blocks()) {
+      for (const Instruction& instruction : *block) {
+        copy_if(accessesOf(instruction), std::back_inserter(within),
+                [&](const Access& each) { return !is_contained(within, each); });
+      }
+    }
+    if (mayAddBarriers) {
+      separate(within, *loop.getLoopPreheader()->getTerminator());
+    }
+    // A loop that writes only atomically is left whole, or it would not be known for a retry.
+    mayAddBarriers &= any_of(within, [](const Access& each) { return each.writes && !each.isAtomic; });
+    walk(&loop, mayAddBarriers);
+    for (BasicBlock* latch : to_vector(predecessors(loop.getHeader()))) {
+      if (mayAddBarriers && loop.contains(latch)) {
+        separate(within, *latch->getTerminator());
+      }
+    }
+  }
+
+  void walkBlock(BasicBlock& block, bool mayAddBarriers) {
+    // Only a barrier that all who come here have passed counts.
+    const DomTreeNode* dominator = dominators_.getNode(&block)->getIDom();
+    lastBarrier_[&block] = dominator ? lastBarrier_.lookup(dominator->getBlock()) : 0;
+    for (Instruction& instruction : block) {
+      const Accesses accesses = accessesOf(instruction);
+      if (isCollective(instruction)) {
+        lastBarrier_[&block] = ++now_;
+      } else if (mayAddBarriers) {
+        separate(accesses, instruction);
+      }
+      for (const Access& access : accesses) {
+        lastAccess_[access] = ++now_;
+      }
+    }
+  }
+
+  /// Puts a barrier before `place` if one of `next` conflicts with an access since the last.
+  void separate(const Accesses& next, Instruction& place) {
+    unsigned& lastBarrier = lastBarrier_[place.getParent()];
+    const auto isUnordered = [&](const Access& access) {
+      return any_of(lastAccess_,
+                    [&](const auto& last) { return last.second > lastBarrier && last.first.conflictsWith(access); });
+    };
+    if (any_of(next, isUnordered)) {
+      Builder builder(&place);
+      insertBarrier(builder, Primitive::SubGroupBarrier);
+      tag(*place.getPrevNode(), kInStep);
+      lastBarrier = ++now_;
+    }
+  }
+
+  Accesses accessesOf(const Instruction& instruction) const {
+    Accesses accesses;
+    for (const bool writes : {false, true}) {
+      const Value* address = writes ? addressWrittenBy(instruction) : addressReadBy(instruction);
+      if (!address || is_contained({kPrivate, kConstant}, addressSpaceOf(address))) {
+        continue;
+      }
+      // The arena is as yet only the scratch memory of collectives, which have their own barriers.
+      if (const Value* object = getUnderlyingObject(address, 0); object != kernel_.input(Input::LocalArena)) {
+        accesses.push_back({kernel_.isDistinctObject(object) ? object : nullptr, addressSpaceOf(address), writes,
+                            instruction.isAtomic()});
+      }
+    }
+    return accesses;
+  }
+
+  const Kernel& kernel_;
+  DominatorTree dominators_;
+  LoopInfo loops_;
+  /// A loop's own blocks, and the headers of those directly in it.
+  DenseMap<const Loop*, SmallVector<BasicBlock*>> blocksIn_;
+
+  unsigned now_ = 0;
+  std::map<Access, unsigned> lastAccess_;
+  DenseMap<const BasicBlock*, unsigned> lastBarrier_;
+};
+
+}  // namespace
+
+void noticeSubGroups(Kernel& kernel) {
+  const auto isOfSubGroups = [](const Instruction& each) {
+    return primitiveOf(&each) == Primitive::MaxSubGroupSize || primitiveOf(&each) >= Primitive::SubGroupBarrier;
+  };
+  kernel.knowsSubGroups =
+      kernel.body->hasMetadata("intel_reqd_sub_group_size") ||
+      any_of(kernel.module, [&](const Function& function) { return any_of(instructions(function), isOfSubGroups); });
+}
+
+void keepSubGroupsInStep(Kernel& kernel) { Stepper(kernel).walk(nullptr, true); }
+
+}  // namespace weft::compiler
