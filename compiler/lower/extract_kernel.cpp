@@ -124,7 +124,7 @@ std::unique_ptr<Module> extractKernel(const Program& program, StringRef name, LL
   }
   kernel->setLinkage(GlobalValue::ExternalLinkage);
   for (GlobalVariable& variable : module->globals()) {
-    if (variable.hasAttribute(kSharedConstant)) {
+    if (isProgramVariable(variable) && variable.isConstant() && variable.hasInitializer()) {
       variable.setLinkage(GlobalValue::AvailableExternallyLinkage);
     } else if (isProgramVariable(variable)) {
       variable.setInitializer(nullptr);

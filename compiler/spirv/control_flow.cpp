@@ -1,5 +1,6 @@
 // The body of a function: its blocks, branches and phis.
 
+#include "compiler/builtins/failure.h"
 #include "compiler/frontend/leave_out_kernels.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/functions.h"
@@ -247,7 +248,7 @@ void defineFunction(Reader& reader, ArrayRef<Instruction> instructions, SourceLi
   const ArrayRef<Instruction> body =
       instructions.drop_until([](const Instruction& each) { return each.opcode == spv::OpLabel; });
   const auto callable = reader.functions.find(instructions.front().result);
-  if (body.empty() || callable == reader.functions.end()) {
+  if (body.empty() || callable == reader.functions.end() || callable->second.function->getName() == kAssertionName) {
     return;
   }
   reader.moveTo(instructions.front());

@@ -67,7 +67,10 @@ void castPointer(Reader& reader) {
   Object pointer = reader.pointer(0);
   pointer.type = &reader.resultType();
   reader.pointee(*pointer.type);
-  pointer.value = reader.builder.CreateAddrSpaceCast(pointer.value, pointer.type->value);
+  // LLVM does not know that null is the same in every address space.
+  pointer.value = llvm::isa<llvm::ConstantPointerNull>(pointer.value)
+                      ? llvm::Constant::getNullValue(pointer.type->value)
+                      : reader.builder.CreateAddrSpaceCast(pointer.value, pointer.type->value);
   reader.define(pointer);
 }
 

@@ -4,6 +4,7 @@
 
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/builtins/failure.h"
 #include "compiler/spirv/families.h"
 #include "compiler/spirv/intrinsics.h"
 #include "compiler/spirv/linkage.h"
@@ -88,7 +89,11 @@ void declareFunction(Reader& reader, ArrayRef<Instruction> instructions) try {
   }
   reader.moveTo(head);
   const Instruction* linkage = reader.annotations.find(head.result, spv::DecorationLinkageAttributes);
-  if (firstBlock != instructions.end()) {
+  if ((linkage ? linkage->text(2) : reader.annotations.name(head.result)) == kAssertionName) {
+    // DPC++ adds a body for devices without cl_intel_devicelib_assert, which the others are to replace.
+    claimName(reader, *function, kAssertionName);
+    checkImportedBuiltin(reader, *function);
+  } else if (firstBlock != instructions.end()) {
     settleLinkage(reader, *function, /*isDefinition=*/true);
   } else if (linkage && linkage->text(2).starts_with("llvm.")) {
     defineAsIntrinsic(reader, *function, linkage->text(2));

@@ -81,6 +81,7 @@ void defineGlobal(Reader& reader, const Type& type) {
   for (const spv::Decoration decoration : kHostAccessDecorations) {
     if (const Instruction* access = reader.annotations.find(instruction.result, decoration)) {
       variable->addAttribute(kHostName, access->text(3));
+      variable->setConstant(false);  // Only to kernels may it be constant.
     }
   }
   reader.define(variable);

@@ -142,8 +142,9 @@ TEST(Query, ThePlatformHasTheExtensionsThatAllItsDevicesHave) {
             info<std::string>(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS));
 }
 
+// Some clients read the list into an array. Intel's runtime has outgrown those of half this size too.
 TEST(Query, TheExtensionsFitWhatOldClientsAllow) {
-  EXPECT_LT(info<std::string>(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS).size(), 1024);
+  EXPECT_LT(info<std::string>(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS).size(), 2048);
 }
 
 // A handle begins with its driver's table. Loaders that know OpenCL 3.1 call this entry without asking for the version.

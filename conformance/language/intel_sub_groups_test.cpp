@@ -22,7 +22,8 @@ void expectEach(const std::string& expression, auto make, const std::string& opt
 
 TEST(IntelSubGroups, ShuffleInEachLanguage) {
   for (const char* options : {"", "-cl-std=CL3.0", "-cl-std=CLC++2021"}) {
-    expectEach("intel_sub_group_shuffle((float3)(0, i, 0), 15u - i % 16).y", [](int i) { return i ^ 15; }, options);
+    expectEach(
+        "intel_sub_group_shuffle((float3)(0, (float)i, 0), 15u - i % 16).y", [](int i) { return i ^ 15; }, options);
   }
   expectEach("intel_sub_group_shuffle_xor((long)i << 32, 3) >> 32", [](int i) { return i ^ 3; });
 }

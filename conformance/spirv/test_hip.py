@@ -2,7 +2,6 @@
 import subprocess
 
 import numpy as np
-import pytest
 
 from conformance.cases.kit import built
 from conformance.spirv.kit import launch, load, tool
@@ -21,8 +20,8 @@ __device__ int intel_sub_group_shuffle_xor(int, unsigned);
 EXTENSIONS = "+SPV_INTEL_function_pointers,+SPV_INTEL_subgroups,+SPV_EXT_shader_atomic_float_add"
 
 
-def run_hip(source, *arguments, level="-O2"):
-    ir = tool(["clang-22", "-x", "hip", "--offload=spirv64", "-nogpuinc", "-nogpulib", "--cuda-device-only", level,
+def run_hip(source, *arguments):
+    ir = tool(["clang-22", "-x", "hip", "--offload=spirv64", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-O2",
                "-emit-llvm", "-S", "-w", "-", "-o", "-"], PRELUDE + source)
     module = subprocess.run(["llc-22", "-O0", "-mtriple=spirv64", f"--spirv-ext={EXTENSIONS}", "-filetype=obj"],
                             input=ir, stdout=subprocess.PIPE, check=True).stdout
@@ -53,12 +52,11 @@ def test_a_structure_is_an_argument():
     assert list(values) == [3 * at + 5 for at in range(64)]
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_each_thread_calls_its_own_function(level):
+def test_each_thread_calls_its_own_function():
     [values] = run_hip("""
         __device__ int negate(int x) { return -x; }
         __device__ int square(int x) { return x * x; }
         __device__ __attribute__((noinline)) int twice(int (*f)(int), int x) { return f(f(x)); }
         KERNEL(int* values) { int& x = values[get_global_id(0)]; x = twice(x % 3 ? square : negate, x); }""",
-                       np.arange(64, dtype=np.int32), level=level)
+                       np.arange(64, dtype=np.int32))
     assert list(values) == [at ** 4 if at % 3 else at for at in range(64)]

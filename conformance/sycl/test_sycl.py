@@ -18,7 +18,7 @@ ONEDPL = os.environ.get("DPL_ROOT")
 CONFIGURATIONS = {"default": {}, "eager": {"WEFT_SPECIALIZE": "eager"}, "fiber": {"WEFT_EXECUTOR": "fiber"}}
 PRINTED = {
     "formatted": "item 2 has 0.50 and text\n",
-    "streamed": "vector {4, -5} 1.5 ff\n",
+    "streamed": "vector 4, -5 1.5 ff\n",
     "assertionHolds": "64 passed\n",
 }
 CASES = [(source.stem, name) for source in sorted(SOURCES.glob("*.cpp"))

@@ -67,47 +67,22 @@ CASE(kernelsFollowPointersInMemory) {
   expectEqual(*sum, 55);
 }
 
-struct Line {
-  float slope;
-  int offset;
-};
-constexpr sycl::specialization_id<int> kRounds(1);
-constexpr sycl::specialization_id<Line> kLine(Line{1, 0});
-
-CASE(specializationConstantsChangeBetweenLaunches) {
-  float* result = zeros<float>(queue, 1);
-  for (const int rounds : {0, 3, 5}) {
-    queue.submit([&](sycl::handler& handler) {
-      if (rounds > 0) {
-        handler.set_specialization_constant<kRounds>(rounds);
-        handler.set_specialization_constant<kLine>({0.5F, 7});
-      }
-      handler.single_task([=](sycl::kernel_handler constants) {
-        const Line line = constants.get_specialization_constant<kLine>();
-        *result = line.slope * constants.get_specialization_constant<kRounds>() + line.offset;
-      });
-    });
-    queue.wait();
-    expectEqual(*result, rounds > 0 ? 0.5F * rounds + 7 : 1);
-  }
-}
-
+// DPC++ 2025.3 copies to the wrong program if a module has specialization constants too, so those are elsewhere.
 experimental::device_global<int[8]> table;
 experimental::device_global<long, decltype(experimental::properties(experimental::device_image_scope))> total;
 
 CASE(deviceGlobalsAreSeenByTheHost) {
   const int given[] = {1, 2, 3, 4, 5, 6, 7, 8};
   const long start = 1000;
+  const auto addUp = [] {
+    for (int index = 0; index < 8; ++index) {
+      total.get() += table[index]++;
+    }
+  };
   queue.copy(given, table).wait();
   queue.copy(&start, total).wait();
-  for (int round = 0; round < 2; ++round) {
-    queue.single_task([] {
-      for (int index = 0; index < 8; ++index) {
-        total.get() += table[index]++;
-      }
-    });
-    queue.wait();
-  }
+  queue.single_task(addUp).wait();
+  queue.single_task(addUp).wait();
   int last[2] = {};
   long sum = 0;
   queue.copy(table, last, 2, 6).wait();

@@ -1,4 +1,4 @@
-// Number types and maths, most of which DPC++ brings as libraries of its own.
+// Number types, constants, and maths, most of which DPC++ brings as libraries of its own.
 
 #define SYCL_EXT_ONEAPI_COMPLEX
 
@@ -80,4 +80,29 @@ CASE(bytesAreCopied) {
     std::memcpy(bytes + static_cast<int>(x), &x, sizeof x);
     return std::accumulate(bytes, bytes + 6, 0);
   });
+}
+
+struct Line {
+  float slope;
+  int offset;
+};
+constexpr sycl::specialization_id<int> kRounds(1);
+constexpr sycl::specialization_id<Line> kLine(Line{1, 0});
+
+CASE(specializationConstantsChangeBetweenLaunches) {
+  float* result = zeros<float>(queue, 1);
+  for (const int rounds : {0, 3, 5}) {
+    queue.submit([&](sycl::handler& handler) {
+      if (rounds > 0) {
+        handler.set_specialization_constant<kRounds>(rounds);
+        handler.set_specialization_constant<kLine>({0.5F, 7});
+      }
+      handler.single_task([=](sycl::kernel_handler constants) {
+        const Line line = constants.get_specialization_constant<kLine>();
+        *result = line.slope * constants.get_specialization_constant<kRounds>() + line.offset;
+      });
+    });
+    queue.wait();
+    expectEqual(*result, rounds > 0 ? 0.5F * rounds + 7 : 1);
+  }
 }
