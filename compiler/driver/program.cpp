@@ -11,6 +11,7 @@
 #include "compiler/frontend/gather_constructors.h"
 #include "compiler/frontend/keep_exits_in_loops.h"
 #include "compiler/frontend/leave_out_kernels.h"
+#include "compiler/frontend/loop_recursion.h"
 #include "compiler/frontend/lower_opaque_types.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/replace_poison.h"
@@ -74,6 +75,7 @@ Program makeProgram(llvm::Module& module, Program::Kind kind, std::string& log) 
     log += leaveOutKernels(module);
     shareConstants(module);
     keepExitsInLoops(module);
+    loopRecursion(module);
   }
   std::string faults;
   llvm::raw_string_ostream faultStream(faults);

@@ -31,6 +31,7 @@ enum class Input : unsigned {
   PrivateEnd,
   Failures,
   Checks,
+  OwnTotals,
 
   Parameters,  ///< The kernel's own follow.
 };

@@ -1,6 +1,7 @@
 #include "compiler/regions/split_at_barriers.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/analysis/accesses.h"
@@ -66,6 +67,12 @@ class RegionBuilder {
     builder_.SetInsertPoint(prologue);
     builder_.CreateBr(cast<BasicBlock>(clones_[start()]));
     connectValues(prologue);
+    // Most of what is live only passes through.
+    for (Instruction& value : make_early_inc_range(reverse(*prologue))) {
+      if (isInstructionTriviallyDead(&value)) {
+        value.eraseFromParent();
+      }
+    }
     for (Instruction& barrier :
          make_early_inc_range(make_filter_range(instructions(*region_.function), isCollective))) {
       barrier.eraseFromParent();
@@ -83,8 +90,8 @@ class RegionBuilder {
 
   void findBlocks() {
     blocks_.insert(start());
-    for (size_t next = 0; next < blocks_.size(); ++next) {
-      for (BasicBlock* successor : successors(blocks_[next])) {
+    for (BasicBlock* block : growing(blocks_)) {
+      for (BasicBlock* successor : successors(block)) {
         if (const auto region = plan_.regionAt.find(successor); region != plan_.regionAt.end()) {
           region_.successors.push_back(region->second);
         } else {
@@ -114,8 +121,8 @@ class RegionBuilder {
     for (const auto& [number, uniform] : enumerate(region_.uniforms)) {
       llvm::Argument* argument = region_.function->getArg(body.arg_size() + number);
       restored_[uniform] = argument;
-      if (uniform->getType()->isPointerTy() && boundedObjectOf(uniform)) {
-        argument->addAttr(Attribute::get(builder_.getContext(), kBounded));
+      if (uniform->getType()->isPointerTy()) {
+        tag(*argument, kBounded, addressBitsOf(uniform));
       }
     }
   }

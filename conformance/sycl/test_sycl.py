@@ -29,7 +29,8 @@ def built(name):
     if name == "algorithms" and not ONEDPL:
         pytest.skip("DPL_ROOT does not name a copy of oneDPL")
     source, program = SOURCES / f"{name}.cpp", ROOT / "build/sycl" / name
-    if not program.exists() or program.stat().st_mtime < max(each.stat().st_mtime for each in (source, SOURCES / "cases.h")):
+    changed = max(each.stat().st_mtime for each in (source, SOURCES / "cases.h"))
+    if not program.exists() or program.stat().st_mtime < changed:
         program.parent.mkdir(exist_ok=True)
         # Apart from -fsycl and the standard, these only stand in for activating the compiler's environment.
         subprocess.run([DPCPP / "bin/icpx", "-fsycl", "-std=c++20", f"--gcc-toolchain={DPCPP}",
