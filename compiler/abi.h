@@ -26,14 +26,45 @@ inline constexpr uint32_t kDefaultSubGroupSize = 8;
 
 struct Checks;
 
-/// Hears from each work-item that cannot go on, on that work-item's thread.
-class FailureSink {
+/// The built-in functions of device-side enqueue.
+enum class Request : uint32_t {
+  DefaultQueue,
+  EnqueueKernel,
+  EnqueueMarker,
+  CreateUserEvent,
+  SetUserEventStatus,
+  RetainEvent,
+  ReleaseEvent,
+  IsValidEvent,
+  CaptureProfile,
+  LargestGroup,
+  GroupMultiple,
+  SubGroupCount,
+  SubGroupSize,
+};
+
+/// A word for each argument, and then zeros. `EnqueueKernel` has a queue, flags, the address of an `NdRange`, the
+/// length and address of a wait list, a place for an event, the block's number, the address of its literal, the number
+/// and address of its local sizes, and the literal's size unless that starts with it.
+using RequestWords = std::array<uint64_t, 11>;
+
+/// OpenCL C's `ndrange_t`. A local size of zero is left to the driver.
+struct NdRange {
+  uint32_t dimensions;
+  Size3 offset;
+  Size3 globalSize;
+  Size3 localSize;
+};
+
+/// What work-items can ask of the driver, each on its own thread and stack.
+class LaunchHost {
  public:
-  /// The program asks for a failed assertion to be printed.
+  /// The work-item cannot go on. The program asks for a failed assertion to be printed.
   virtual void fail(std::string reason, bool isAssertion) noexcept = 0;
+  virtual uint64_t serve(Request request, const RequestWords& words) noexcept = 0;
 
  protected:
-  ~FailureSink() = default;
+  ~LaunchHost() = default;
 };
 
 /// One launch. It does not change while the kernel runs. Unused dimensions have size 1 and offset 0.
@@ -45,7 +76,7 @@ struct Launch {
   uint64_t dimensions;
   /// The value of each argument at its `Argument::offset`.
   const std::byte* arguments;
-  FailureSink* failures;
+  LaunchHost* host;
   /// The local arena holds `NativeKernel::localBytes` of the kernel's own, then the local arguments, then, from this
   /// aligned offset, `NativeKernel::localBytesPerItem` for each work-item.
   uint64_t localScratchOffset;
@@ -94,6 +125,16 @@ struct ImageDescriptor {
   uint32_t layers;
   uint32_t channelOrder;  ///< A `cl_channel_order`.
   uint32_t channelType;   ///< A `cl_channel_type`.
+};
+
+/// What a pipe argument points to. The packet that was written after `n` others lies in slot `n & slotMask`.
+struct PipeDescriptor {
+  uint64_t* readCount;
+  uint64_t* writeCount;
+  std::byte* slots;
+  uint32_t packetBytes;
+  uint32_t capacity;
+  uint32_t slotMask;
 };
 
 /// A sampler argument is the union of these bits, which are those of OpenCL C's `CLK_` constants.

@@ -22,6 +22,8 @@ struct Argument {
     LocalPointer,     ///< A 64-bit offset into the local arena.
     Image,            ///< The address of an `ImageDescriptor`.
     Sampler,          ///< 64 bits of `SamplerBits`.
+    Pipe,             ///< The address of a `PipeDescriptor`.
+    Queue,            ///< 64 bits that the `LaunchHost` knows.
   };
   enum class Access { None, ReadOnly, WriteOnly, ReadWrite };
 

@@ -7,9 +7,6 @@ namespace weft::icd {
 inline constexpr cl_command_queue_properties kQueueFlags =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 
-/// Groups of a multiple of this many work-items fill their vectors.
-inline constexpr size_t kPreferredGroupMultiple = 32;
-
 /// Throws if there is none.
 std::vector<Ref<Device>> devicesOfType(cl_device_type type);
 

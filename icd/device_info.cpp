@@ -30,29 +30,41 @@ constexpr cl_device_info kSpirvCapabilitiesQuery = 0x12BB;
 /// `bits`, if the language has `feature`.
 cl_bitfield given(std::string_view feature, cl_bitfield bits) { return languageHas(feature) ? bits : 0; }
 
-/// What Weft lacks: pipes, device-side enqueue and built-in kernels.
 void describeAbsences(cl_device_info query, const Reply& reply) {
   switch (query) {
-    case CL_DEVICE_PIPE_SUPPORT:
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
       return reply.flag(false);
-    case CL_DEVICE_MAX_PIPE_ARGS:
-    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-      return reply.as<cl_uint>(0);
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-      return reply.as<cl_bitfield>(0);
     case CL_DEVICE_BUILT_IN_KERNELS:
       return reply.text("");
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
       return reply.nothing();
     default:
       Reply::unknown();
+  }
+}
+
+void describePipesAndQueues(cl_device_info query, const Reply& reply) {
+  switch (query) {
+    case CL_DEVICE_PIPE_SUPPORT:
+      return reply.flag(true);
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+      return reply.as<cl_uint>(128);
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+      return reply.as<cl_uint>(kMaxPacketBytes);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+      return reply.as<cl_uint>(kUsualDeviceQueueBytes);
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+      return reply.as<cl_uint>(kMaxDeviceQueueBytes);
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
+      return reply.as<cl_uint>(kMaxDeviceEvents);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+      return reply.as<cl_command_queue_properties>(kQueueFlags);
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+      return reply.as<cl_bitfield>(CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT);
+    default:
+      return describeAbsences(query, reply);
   }
 }
 
@@ -76,7 +88,7 @@ void describeSpirv(cl_device_info query, const Reply& reply) {
     case kSpirvCapabilitiesQuery:
       return listAll(compiler::spirvCapabilities());
     default:
-      return describeAbsences(query, reply);
+      return describePipesAndQueues(query, reply);
   }
 }
 
@@ -175,7 +187,7 @@ void describeLanguage(cl_device_info query, const Reply& reply) {
     case CL_DEVICE_OPENCL_C_VERSION:
       return reply.text("OpenCL C 1.2 Weft");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-      return reply.list(std::vector{version(1, 0), version(1, 1), version(1, 2), version(3, 0)});
+      return reply.list(std::vector{version(1, 0), version(1, 1), version(1, 2), version(2, 0), version(3, 0)});
     case CL_DEVICE_OPENCL_C_FEATURES:
       return reply.list(languageFeatures());
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:

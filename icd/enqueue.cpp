@@ -4,6 +4,7 @@ namespace weft::icd {
 
 Enqueue::Enqueue(cl_command_queue queue, cl_uint waitCount, const cl_event* waitList, cl_event* event)
     : queue_(unwrap<Queue>(queue)), event_(event) {
+  require(!queue_.isOnDevice(), CL_INVALID_COMMAND_QUEUE, "only kernels can enqueue on a device-side queue");
   for (cl_event handle : listOf(waitList, waitCount, CL_INVALID_EVENT_WAIT_LIST)) {
     require(find<Event>(handle) != nullptr, CL_INVALID_EVENT_WAIT_LIST, "the wait list has an invalid event");
     after_.push_back(&unwrap<Event>(handle, context()));

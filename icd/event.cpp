@@ -31,8 +31,9 @@ Clock::time_point timeOf(const Command::Times& times, cl_profiling_info query) {
     case CL_PROFILING_COMMAND_START:
       return times.started;
     case CL_PROFILING_COMMAND_END:
-    case CL_PROFILING_COMMAND_COMPLETE:
       return times.ended;
+    case CL_PROFILING_COMMAND_COMPLETE:
+      return times.completed;
     default:
       Reply::unknown();
   }

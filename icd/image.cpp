@@ -70,6 +70,7 @@ void checkView(const Memory& parent, const cl_image_desc& given, const cl_image_
     require(bytesOf(shape) <= parent.size(), CL_INVALID_IMAGE_SIZE, "the image is larger than its buffer");
     return;
   }
+  require(parent.isImage(), CL_INVALID_IMAGE_DESCRIPTOR, "an image cannot be made from a pipe");
   const auto& original = static_cast<const Image&>(parent);
   require(type == CL_MEM_OBJECT_IMAGE2D && type == original.type() && shape.size == original.shape().size,
           CL_INVALID_IMAGE_DESCRIPTOR, "an image made from another must be two-dimensional and of the same size");

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "icd/memory.h"
+#include "platform/commands/queue.h"
 #include "platform/memory/sampler.h"
 
 namespace weft::icd {
@@ -63,6 +64,19 @@ void setImage(Kernel& kernel, cl_uint index, cl_mem handle) {
   kernel.setMemory(index, image);
 }
 
+void setPipe(Kernel& kernel, cl_uint index, cl_mem handle) {
+  auto& memory = unwrap<Memory>(handle, kernel.context());
+  require(memory.isPipe(), CL_INVALID_MEM_OBJECT, "the argument needs a pipe");
+  kernel.setMemory(index, memory);
+}
+
+void setQueue(Kernel& kernel, cl_uint index, cl_command_queue handle) {
+  const Queue* queue = find<Queue>(handle);
+  require(queue != nullptr && queue->isOnDevice() && &queue->context() == &kernel.context(), CL_INVALID_DEVICE_QUEUE,
+          "the argument needs a device-side queue of the kernel's context");
+  kernel.setValue(index, static_cast<const void*>(&queue));
+}
+
 }  // namespace
 
 extern "C" {
@@ -78,16 +92,16 @@ cl_kernel clCreateKernel(cl_program handle, const char* name, cl_int* code) {
 cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* handles, cl_uint* count) {
   return guarded([&] {
     auto& program = unwrap<Program>(handle);
-    const Program::Binary executable = program.anyExecutable();
+    const std::vector<std::string> names = program.kernelNames();
     if (handles != nullptr) {
-      require(capacity >= executable->kernels.size(), CL_INVALID_VALUE, "there is no room for the kernels");
+      require(capacity >= names.size(), CL_INVALID_VALUE, "there is no room for the kernels");
       std::vector<Ref<Kernel>> kernels;
-      for (const compiler::KernelSignature& signature : executable->kernels) {
-        kernels.push_back(make<Kernel>(program, signature.name));
+      for (const std::string& name : names) {
+        kernels.push_back(make<Kernel>(program, name));
       }
       std::ranges::transform(kernels, handles, [](const Ref<Kernel>& kernel) { return give(*kernel); });
     }
-    store(count, executable->kernels.size());
+    store(count, names.size());
   });
 }
 
@@ -117,6 +131,10 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
         return kernel.setLocalBytes(index, size);
       case Argument::Kind::Image:
         return setImage(kernel, index, handleIn<cl_mem>(size, value));
+      case Argument::Kind::Pipe:
+        return setPipe(kernel, index, handleIn<cl_mem>(size, value));
+      case Argument::Kind::Queue:
+        return setQueue(kernel, index, handleIn<cl_command_queue>(size, value));
       case Argument::Kind::Sampler:
         const uint64_t bits = unwrap<Sampler>(handleIn<cl_sampler>(size, value), kernel.context()).bits();
         return kernel.setValue(index, &bits);

@@ -1,6 +1,6 @@
-#include "icd/device.h"
 #include "icd/reply.h"
 #include "platform/kernel.h"
+#include "platform/limits.h"
 
 namespace weft::icd {
 namespace {
@@ -31,6 +31,7 @@ cl_kernel_arg_address_qualifier addressSpaceOf(Argument::Kind kind) {
   switch (kind) {
     case Argument::Kind::GlobalPointer:
     case Argument::Kind::Image:
+    case Argument::Kind::Pipe:
       return CL_KERNEL_ARG_ADDRESS_GLOBAL;
     case Argument::Kind::ConstantPointer:
       return CL_KERNEL_ARG_ADDRESS_CONSTANT;
@@ -52,9 +53,11 @@ void describeArgument(const Argument& argument, cl_kernel_arg_info query, const 
     case CL_KERNEL_ARG_TYPE_NAME:
       return reply.text(argument.typeName);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
-      return reply.as<cl_kernel_arg_type_qualifier>((argument.isConst ? CL_KERNEL_ARG_TYPE_CONST : 0) |
-                                                    (argument.isRestrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-                                                    (argument.isVolatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0));
+      return reply.as<cl_kernel_arg_type_qualifier>(
+          (argument.isConst ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+          (argument.kind == Argument::Kind::Pipe ? CL_KERNEL_ARG_TYPE_PIPE : 0) |
+          (argument.isRestrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+          (argument.isVolatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0));
     case CL_KERNEL_ARG_NAME:
       return reply.text(argument.name);
     default:

@@ -79,13 +79,13 @@ AnyHandle createBuffer(Context& context, Memory::Description description, size_t
 
 Memory& unwrapBuffer(cl_mem handle, const Context& context) {
   auto& memory = unwrap<Memory>(handle, context);
-  require(memory.isBuffer(), CL_INVALID_MEM_OBJECT, "an image is given where a buffer is needed");
+  require(memory.isBuffer(), CL_INVALID_MEM_OBJECT, "an image or a pipe is given where a buffer is needed");
   return memory;
 }
 
 Image& unwrapImage(cl_mem handle) {
   auto& memory = unwrap<Memory>(handle);
-  require(!memory.isBuffer(), CL_INVALID_MEM_OBJECT, "a buffer is given where an image is needed");
+  require(memory.isImage(), CL_INVALID_MEM_OBJECT, "a buffer or a pipe is given where an image is needed");
   return static_cast<Image&>(memory);
 }
 

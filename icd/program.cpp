@@ -138,12 +138,11 @@ void describeProgram(Program& program, cl_program_info query, const Reply& reply
       }
       return;
     case CL_PROGRAM_NUM_KERNELS:
-      return reply.as<size_t>(program.anyExecutable()->kernels.size());
+      return reply.as<size_t>(program.kernelNames().size());
     case CL_PROGRAM_KERNEL_NAMES: {
-      const Program::Binary executable = program.anyExecutable();
       std::string names;
-      for (const compiler::KernelSignature& kernel : executable->kernels) {
-        names += (names.empty() ? "" : ";") + kernel.name;
+      for (const std::string& name : program.kernelNames()) {
+        names += (names.empty() ? "" : ";") + name;
       }
       return reply.text(names);
     }

@@ -1,6 +1,7 @@
 #include "icd/device.h"
 #include "icd/enqueue.h"
 #include "icd/reply.h"
+#include "platform/limits.h"
 
 namespace weft::icd {
 namespace {
@@ -10,12 +11,15 @@ AnyHandle createQueue(Context& context, Device& device, cl_command_queue_propert
   constexpr cl_command_queue_properties kOnDevice = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
   require(context.has(device), CL_INVALID_DEVICE, "the device is not one of the context's");
   require((flags & ~(kQueueFlags | kOnDevice)) == 0, CL_INVALID_VALUE, "there is no such queue flag");
-  if ((flags & kOnDevice) != 0) {
-    const bool isWellFormed =
-        (flags & CL_QUEUE_ON_DEVICE) != 0 && (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
-    fail(isWellFormed ? CL_INVALID_QUEUE_PROPERTIES : CL_INVALID_VALUE, "there are no device-side queues");
+  const Ref<Queue> queue = make<Queue>(context, device, flags, std::move(properties));
+  if ((flags & kOnDevice) == 0) {
+    return give(*queue);
   }
-  return give(*make<Queue>(context, device, flags, std::move(properties)));
+  require(queue->isOnDevice() && !queue->isInOrder(), CL_INVALID_VALUE,
+          "a device-side queue needs CL_QUEUE_ON_DEVICE and CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+  require(queue->capacity() <= kMaxDeviceQueueBytes, CL_INVALID_VALUE,
+          "the size is above CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE");
+  return give(*context.deviceQueues().add(*queue));
 }
 
 void describeQueue(Queue& queue, cl_command_queue_info query, const Reply& reply) {
@@ -31,9 +35,10 @@ void describeQueue(Queue& queue, cl_command_queue_info query, const Reply& reply
     case CL_QUEUE_PROPERTIES_ARRAY:
       return reply.list(queue.properties());
     case CL_QUEUE_DEVICE_DEFAULT:
-      return reply.object(nullptr);
+      return reply.object(queue.context().deviceQueues().defaultFor(queue.device()).get());
     case CL_QUEUE_SIZE:
-      fail(CL_INVALID_COMMAND_QUEUE, "only a device-side queue has a size");
+      require(queue.isOnDevice(), CL_INVALID_COMMAND_QUEUE, "only a device-side queue has a size");
+      return reply.as<cl_uint>(queue.capacity());
     default:
       Reply::unknown();
   }
@@ -65,6 +70,18 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     });
     require(!hasSize || (flags & CL_QUEUE_ON_DEVICE) != 0, CL_INVALID_VALUE, "only a device-side queue has a size");
     return createQueue(owner, unwrap<Device>(device), flags, copied);
+  });
+}
+
+cl_int clSetDefaultDeviceCommandQueue(cl_context contextHandle, cl_device_id deviceHandle, cl_command_queue handle) {
+  return guarded([&] {
+    auto& context = unwrap<Context>(contextHandle);
+    const Device& device = unwrap<Device>(deviceHandle);
+    require(context.has(device), CL_INVALID_DEVICE, "the device is not one of the context's");
+    auto& queue = unwrap<Queue>(handle);
+    require(queue.isOnDevice() && &queue.device() == &device && &queue.context() == &context, CL_INVALID_COMMAND_QUEUE,
+            "this is not a device-side queue of that device and context");
+    context.deviceQueues().makeDefault(queue);
   });
 }
 

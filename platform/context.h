@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "platform/commands/device_queues.h"
 #include "platform/device.h"
 #include "platform/memory/shared_memory.h"
 
@@ -27,6 +28,7 @@ class Context final : public Object {
   const std::vector<Ref<Device>>& devices() const { return devices_; }
   const std::vector<cl_context_properties>& properties() const { return properties_; }
   SharedMemory& sharedMemory() { return sharedMemory_; }
+  DeviceQueues& deviceQueues() { return deviceQueues_; }
   DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
   bool hasDestructorCallbacks() const final { return !destructorCallbacks_.isEmpty(); }
   /// The application's references to the context and to all its objects.
@@ -50,6 +52,7 @@ class Context final : public Object {
   const Listener listener_;
   std::atomic<uint64_t> applicationReferences_ = 0;
   SharedMemory sharedMemory_;
+  DeviceQueues deviceQueues_;
   DestructorCallbacks destructorCallbacks_;
 };
 

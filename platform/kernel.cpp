@@ -86,7 +86,7 @@ void Kernel::setValue(size_t index, const void* value) {
 
 void Kernel::setMemory(size_t index, Memory& memory) {
   const void* address = memory.data();
-  if (!memory.isBuffer()) {
+  if (memory.isImage()) {
     address = &static_cast<Image&>(memory).descriptor();
   }
   setValue(index, static_cast<const void*>(&address));

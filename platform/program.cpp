@@ -1,6 +1,7 @@
 #include "platform/program.h"
 
 #include "compiler/error.h"
+#include "compiler/language.h"
 #include "platform/code/compiling.h"
 #include "platform/error.h"
 
@@ -68,6 +69,17 @@ Program::Binary Program::anyExecutable() const {
   const auto found = std::ranges::find_if(builds_, [](const Build& build) { return build.executable != nullptr; });
   require(found != builds_.end(), CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built successfully");
   return found->binary;
+}
+
+std::vector<std::string> Program::kernelNames() const {
+  const Binary executable = anyExecutable();
+  std::vector<std::string> names;
+  for (const compiler::KernelSignature& kernel : executable->kernels) {
+    if (!kernel.name.starts_with(compiler::kBlockKernelPrefix)) {
+      names.push_back(kernel.name);
+    }
+  }
+  return names;
 }
 
 void Program::specialize(uint32_t id, std::string_view bytes) {

@@ -69,6 +69,8 @@ class Program final : public ContextObject {
   Build buildFor(const Device& device) const;
   /// The executable of some device. Throws if none has one.
   Binary anyExecutable() const;
+  /// Of those of its kernels that the host may launch.
+  std::vector<std::string> kernelNames() const;
 
   /// For the builds to come. `bytes` must be as many as the constant has.
   void specialize(uint32_t id, std::string_view bytes);

@@ -40,11 +40,16 @@ using Expansion = std::function<llvm::Value*(const BuiltinCall&)>;
 Expansion findAtomic(const Prototype& prototype);
 Expansion findBlockAccess(const Prototype& prototype);
 Expansion findConversion(const Prototype& prototype);
+Expansion findEnqueue(const Prototype& prototype);
 Expansion findFailure(const Prototype& prototype);
 Expansion findMemoryAccess(const Prototype& prototype);
+Expansion findPipe(const Prototype& prototype);
 Expansion findPrintf(const Prototype& prototype);
 Expansion findSelection(const Prototype& prototype);
 Expansion findInLibrary(const Prototype& prototype);
+
+/// An integer with zeros above it, an address, or the bits of a double.
+llvm::Value* toWord(llvm::IRBuilder<>& builder, llvm::Value* value);
 
 /// The address and the number of the words that `formatPrintf` takes.
 std::pair<llvm::Value*, llvm::Value*> packForPrintf(const BuiltinCall& call, llvm::ArrayRef<llvm::Value*> arguments);

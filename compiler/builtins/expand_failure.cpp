@@ -18,7 +18,7 @@ Value* fail(const BuiltinCall& call, StringRef format, ArrayRef<Value*> argument
   IRBuilder<>& builder = call.builder;
   const auto [words, count] = packForPrintf(call, arguments);
   callHost(call, kHostFailureName, builder.getVoidTy(),
-           {insertFailureSink(builder), text(builder, format), words, count, builder.getInt32(isAssertion)});
+           {insertLaunchHost(builder), text(builder, format), words, count, builder.getInt32(isAssertion)});
   // `normaliseFlow` makes a return of this.
   SplitBlockAndInsertIfThen(builder.getTrue(), &call.instruction, /*Unreachable=*/true);
   return nullptr;

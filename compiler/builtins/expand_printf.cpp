@@ -10,6 +10,13 @@ namespace {
 
 using namespace llvm;
 
+Value* expandPrintf(const BuiltinCall& call) {
+  const auto [words, count] = packForPrintf(call, SmallVector<Value*>(drop_begin(call.instruction.args())));
+  return callHost(call, kHostPrintfName, call.builder.getInt32Ty(), {call.argument(0), words, count});
+}
+
+}  // namespace
+
 Value* toWord(IRBuilder<>& builder, Value* value) {
   Type* word = builder.getInt64Ty();
   if (value->getType()->isFloatingPointTy()) {
@@ -17,13 +24,6 @@ Value* toWord(IRBuilder<>& builder, Value* value) {
   }
   return value->getType()->isPointerTy() ? builder.CreatePtrToInt(value, word) : builder.CreateZExtOrTrunc(value, word);
 }
-
-Value* expandPrintf(const BuiltinCall& call) {
-  const auto [words, count] = packForPrintf(call, SmallVector<Value*>(drop_begin(call.instruction.args())));
-  return callHost(call, kHostPrintfName, call.builder.getInt32Ty(), {call.argument(0), words, count});
-}
-
-}  // namespace
 
 std::pair<Value*, Value*> packForPrintf(const BuiltinCall& call, ArrayRef<Value*> arguments) {
   IRBuilder<>& builder = call.builder;

@@ -1,6 +1,7 @@
 #include "compiler/builtins/host_printf.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 
 #include <bit>
 #include <clocale>
@@ -114,14 +115,18 @@ void appendArgument(std::string& output, const Specification& specification, std
   }
 }
 
-void hostFailure(FailureSink* sink, const char* format, const uint64_t* words, uint64_t wordCount, int isAssertion) {
+uint64_t hostRequest(LaunchHost* host, Request request, const RequestWords* words) {
+  return host->serve(request, *words);
+}
+
+void hostFailure(LaunchHost* host, const char* format, const uint64_t* words, uint64_t wordCount, int isAssertion) {
   std::string reason;
   try {
     reason = formatPrintf(format, {words, wordCount}).value_or(format);
   } catch (const std::exception&) {
     reason.clear();  // The launch fails all the same.
   }
-  sink->fail(std::move(reason), isAssertion != 0);
+  host->fail(std::move(reason), isAssertion != 0);
 }
 
 }  // namespace
@@ -159,9 +164,11 @@ int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount
 }
 
 void* findHostFunction(std::string_view name) {
-  return name == kHostPrintfName    ? reinterpret_cast<void*>(hostPrintf)
-         : name == kHostFailureName ? reinterpret_cast<void*>(hostFailure)
-                                    : nullptr;
+  return llvm::StringSwitch<void*>(name)
+      .Case(kHostPrintfName, reinterpret_cast<void*>(hostPrintf))
+      .Case(kHostFailureName, reinterpret_cast<void*>(hostFailure))
+      .Case(kHostRequestName, reinterpret_cast<void*>(hostRequest))
+      .Default(nullptr);
 }
 
 }  // namespace weft::compiler

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -9,9 +11,11 @@
 namespace weft::compiler {
 
 /// The name under which kernels call `hostPrintf`.
-inline constexpr const char* kHostPrintfName = "__weft_printf";
-/// The same for the function that formats a text in this way and tells it to a `FailureSink`.
-inline constexpr const char* kHostFailureName = "__weft_fail";
+inline constexpr llvm::StringLiteral kHostPrintfName = "__weft_printf";
+/// The same for the function that formats a text in this way and tells it to a `LaunchHost`.
+inline constexpr llvm::StringLiteral kHostFailureName = "__weft_fail";
+/// And for the one that passes on a `Request`.
+inline constexpr llvm::StringLiteral kHostRequestName = "__weft_request";
 
 /// Each argument of `printf` is a word with its number of components, then a word for each: an integer with zeros
 /// above it, an address, or a double.

@@ -15,7 +15,7 @@ Expansion findExpansion(const Prototype& prototype) {
     return {};
   }
   for (const auto find : {findInLibrary, findConversion, findMemoryAccess, findAtomic, findSelection, findPrintf,
-                          findBlockAccess, findFailure}) {
+                          findBlockAccess, findFailure, findPipe, findEnqueue}) {
     if (Expansion expansion = find(prototype)) {
       return expansion;
     }

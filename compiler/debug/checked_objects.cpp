@@ -45,7 +45,7 @@ bool CheckedObjects::isInternal(const Value* pointer) const {
     return true;
   }
   const Argument::Kind kind = kernel_.signature.arguments[argument->getArgNo() - indexOf(Input::Parameters)].kind;
-  return kind == Argument::Kind::Image || (kind == Argument::Kind::Value && !load);
+  return kind == Argument::Kind::Image || kind == Argument::Kind::Pipe || (kind == Argument::Kind::Value && !load);
 }
 
 Value* CheckedObjects::of(Value* pointer) {

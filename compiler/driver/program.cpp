@@ -13,6 +13,7 @@
 #include "compiler/frontend/leave_out_kernels.h"
 #include "compiler/frontend/loop_recursion.h"
 #include "compiler/frontend/lower_opaque_types.h"
+#include "compiler/frontend/make_block_kernels.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/replace_poison.h"
 #include "compiler/frontend/resolve_function_pointers.h"
@@ -71,6 +72,7 @@ Program makeProgram(llvm::Module& module, Program::Kind kind, std::string& log) 
   if (kind == Program::Kind::Executable) {
     resolveAliases(module);
     gatherConstructors(module);
+    makeBlockKernels(module);
     resolveFunctionPointers(module);
     log += leaveOutKernels(module);
     shareConstants(module);

@@ -28,7 +28,7 @@ InputValues::InputValues(Builder& builder, const Kernel& kernel, Value* launch, 
   load(Input::LocalArenaBytes, offsetof(Launch, localArenaBytes));
   load(Input::OwnTotals, offsetof(Launch, ownTotals));
   set(Input::LocalArena, localArena);
-  set(Input::Failures, loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, failures)));
+  set(Input::Host, loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, host)));
   set(Input::Checks, loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, checks)));
 
   Value* arguments = loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, arguments));

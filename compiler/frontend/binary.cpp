@@ -124,7 +124,7 @@ bool isUpTo(Enum value, Enum last) {
 }
 
 bool isSound(const Argument& argument, uint64_t blockBytes) {
-  return isUpTo(argument.kind, Argument::Kind::Sampler) && isUpTo(argument.access, Argument::Access::ReadWrite) &&
+  return isUpTo(argument.kind, Argument::Kind::Queue) && isUpTo(argument.access, Argument::Access::ReadWrite) &&
          uint64_t{argument.offset} + argument.size <= blockBytes &&
          (argument.kind == Argument::Kind::Value || argument.size == sizeof(uint64_t));
 }

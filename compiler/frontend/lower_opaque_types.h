@@ -4,7 +4,8 @@
 
 namespace weft::compiler {
 
-/// Turns images, samplers and events into pointers to constant memory, since no CPU back end knows their types.
+/// Turns images, samplers, pipes, events and their like into pointers to constant memory, since no CPU back end knows
+/// their types.
 ///
 ///   target("spirv.Image", ...)    =>    ptr addrspace(2)
 void lowerOpaqueTypes(llvm::Module& module);

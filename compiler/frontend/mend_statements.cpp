@@ -30,6 +30,9 @@ class StatementMender {
     }
     if (auto* conversion = dyn_cast<clang::CastExpr>(statement)) {
       wrapConstant(*conversion);
+      if (conversion->getCastKind() == clang::CK_NullToPointer && conversion->getType()->isQueueT()) {
+        conversion->setCastKind(clang::CK_ZeroToOCLOpaqueType);
+      }
     } else if (auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(statement)) {
       lookThroughSwizzles(*subscript);
     } else if (llvm::isa<clang::WhileStmt, clang::ForStmt, clang::DoStmt>(statement)) {

@@ -33,7 +33,11 @@ Argument::Kind kindOf(const llvm::Argument& parameter, Argument::Access access) 
     return Argument::Kind::Value;
   }
   if (access != Argument::Access::None) {
-    return Argument::Kind::Image;
+    return argumentInfo(parameter, "kernel_arg_type_qual").contains("pipe") ? Argument::Kind::Pipe
+                                                                            : Argument::Kind::Image;
+  }
+  if (argumentInfo(parameter, "kernel_arg_base_type") == "queue_t") {
+    return Argument::Kind::Queue;
   }
   if (argumentInfo(parameter, "kernel_arg_base_type") == "sampler_t") {
     return Argument::Kind::Sampler;

@@ -19,6 +19,18 @@ namespace vfs = llvm::vfs;
 
 constexpr const char* kBaseHeader = "opencl-c-base.h";
 
+/// The header makes these by casts of numbers, with which Clang crashes or gives invalid IR.
+constexpr const char* kNullHandles = R"(
+#if defined(CLK_NULL_EVENT) && defined(__opencl_c_pipes)
+clk_event_t __null_event(void);
+reserve_id_t __null_reservation(void);
+#undef CLK_NULL_EVENT
+#undef CLK_NULL_RESERVE_ID
+#define CLK_NULL_EVENT __null_event()
+#define CLK_NULL_RESERVE_ID __null_reservation()
+#endif
+)";
+
 /// Reading a pipe or a device might never end.
 std::error_code checkReadable(const llvm::ErrorOr<vfs::Status>& status) {
   if (!status) {
@@ -96,7 +108,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(std::span<const Header
   auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordingFiles>(consulted));
   files->pushOverlay(memory);
   memory->addFile(llvm::Twine(kSystemFolder) + "/" + kBaseHeader, 0,
-                  llvm::MemoryBuffer::getMemBuffer(baseHeaderText()));
+                  llvm::MemoryBuffer::getMemBufferCopy(llvm::Twine(baseHeaderText()).concat(kNullHandles).str()));
   // Of two headers with one name the first is kept, as the specification asks.
   for (const Header& header : headers) {
     const std::string path = header.name.starts_with('/') ? header.name : kHeaderFolder + ("/" + header.name);

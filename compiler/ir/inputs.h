@@ -29,7 +29,7 @@ enum class Input : unsigned {
   SlotCount,  ///< Above every `Slot`.
   PrivateBegin,
   PrivateEnd,
-  Failures,
+  Host,
   Checks,
   OwnTotals,
 

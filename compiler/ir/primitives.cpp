@@ -24,7 +24,7 @@ constexpr auto kNames = std::to_array<StringLiteral>({
     "has_fma",
     "is_local",
     "is_private",
-    "failures",
+    "host",
     "group_scratch",
     "max_sub_group_size",
     "lane_ballot",
@@ -113,9 +113,9 @@ Value* insertWordOperation(Builder& builder, Primitive kind, Value* left, Value*
   return call;
 }
 
-Value* insertFailureSink(Builder& builder) {
+Value* insertLaunchHost(Builder& builder) {
   Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(module.getOrInsertFunction(symbolOf(Primitive::Failures), builder.getPtrTy()));
+  return builder.CreateCall(module.getOrInsertFunction(symbolOf(Primitive::Host), builder.getPtrTy()));
 }
 
 bool needsConvergence(const Instruction& instruction) {

@@ -20,7 +20,7 @@ enum class Primitive {
   HasFma,
   IsLocal,
   IsPrivate,
-  Failures,  ///< The launch's `FailureSink`.
+  Host,  ///< The launch's `LaunchHost`.
   GroupScratch,
   MaxSubGroupSize,
   LaneBallot,    ///< `SubGroupBallot` where a sub-group is lanes of one vector, so that no one has to wait.
@@ -49,7 +49,7 @@ void renamePrimitive(llvm::Module& module, Primitive from, Primitive to);
 /// Inserts `SchedulingBarrier` or `SubGroupBarrier`.
 void insertBarrier(Builder& builder, Primitive kind = Primitive::SchedulingBarrier);
 
-Value* insertFailureSink(Builder& builder);
+Value* insertLaunchHost(Builder& builder);
 
 /// LLVM copies no block with a `Converge` in it, and so cannot lead lanes through it apart.
 void insertConverge(Builder& builder);

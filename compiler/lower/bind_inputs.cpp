@@ -46,7 +46,7 @@ SmallVector<InputDeclaration> declareInputs(const Kernel& kernel) {
   declare(Input::ItemCount, "itemCount", types.getInt64Ty());
   declare(Input::SlotArena, "slotArena", types.getPtrTy());
   declare(Input::SlotCount, "slotCount", types.getInt64Ty());
-  declare(Input::Failures, "failures", types.getPtrTy());
+  declare(Input::Host, "host", types.getPtrTy());
   declare(Input::PrivateBegin, "privateBegin", types.getInt64Ty());
   declare(Input::PrivateEnd, "privateEnd", types.getInt64Ty());
   declare(Input::Checks, "checks", types.getPtrTy());
@@ -116,8 +116,8 @@ class QueryAnswerer {
         return builder_.getInt32(kernel_.signature.subGroupSize);
       case Primitive::GroupScratch:
         return builder_.CreatePtrAdd(input(Input::LocalArena), input(Input::LocalScratchOffset));
-      case Primitive::Failures:
-        return input(Input::Failures);
+      case Primitive::Host:
+        return input(Input::Host);
       case Primitive::IsLocal:
         return isInSpace(kLocal, builder_.CreatePtrToInt(input(Input::LocalArena), builder_.getInt64Ty()),
                          input(Input::LocalArenaBytes));

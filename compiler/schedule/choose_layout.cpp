@@ -12,8 +12,9 @@ namespace {
 
 bool canMerge(const Kernel& kernel) {
   const bool worksAsAGroup = !kernel.localLayout.offsets.empty() || hasCollective(*kernel.body) ||
-kernel.knowsSubGroups ||                             any_of(kernel.signature.arguments,
-                                    [](const Argument& each) { return each.kind == Argument::Kind::LocalPointer; });
+                             kernel.knowsSubGroups || any_of(kernel.signature.arguments, [](const Argument& each) {
+                               return each.kind == Argument::Kind::LocalPointer;
+                             });
   return !worksAsAGroup && (!uses(kernel.module, Primitive::LocalSize) || kernel.facts().hasUniformGroups ||
                             kernel.signature.needsUniformGroups);
 }

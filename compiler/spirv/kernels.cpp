@@ -7,6 +7,7 @@
 #include "compiler/frontend/signatures.h"
 #include "compiler/language.h"
 #include "compiler/spirv/builtin_calls.h"
+#include "compiler/spirv/families.h"
 #include "compiler/spirv/images.h"
 #include "compiler/spirv/linkage.h"
 
@@ -31,6 +32,8 @@ std::string typeNameOf(const Reader& reader, const Type& type, bool isUnsigned, 
       return ImageShape(type).name() + "_t";
     case spv::OpTypeSampler:
       return "sampler_t";
+    case spv::OpTypeQueue:
+      return "queue_t";
     case spv::OpTypeBool:
       return "bool";
     case spv::OpTypeStruct: {
@@ -49,7 +52,16 @@ bool canBeArgument(const Type& type, const llvm::Argument& parameter) {
   if (type.is(spv::OpTypePointer)) {
     return llvm::is_contained({kGlobal, kConstant, kLocal}, type.value->getPointerAddressSpace());
   }
-  return isOf(type.value, kNumbers) || type.is(spv::OpTypeImage) || type.is(spv::OpTypeSampler);
+  return isOf(type.value, kNumbers) ||
+         llvm::is_contained({spv::OpTypeImage, spv::OpTypeSampler, spv::OpTypePipe, spv::OpTypeQueue},
+                            type.declaration->opcode);
+}
+
+const char* accessOf(const Type& type) {
+  if (type.is(spv::OpTypePipe)) {
+    return (*type.declaration)[0] == spv::AccessQualifierWriteOnly ? "write_only" : "read_only";
+  }
+  return type.is(spv::OpTypeImage) ? ImageShape(type).accessName() : "none";
 }
 
 /// The functions that use `variable`, and those that call them.
@@ -168,10 +180,11 @@ class KernelMaker {
       lists["kernel_arg_name"].push_back(reader_.annotations.name(parameter->result).str());
       lists["kernel_arg_type"].push_back(typeName);
       lists["kernel_arg_base_type"].push_back(typeName);
-      lists["kernel_arg_type_qual"].push_back((isToConstant ? "const " : "") +
-                                              (isPointer ? qualifiersOf(parameter->result) : ""));
-      lists["kernel_arg_access_qual"].emplace_back(
-          type.is(spv::OpTypeImage) && !isCopied ? ImageShape(type).accessName() : "none");
+      lists["kernel_arg_type_qual"].push_back((isToConstant ? "const " : "") + (isPointer
+                                                                                    ? qualifiersOf(parameter->result)
+                                                                                : type.is(spv::OpTypePipe) ? "pipe"
+                                                                                                           : ""));
+      lists["kernel_arg_access_qual"].emplace_back(isCopied ? "none" : accessOf(type));
     }
     for (auto& [list, entries] : lists) {
       // On request, the translator records the types as they were written, each followed by a comma.
@@ -252,8 +265,10 @@ class KernelMaker {
 
 void defineKernels(Reader& reader, SourceLines& lines) {
   KernelMaker maker(reader, lines);
+  // Compilers make entry points of blocks too, although no host could launch them.
+  const DenseSet<Id> blocks(llvm::from_range, llvm::map_range(reader.binary.instructions(), blockOf));
   for (const Instruction& instruction : reader.binary.instructions()) {
-    if (instruction.opcode == spv::OpEntryPoint) {
+    if (instruction.opcode == spv::OpEntryPoint && !blocks.contains(instruction[1])) {
       maker.make(instruction);
     }
   }

@@ -51,6 +51,9 @@ bool hasRightKindOfResult(StringRef name, const Function& declaration) {
   const auto mentions = [&](std::initializer_list<StringRef> words) {
     return llvm::any_of(words, [&](StringRef word) { return name.contains(word); });
   };
+  if (name.starts_with("ndrange_")) {
+    return false;  // It would have a place for its result among its parameters.
+  }
   if (mentions({"__to_", "__translate_", "async_"})) {
     return result->isPointerTy();
   }

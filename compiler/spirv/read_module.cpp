@@ -108,7 +108,7 @@ void readOperation(Reader& reader) {
 
   for (const auto read :
        {readAccess, readArithmetic, readAddress, readConversion, readComposite, readComparison, readOpenClStd, readCall,
-        readAtomic, readGroupOperation, readBlockAccess, readImageOperation}) {
+        readAtomic, readGroupOperation, readBlockAccess, readImageOperation, readPipeOperation, readEnqueue}) {
     if (read(reader)) {
       return;
     }

@@ -8,7 +8,7 @@ using llvm::Twine;
 
 Type plain(llvm::Type* type) { return {.value = type, .stored = type}; }
 
-/// Images, samplers and events are what `lowerOpaqueTypes` makes of Clang's.
+/// Images, samplers and their like are what `lowerOpaqueTypes` makes of Clang's.
 Type handle(Reader& reader) { return plain(reader.builder.getPtrTy(kConstant)); }
 
 Type pointer(Reader& reader, uint64_t storageClass) {
@@ -140,6 +140,10 @@ std::optional<Type> makeType(Reader& reader) {
       return sampledImage(reader, reader.type(instruction[0]));
     case spv::OpTypeSampler:
     case spv::OpTypeEvent:
+    case spv::OpTypePipe:
+    case spv::OpTypeReserveId:
+    case spv::OpTypeQueue:
+    case spv::OpTypeDeviceEvent:
       return handle(reader);
     default:
       return std::nullopt;

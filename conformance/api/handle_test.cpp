@@ -182,8 +182,6 @@ TEST(Context, ChecksItsProperties) {
 }
 
 TEST(AbsentFeature, GivesAnError) {
-  EXPECT_EQ(creationCode(clCreatePipe, context(), 0, 4, 4, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(clSetDefaultDeviceCommandQueue(context(), device(), queue()), CL_INVALID_OPERATION);
   EXPECT_EQ(clEnqueueAcquireGLObjects(queue(), 0, nullptr, 0, nullptr, nullptr), CL_INVALID_OPERATION);
 }
 

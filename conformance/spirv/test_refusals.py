@@ -29,7 +29,7 @@ REFUSED = {
     "FunctionRoundingModeINTEL": dict(notes="OpDecorate %k FunctionRoundingModeINTEL 32 RTZ"),
     "GLSL.std.450": dict(capabilities='%glsl = OpExtInstImport "GLSL.std.450"'),
     "Physical32": dict(notes="OpMemoryModel Physical32 OpenCL"),
-    "OpTypeQueue": dict(declarations="%t = OpTypeQueue", body=USE_OF_TYPE),
+    "OpTypePipeStorage": dict(declarations="%t = OpTypePipeStorage", body=USE_OF_TYPE),
     "OpTypeInt 24": dict(declarations="%t = OpTypeInt 24 0", body=USE_OF_TYPE),
     "BuiltIn FragCoord": dict(notes="OpDecorate %v BuiltIn FragCoord", declarations="%v = OpVariable %to_ids Input",
                               body="%y = OpLoad %long3 %v"),
@@ -75,8 +75,8 @@ def test_what_is_not_spirv_makes_no_program():
 
 
 def test_what_no_kernel_uses_is_passed_over():
-    module = assemble(capabilities='OpCapability Pipes; OpExtension "SPV_KHR_float_controls2"',
-                      declarations="%queue = OpTypeQueue; %none = OpConstantNull %queue")
+    module = assemble(capabilities='OpCapability PipeStorage; OpExtension "SPV_KHR_float_controls2"',
+                      declarations="%t = OpTypePipeStorage; %none = OpConstantNull %t")
     newer_capability, newer_instruction = struct.pack("2I", 2 << 16 | 17, 6029), struct.pack("I", 1 << 16 | 65000)
     assert apply(module[:20] + newer_capability + module[20:] + newer_instruction, [5]) == [5]
 

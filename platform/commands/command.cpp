@@ -1,6 +1,7 @@
 #include "platform/commands/command.h"
 
 #include "platform/callbacks.h"
+#include "platform/commands/children.h"
 #include "platform/commands/queue.h"
 #include "platform/reporting/journals.h"
 #include "platform/reporting/log.h"
@@ -23,6 +24,7 @@ Command::~Command() = default;
 Command::Times Command::times() const {
   Times times = first_ ? first_->times_ : times_;
   times.ended = times_.ended;
+  times.completed = std::max(times_.ended, times_.completed);
   return times;
 }
 
@@ -87,6 +89,9 @@ void Command::startAll(ReadyCommands& ready) {
 }
 
 std::optional<cl_int> Command::start() {
+  if (awaitsChildren_) {
+    return statusOfChildren();
+  }
   if (isDoomed_) {
     return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   }
@@ -163,7 +168,41 @@ void Command::abandon(const Error& error) {
   end(std::make_exception_ptr(error));
 }
 
+bool Command::awaitChildren(ReadyCommands& ready) {
+  const Children* children = work_ && !awaitsChildren_ ? work_->children() : nullptr;
+  if (children == nullptr || children->steps().empty()) {
+    return false;
+  }
+  awaitsChildren_ = true;
+  ++blockers_;
+  // These edges come first, since a command's first needs no memory.
+  for (const Queue::Step& child : children->steps()) {
+    const GraphLock lock(child.command->mutex_);
+    dependOn(*child.command);
+  }
+  for (const Queue::Step& child : children->steps()) {
+    child.command->queue().enqueue(*child.command, child.after, {}, ready);
+  }
+  if (unblock(CL_COMPLETE)) {
+    ready.push(*this);
+  }
+  return true;
+}
+
+cl_int Command::statusOfChildren() {
+  if (isTimed_) {
+    times_.completed = Clock::now();
+  }
+  if (isDoomed_) {
+    queue_->noteFailure(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  }
+  return isDoomed_ ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE;
+}
+
 void Command::finish(cl_int status, ReadyCommands& ready) {
+  if (status == CL_COMPLETE && awaitChildren(ready)) {
+    return;
+  }
   const DestructionElsewhere elsewhere;
   takeWork().reset();
   GraphLock lock(mutex_);

@@ -19,6 +19,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
     Clock::time_point submitted;
     Clock::time_point started;
     Clock::time_point ended;
+    Clock::time_point completed;  ///< Its children have ended too.
   };
 
   /// `work` may be null.
@@ -59,6 +60,9 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   /// These two return the final status.
   cl_int conclude();
   cl_int statusAfter(const std::exception_ptr& failure);
+  /// Enqueues the work's children. If there are any, the command becomes ready once more when they have ended.
+  bool awaitChildren(ReadyCommands& ready);
+  cl_int statusOfChildren();
   void finish(cl_int status, ReadyCommands& ready);
   void finishAndContinue(cl_int status);
 
@@ -72,6 +76,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   std::atomic<uint32_t> blockers_ = 1;  ///< One stands for its being enqueued.
   executors::BriefMutex workMutex_;     ///< Keeps `work_` from going while another thread asks what it uses.
   std::atomic<bool> isDoomed_ = false;
+  bool awaitsChildren_ = false;
   bool followsAll_ = false;  ///< It depends on every command before it in its queue.
   const bool isTimed_;
   Times times_;

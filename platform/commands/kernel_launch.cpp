@@ -49,7 +49,7 @@ struct Reach {
 
 }  // namespace
 
-KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Range& range)
+KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Range& range, Inheritance inheritance)
     : code_(kernel.codeFor(device)),
       executor_(executorFor(code_->signature())),
       launch_{.globalSize = range.globalSize,
@@ -58,7 +58,8 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
               .dimensions = range.dimensions},
       facts_(code_->signature().arguments.size()),
       arguments_(kernel.arguments().block),
-      argumentsLeadElsewhere_(kernel.arguments().leadElsewhere) {
+      argumentsLeadElsewhere_(kernel.arguments().leadElsewhere),
+      supervisor_(kernel, device, std::move(inheritance)) {
   noteRange();
   facts_.set(Facts::kFewItems, volume(range.globalSize) < kFewItemsPerWorker * device.computeUnits());
   captureArguments(kernel);
@@ -204,7 +205,7 @@ Placement KernelLaunch::place(unsigned workers) {
   }
   progress_.variant.store(variant, std::memory_order_relaxed);
   launch_.arguments = arguments_.data();
-  launch_.failures = &failure_;
+  launch_.host = &supervisor_;
   if (checker_) {
     checker_->start();
   }
@@ -338,7 +339,7 @@ void KernelLaunch::conclude(Clock::duration time) {
     log("ran " + signature.name + " global=" + describe(launch_.globalSize) + " local=" + describe(launch_.localSize) +
         (progress_.variant.load()->isFull ? " in a full variant" : " in a quick variant"));
   }
-  failure_.raise(signature.name);
+  supervisor_.conclude(signature.name);
 }
 
 }  // namespace weft::platform

@@ -3,9 +3,9 @@
 #include <boost/container/small_vector.hpp>
 
 #include "executors/executor.h"
-#include "platform/commands/first_failure.h"
 #include "platform/commands/own_totals.h"
 #include "platform/commands/range.h"
+#include "platform/commands/supervisor.h"
 #include "platform/commands/work.h"
 
 namespace weft::platform {
@@ -16,7 +16,7 @@ class Checker;
 class KernelLaunch final : public Work {
  public:
   /// `range` has a valid local size and some work-items. Compiles the kernel if need be.
-  KernelLaunch(const Kernel& kernel, const Device& device, const Range& range);
+  KernelLaunch(const Kernel& kernel, const Device& device, const Range& range, Inheritance inheritance = {});
 
   std::string_view name() const override { return code_->signature().name; }
   Placement place(unsigned workers) override;
@@ -24,6 +24,7 @@ class KernelLaunch final : public Work {
   void account(Clock::duration time) override;
   void leave(executors::Workspace& workspace) override;
   void conclude(Clock::duration time) override;
+  const Children* children() const override { return &supervisor_.children(); }
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
 
@@ -72,7 +73,7 @@ class KernelLaunch final : public Work {
   std::optional<Clock::duration> expectedTime_;
   bool runsAtOnce_ = false;
   Progress progress_;
-  FirstFailure failure_;
+  Supervisor supervisor_;
 };
 
 }  // namespace weft::platform

@@ -1,5 +1,6 @@
 #include "platform/commands/queue.h"
 
+#include "platform/limits.h"
 #include "platform/settings.h"
 
 namespace weft::platform {
@@ -29,11 +30,14 @@ Queue::~Queue() {
 void Queue::enqueue(Command& command, const Events& after, Fence fence) {
   recoverFromFork();
   ReadyCommands ready;
-  linkTo(command, after);
-  GraphLock lock(mutex_);
-  admit(command, fence, ready);
-  lock.unlock();
+  enqueue(command, after, fence, ready);
   Command::startAll(ready);
+}
+
+void Queue::enqueue(Command& command, const Events& after, Fence fence, ReadyCommands& ready) {
+  linkTo(command, after);
+  const GraphLock lock(mutex_);
+  admit(command, fence, ready);
 }
 
 void Queue::enqueueTogether(std::span<const Step> steps) {
@@ -57,6 +61,21 @@ void Queue::linkTo(Command& command, const Events& after) try {
   }
 } catch (const std::bad_alloc&) {
   doom(command);
+}
+
+uint64_t Queue::capacity() const {
+  for (size_t index = 0; index + 1 < properties_.size(); index += 2) {
+    if (properties_[index] == CL_QUEUE_SIZE) {
+      return properties_[index + 1];
+    }
+  }
+  return kUsualDeviceQueueBytes;
+}
+
+std::shared_ptr<void> Queue::occupy(uint64_t bytes) {
+  const bool fits = (occupied_ += bytes) <= capacity();
+  const std::shared_ptr<void> room(this, [self = Ref(this), bytes](void*) { self->occupied_ -= bytes; });
+  return fits ? room : nullptr;
 }
 
 void Queue::admit(Command& command, Fence fence, ReadyCommands& ready) {

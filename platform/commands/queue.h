@@ -34,8 +34,16 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   bool profiles() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0; }
   bool isTimed() const { return isTimed_; }
 
+  bool isOnDevice() const { return (flags_ & CL_QUEUE_ON_DEVICE) != 0; }
+  /// Of a device-side queue, in bytes.
+  uint64_t capacity() const;
+  /// Takes some of that for as long as the result lives. Null if the queue is too full.
+  std::shared_ptr<void> occupy(uint64_t bytes);
+
   /// Commands start as soon as they are ready, so there is nothing to flush.
   void enqueue(Command& command, const Events& after, Fence fence);
+  /// The caller starts what becomes ready.
+  void enqueue(Command& command, const Events& after, Fence fence, ReadyCommands& ready);
   /// No other thread's command comes between them.
   void enqueueTogether(std::span<const Step> steps);
   /// Waits for every command enqueued so far.
@@ -67,6 +75,7 @@ class Queue final : public ContextObject, public boost::intrusive::list_base_hoo
   const std::vector<cl_queue_properties> properties_;
   const bool isTimed_;
   std::atomic<cl_int> failure_ = CL_SUCCESS;
+  std::atomic<uint64_t> occupied_ = 0;
 
   executors::BriefMutex mutex_;
   boost::intrusive::list<Command> unfinished_;

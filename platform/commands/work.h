@@ -12,6 +12,8 @@ namespace weft::platform {
 
 using executors::Clock;
 
+class Children;
+
 /// It is so short that whichever thread finds it ready should do it.
 struct AtOnce {
   uint64_t parts = 1;
@@ -29,6 +31,8 @@ class Work : public executors::Task {
   virtual Placement place(unsigned workers) = 0;
   /// Called once all parts have run. `time` is measured only if something has asked for it.
   virtual void conclude(Clock::duration /*time*/) {}
+  /// Once it has concluded: the commands that it has enqueued, if any, which must end before its own command does.
+  virtual const Children* children() const { return nullptr; }
   /// Whether it may read or write any of `memory`. Another thread may ask while it runs.
   virtual bool mayUse(const Extent& memory) const = 0;
   /// A command buffer runs a copy each time it is enqueued.

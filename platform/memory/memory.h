@@ -9,7 +9,7 @@
 
 namespace weft::platform {
 
-/// A buffer, or the base of an image. It is always host memory, so mapping copies nothing.
+/// A buffer, or the base of an image or a pipe. It is always host memory, so mapping copies nothing.
 class Memory : public ContextObject {
  public:
   static constexpr Kind kKind = Kind::Memory;
@@ -29,6 +29,8 @@ class Memory : public ContextObject {
 
   const Description& description() const { return description_; }
   bool isBuffer() const { return description_.type == CL_MEM_OBJECT_BUFFER; }
+  bool isPipe() const { return description_.type == CL_MEM_OBJECT_PIPE; }
+  bool isImage() const { return !isBuffer() && !isPipe(); }
   cl_mem_flags flags() const { return description_.flags; }
   size_t size() const { return description_.size; }
   std::byte* data() const { return data_; }

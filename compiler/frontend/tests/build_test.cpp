@@ -172,7 +172,7 @@ TEST(Features, EachHasItsMacro) {
     for (const std::string_view name : names) {
       source += "#ifndef " + std::string(name) + "\n#error " + std::string(name) + "\n#endif\n";
     }
-    return source + "#if defined cl_khr_gl_sharing || defined __opencl_c_pipes\n#error\n#endif\n";
+    return source + "#if defined cl_khr_gl_sharing\n#error\n#endif\n";
   };
   EXPECT_EQ(build(requireAll(languageFeatures()), "-cl-std=CL3.0").log, "");
   for (const char* options : {"", "-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-std=CLC++2021"}) {

@@ -1,19 +1,21 @@
-#include "platform/commands/first_failure.h"
+#include "platform/commands/supervisor.h"
 
 #include "platform/error.h"
 #include "platform/writing.h"
 
 namespace weft::platform {
 
-void FirstFailure::fail(std::string reason, bool isAssertion) noexcept {
+void Supervisor::fail(std::string reason, bool isAssertion) noexcept {
   if (!hasFailed_.exchange(true)) {
     reason_ = std::move(reason);
     isAssertion_ = isAssertion;
   }
 }
 
-void FirstFailure::raise(const std::string& kernelName) const {
+void Supervisor::conclude(const std::string& kernelName) {
+  children_.settleEvents();
   if (!hasFailed_) {
+    children_.prepare();
     return;
   }
   if (isAssertion_) {
