@@ -19,6 +19,8 @@ namespace weft::compiler {
 ///   would saturate it wherever it works out the result itself.
 ///
 ///     (uchar)300.0f    =>    (uchar)44.0f
+///
+/// - A zero that is compared with a queue becomes the null queue. Clang would take it for a pointer, and crash.
 void mendStatements(clang::Decl& declaration);
 
 }  // namespace weft::compiler

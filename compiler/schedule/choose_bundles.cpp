@@ -3,6 +3,7 @@
 #include "compiler/analysis/bundle.h"
 #include "compiler/analysis/guesses.h"
 #include "compiler/analysis/obstacles.h"
+#include "compiler/analysis/sub_group_runs.h"
 #include "compiler/cost/bundle_time.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/cost/wide_vectors.h"
@@ -120,6 +121,10 @@ class Chooser {
         convergentLanes_(convergentLanes(kernel, region_)) {
     const uint64_t row = PowerOf2Ceil(kernel.largestTileSize(kernel.axes().lanes));
     naturalLanes_ = std::max<uint64_t>({std::min<uint64_t>(kernel.target.vectorBits / 32, row), convergentLanes_, 2});
+    if (kernel.hasSubGroupsInLanes() && naturalLanes_ > convergentLanes_ &&
+        readsRunForEachSubGroup(analyses.shapes(region_, Extent::oneVector(kernel)), convergentLanes_)) {
+      naturalLanes_ = convergentLanes_;
+    }
   }
 
   Choice choose() const {
