@@ -46,7 +46,8 @@ std::string callerOf(StringRef declaration, size_t number) {
   for (const StringRef parameter : llvm::split(list, ',')) {
     if (!parameter.empty() && parameter != "void") {
       arguments.push_back("p" + std::to_string(arguments.size()));
-      parameters.push_back(typeOf(parameter.trim()).str() + " " + arguments.back());
+      const auto [type, length] = typeOf(parameter.trim()).split('[');
+      parameters.push_back(type.str() + (length.empty() ? " " : "* ") + arguments.back());
     }
   }
   return "void call" + std::to_string(number) + "(" + llvm::join(parameters, ", ") + ") { " +
