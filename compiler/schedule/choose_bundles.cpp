@@ -121,10 +121,6 @@ class Chooser {
         convergentLanes_(convergentLanes(kernel, region_)) {
     const uint64_t row = PowerOf2Ceil(kernel.largestTileSize(kernel.axes().lanes));
     naturalLanes_ = std::max<uint64_t>({std::min<uint64_t>(kernel.target.vectorBits / 32, row), convergentLanes_, 2});
-    if (kernel.hasSubGroupsInLanes() && naturalLanes_ > convergentLanes_ &&
-        readsRunForEachSubGroup(analyses.shapes(region_, Extent::oneVector(kernel)), convergentLanes_)) {
-      naturalLanes_ = convergentLanes_;
-    }
   }
 
   Choice choose() const {
@@ -178,7 +174,10 @@ class Chooser {
     if (mayBeScalar() && fillsRegistersAlone(region_, kernel_)) {
       return {.whyScalar = "its own vectors fill the registers"};
     }
-
+    if (!mayBeScalar() &&
+        readsRunForEachSubGroup(analyses_.shapes(region_, Extent::oneVector(kernel_)), convergentLanes_)) {
+      return {{.lanes = convergentLanes_}};
+    }
     if (!kernel_.isThorough() || isWarpSynchronous(region_)) {
       return {natural};
     }

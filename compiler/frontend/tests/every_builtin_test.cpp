@@ -47,7 +47,7 @@ std::string callerOf(StringRef declaration, size_t number) {
     if (!parameter.empty() && parameter != "void") {
       arguments.push_back("p" + std::to_string(arguments.size()));
       const auto [type, length] = typeOf(parameter.trim()).split('[');
-      parameters.push_back(type.str() + (length.empty() ? " " : "* ") + arguments.back());
+      parameters.push_back(type.str() + (length.empty() ? " " : " private* ") + arguments.back());
     }
   }
   return "void call" + std::to_string(number) + "(" + llvm::join(parameters, ", ") + ") { " +

@@ -80,3 +80,15 @@ kernel void escape(global int* steps) {
   }
   steps[get_global_id(1) * 1024 + get_global_id(0)] = step;
 }
+
+// Only the lanes of one sub-group read neighbours.
+// RUN(WALK): --kernel rowSums --level x86-64-v4 --local 64 --options -cl-std=CL3.0 --print schedule
+// WALK: region1.bundle=8x1x1
+kernel void rowSums(global const float* rows, global float* sums, uint length) {
+  const uint row = get_group_id(0) * get_num_sub_groups() + get_sub_group_id();
+  float sum = 0;
+  for (uint column = get_sub_group_local_id(); column < length; column += get_max_sub_group_size()) {
+    sum += rows[row * length + column];
+  }
+  sums[row] = sub_group_reduce_add(sum);
+}
