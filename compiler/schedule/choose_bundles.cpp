@@ -176,7 +176,7 @@ class Chooser {
     }
     if (!mayBeScalar() &&
         readsRunForEachSubGroup(analyses_.shapes(region_, Extent::oneVector(kernel_)), convergentLanes_)) {
-      return {{.lanes = convergentLanes_}};
+      return {{.lanes = convergentLanes_, .guessing = kernel_.hasFullEffort() ? Guessing::Groups : Guessing::Nothing}};
     }
     if (!kernel_.isThorough() || isWarpSynchronous(region_)) {
       return {natural};
