@@ -59,7 +59,7 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Device& device, const Ran
       facts_(code_->signature().arguments.size()),
       arguments_(kernel.arguments().block),
       argumentsLeadElsewhere_(kernel.arguments().leadElsewhere),
-      supervisor_(kernel, device, std::move(inheritance)) {
+      supervisor_(std::make_unique<Supervisor>(kernel, device, std::move(inheritance))) {
   noteRange();
   facts_.set(Facts::kFewItems, volume(range.globalSize) < kFewItemsPerWorker * device.computeUnits());
   captureArguments(kernel);
@@ -205,7 +205,7 @@ Placement KernelLaunch::place(unsigned workers) {
   }
   progress_.variant.store(variant, std::memory_order_relaxed);
   launch_.arguments = arguments_.data();
-  launch_.host = &supervisor_;
+  launch_.host = &*supervisor_;
   if (checker_) {
     checker_->start();
   }
@@ -339,7 +339,7 @@ void KernelLaunch::conclude(Clock::duration time) {
     log("ran " + signature.name + " global=" + describe(launch_.globalSize) + " local=" + describe(launch_.localSize) +
         (progress_.variant.load()->isFull ? " in a full variant" : " in a quick variant"));
   }
-  supervisor_.conclude(signature.name);
+  supervisor_->conclude(signature.name);
 }
 
 }  // namespace weft::platform

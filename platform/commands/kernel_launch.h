@@ -7,6 +7,7 @@
 #include "platform/commands/range.h"
 #include "platform/commands/supervisor.h"
 #include "platform/commands/work.h"
+#include "platform/indirect.h"
 
 namespace weft::platform {
 
@@ -24,7 +25,7 @@ class KernelLaunch final : public Work {
   void account(Clock::duration time) override;
   void leave(executors::Workspace& workspace) override;
   void conclude(Clock::duration time) override;
-  const Children* children() const override { return &supervisor_.children(); }
+  const Children* children() const override { return &supervisor_->children(); }
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
 
@@ -73,7 +74,7 @@ class KernelLaunch final : public Work {
   std::optional<Clock::duration> expectedTime_;
   bool runsAtOnce_ = false;
   Progress progress_;
-  Supervisor supervisor_;
+  Indirect<Supervisor> supervisor_;
 };
 
 static_assert(sizeof(KernelLaunch) <= 1024, "the C library's cache for each thread holds no larger blocks");
