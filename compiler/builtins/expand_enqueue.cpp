@@ -44,7 +44,7 @@ Value* request(const BuiltinCall& call, const Row& row) {
   unsigned next = 0;
   for (const unsigned index : seq<unsigned>(RequestWords().size())) {
     const bool isGiven =
-        next < call.instruction.arg_size() && !(row.lacksEvents && index - kFirstEventWord < kEventWords);
+        next < call.instruction.arg_size() && (!row.lacksEvents || index - kFirstEventWord >= kEventWords);
     builder.CreateStore(isGiven ? toWord(builder, call.argument(next++)) : builder.getInt64(0),
                         builder.CreateConstInBoundsGEP1_32(word, words, index));
   }
