@@ -1,11 +1,13 @@
 #include "compiler/builtins/host_printf.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 
 #include <bit>
 #include <clocale>
 #include <cstdio>
 
+#include "compiler/abi.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/printing.h"
 #include "compiler/support/isolation.h"
@@ -113,6 +115,20 @@ void appendArgument(std::string& output, const Specification& specification, std
   }
 }
 
+uint64_t hostRequest(LaunchHost* host, Request request, const RequestWords* words) {
+  return host->serve(request, *words);
+}
+
+void hostFailure(LaunchHost* host, const char* format, const uint64_t* words, uint64_t wordCount, int isAssertion) {
+  std::string reason;
+  try {
+    reason = formatPrintf(format, {words, wordCount}).value_or(format);
+  } catch (const std::exception&) {
+    reason.clear();  // The launch fails all the same.
+  }
+  host->fail(std::move(reason), isAssertion != 0);
+}
+
 }  // namespace
 
 std::optional<std::string> formatPrintf(std::string_view format, std::span<const uint64_t> words) {
@@ -148,7 +164,11 @@ int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount
 }
 
 void* findHostFunction(std::string_view name) {
-  return name == kHostPrintfName ? reinterpret_cast<void*>(hostPrintf) : nullptr;
+  return llvm::StringSwitch<void*>(name)
+      .Case(kHostPrintfName, reinterpret_cast<void*>(hostPrintf))
+      .Case(kHostFailureName, reinterpret_cast<void*>(hostFailure))
+      .Case(kHostRequestName, reinterpret_cast<void*>(hostRequest))
+      .Default(nullptr);
 }
 
 }  // namespace weft::compiler

@@ -26,7 +26,9 @@
 #include "compiler/lower/guard_statics.h"
 #include "compiler/lower/inline_calls.h"
 #include "compiler/lower/keep_sub_groups_in_lanes.h"
+#include "compiler/lower/keep_sub_groups_in_step.h"
 #include "compiler/lower/keep_warps_in_step.h"
+#include "compiler/lower/let_sub_groups_wait.h"
 #include "compiler/lower/narrow_vector_accesses.h"
 #include "compiler/lower/order_signals.h"
 #include "compiler/lower/place_local_memory.h"
@@ -104,6 +106,9 @@ bool flushing(const Kernel& kernel) { return flushesDenormals(kernel.module); }
 bool exact(const Kernel& kernel) { return !flushing(kernel); }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
 bool onOneThread(const Kernel& kernel) { return kernel.variant.runsGroupOnOneThread(); }
+bool withSubGroups(const Kernel& kernel) { return kernel.knowsSubGroups; }
+bool callsMayStay(const Kernel& kernel) { return forRunning(kernel) && !withSubGroups(kernel); }  // For lock step.
+bool inLockStep(const Kernel& kernel) { return withSubGroups(kernel) && !checked(kernel); }
 bool weaklyOrdered(const Kernel& kernel) { return kernel.target.hasWeakMemoryOrder; }
 bool withMaskRegisters(const Kernel& kernel) { return kernel.target.hasMaskRegisters; }
 bool withoutMaskRegisters(const Kernel& kernel) { return !kernel.target.hasMaskRegisters; }
@@ -178,10 +183,11 @@ constexpr Pass kPrepare[] = {
     {"settle-volatile",      onModule<settleVolatile>,              always, kRequired},
     {"mark-builtins",        onModule<markBuiltins>,                checked, kRequired},
     {"link-builtins",        onModule<linkBuiltins>,                always, kRequired},
+    {"notice-sub-groups",    onKernel<noticeSubGroups, kNothing>,   always, kRequired},
     {"retarget",             onKernel<adoptTarget>,                 always, kRequired},
     {"wrap-integers",        onEach<wrapIntegers>,                  always, kRequired},
     {"settle-arithmetic",    onKernel<settleArithmetic>,            always, kRequired, 0, kSettled},
-    {"subroutines",          onKernel<chooseSubroutines, kNothing>, forRunning, kOptional},
+    {"subroutines",          onKernel<chooseSubroutines, kNothing>, callsMayStay, kOptional},
     {"inline",               onKernel<inlineCalls, kFlow>,          always, kRequired, kSettled | kMayFold, kInlined},
     // These two look at the queries that the kernel makes, which must not depend on the facts, and binding answers them.
     {"lay-out-local-memory", onKernel<layOutLocalMemory, kNothing>, always, kRequired, kInlined},
@@ -197,6 +203,8 @@ constexpr Pass kSimplify[] = {
     // An optimiser drops what is plainly out of bounds, so the checks come before it.
     {"insert-checks",        onKernel<insertChecks, kFlow>,            checked,    kRequired, kBound},
     {"forget-variables",     onEach<forgetVariables, kNothing>,        optimised,  kRequired},
+    // The checks are to report the races that this settles.
+    {"sub-groups-in-step",   onKernel<keepSubGroupsInStep, kFlow>,     inLockStep, kRequired, kBound},
     // What another optimiser has done to a SPIR-V module is undone before folding builds on it.
     {"scalarize",            onKernel<chooseScalarizing, kNothing>,    vectorized, kOptional, kBound},
     {"split-vectors",        onCode<&Simplifier::splitVectors>,        scalarized, kRequired},
@@ -227,6 +235,7 @@ constexpr Pass kSimplify[] = {
     {"normalise-flow",       onCode<normaliseFlow, kFlow>,             always,     kRequired, 0, kNormalFlow},
     {"sink-nans",            onCode<sinkCanonicalisations>,            always,     kRequired, kInlined},
     {"order-signals",        onKernel<orderSignals>,                   weaklyOrdered, kRequired},
+    {"let-sub-groups-wait",  letSubGroupsWait,                         withSubGroups, kRequired, kShaped},
     {"keep-warps-in-step",   keepWarpsInStep,                          tiled,      kRequired, kShaped},
     {"sub-group-lanes",      chooseSubGroupLanes,                      vectorized, kOptional, kShaped},
     {"sub-groups-to-lanes",  keepSubGroupsInLanes,                     vectorized, kRequired},

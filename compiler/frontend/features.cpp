@@ -6,6 +6,12 @@ std::span<const std::string_view> languageExtensions() {
   static constexpr std::string_view kExtensions[] = {
       "cl_ext_float_atomics",
       "cl_intel_required_subgroup_size",
+      "cl_intel_subgroup_buffer_prefetch",
+      "cl_intel_subgroup_local_block_io",
+      "cl_intel_subgroups",
+      "cl_intel_subgroups_char",
+      "cl_intel_subgroups_long",
+      "cl_intel_subgroups_short",
       "cl_khr_3d_image_writes",
       "cl_khr_byte_addressable_store",
       "cl_khr_depth_images",
@@ -29,6 +35,7 @@ std::span<const std::string_view> languageExtensions() {
       "cl_khr_subgroup_rotate",
       "cl_khr_subgroup_shuffle",
       "cl_khr_subgroup_shuffle_relative",
+      "cl_khr_subgroups",
       "cl_khr_work_group_uniform_arithmetic",
   };
   return kExtensions;
@@ -41,6 +48,7 @@ std::span<const std::string_view> languageFeatures() {
       "__opencl_c_atomic_order_seq_cst",
       "__opencl_c_atomic_scope_all_devices",
       "__opencl_c_atomic_scope_device",
+      "__opencl_c_device_enqueue",
       "__opencl_c_ext_fp16_global_atomic_add",
       "__opencl_c_ext_fp16_global_atomic_load_store",
       "__opencl_c_ext_fp16_global_atomic_min_max",
@@ -64,6 +72,7 @@ std::span<const std::string_view> languageFeatures() {
       "__opencl_c_kernel_clock_scope_device",
       "__opencl_c_kernel_clock_scope_sub_group",
       "__opencl_c_kernel_clock_scope_work_group",
+      "__opencl_c_pipes",
       "__opencl_c_program_scope_global_variables",
       "__opencl_c_read_write_images",
       "__opencl_c_subgroups",

@@ -24,6 +24,7 @@ constexpr auto kNames = std::to_array<StringLiteral>({
     "has_fma",
     "is_local",
     "is_private",
+    "host",
     "group_scratch",
     "max_sub_group_size",
     "lane_ballot",
@@ -110,6 +111,11 @@ Value* insertWordOperation(Builder& builder, Primitive kind, Value* left, Value*
   callee->setWillReturn();
   callee->setSpeculatable();
   return call;
+}
+
+Value* insertLaunchHost(Builder& builder) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction(symbolOf(Primitive::Host), builder.getPtrTy()));
 }
 
 bool needsConvergence(const Instruction& instruction) {

@@ -25,6 +25,12 @@ bool isProgramVariable(const GlobalValue& value) {
   return variable && (variable->getAddressSpace() == kGlobal || variable->hasAttribute(kSharedConstant));
 }
 
+void keepHostName(GlobalVariable& variable) {
+  if (!variable.hasAttribute(kHostName) && !variable.isConstant() && variable.hasName()) {
+    variable.addAttribute(kHostName, variable.getName());
+  }
+}
+
 /// Opens the program with no function body read yet, and nothing external but its variables.
 std::unique_ptr<Module> open(const Program& program, LLVMContext& context) {
   Expected<std::unique_ptr<Module>> module = getLazyBitcodeModule(MemoryBufferRef(program.bitcode, "program"), context);
@@ -34,6 +40,7 @@ std::unique_ptr<Module> open(const Program& program, LLVMContext& context) {
     object.setComdat(nullptr);
     if (isProgramVariable(object)) {
       markIfGuard(cast<GlobalVariable>(object));
+      keepHostName(cast<GlobalVariable>(object));
       object.setName(kVariablePrefix + Twine(variables++));
       object.setLinkage(GlobalValue::ExternalLinkage);
       object.setVisibility(GlobalValue::DefaultVisibility);
@@ -115,7 +122,7 @@ std::unique_ptr<Module> extractKernel(const Program& program, StringRef name, LL
   }
   kernel->setLinkage(GlobalValue::ExternalLinkage);
   for (GlobalVariable& variable : module->globals()) {
-    if (variable.hasAttribute(kSharedConstant)) {
+    if (isProgramVariable(variable) && variable.isConstant() && variable.hasInitializer()) {
       variable.setLinkage(GlobalValue::AvailableExternallyLinkage);
     } else if (isProgramVariable(variable)) {
       variable.setInitializer(nullptr);

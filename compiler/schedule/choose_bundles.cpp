@@ -3,6 +3,7 @@
 #include "compiler/analysis/bundle.h"
 #include "compiler/analysis/guesses.h"
 #include "compiler/analysis/obstacles.h"
+#include "compiler/analysis/sub_group_runs.h"
 #include "compiler/cost/bundle_time.h"
 #include "compiler/cost/tuning.h"
 #include "compiler/cost/wide_vectors.h"
@@ -173,7 +174,10 @@ class Chooser {
     if (mayBeScalar() && fillsRegistersAlone(region_, kernel_)) {
       return {.whyScalar = "its own vectors fill the registers"};
     }
-
+    if (!mayBeScalar() &&
+        readsRunForEachSubGroup(analyses_.shapes(region_, Extent::oneVector(kernel_)), convergentLanes_)) {
+      return {{.lanes = convergentLanes_, .guessing = kernel_.hasFullEffort() ? Guessing::Groups : Guessing::Nothing}};
+    }
     if (!kernel_.isThorough() || isWarpSynchronous(region_)) {
       return {natural};
     }

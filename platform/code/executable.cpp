@@ -128,6 +128,11 @@ std::shared_ptr<const compiler::NativeKernel> Executable::load(std::string_view 
   return kernel;
 }
 
+std::optional<std::span<std::byte>> Executable::findVariable(std::string_view name) {
+  const Compiling compiling;
+  return loaded_.findVariable(name);
+}
+
 bool Executable::improveInBackground(std::function<void()> work,
                                      std::shared_ptr<const std::atomic<Clock::rep>> heat) try {
   const auto job = [work = std::move(work), owner = weak_from_this()] {

@@ -5,7 +5,9 @@
 #include "executors/executor.h"
 #include "platform/commands/own_totals.h"
 #include "platform/commands/range.h"
+#include "platform/commands/supervisor.h"
 #include "platform/commands/work.h"
+#include "platform/indirect.h"
 
 namespace weft::platform {
 
@@ -15,7 +17,7 @@ class Checker;
 class KernelLaunch final : public Work {
  public:
   /// `range` has a valid local size and some work-items. Compiles the kernel if need be.
-  KernelLaunch(const Kernel& kernel, const Device& device, const Range& range);
+  KernelLaunch(const Kernel& kernel, const Device& device, const Range& range, Inheritance inheritance = {});
 
   std::string_view name() const override { return code_->signature().name; }
   Placement place(unsigned workers) override;
@@ -24,6 +26,7 @@ class KernelLaunch final : public Work {
   void leave(executors::Workspace& workspace) override;
   void conclude(Clock::duration time) override;
   void profile(Clock::time_point start, Clock::time_point end) const override;
+  const Children* children() const override { return &supervisor_->children(); }
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }
 
@@ -73,6 +76,7 @@ class KernelLaunch final : public Work {
   std::optional<Clock::duration> expectedTime_;
   bool runsAtOnce_ = false;
   Progress progress_;
+  Indirect<Supervisor> supervisor_;
 };
 
 static_assert(sizeof(KernelLaunch) <= 1024, "the C library's cache for each thread holds no larger blocks");

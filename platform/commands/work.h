@@ -12,6 +12,8 @@ namespace weft::platform {
 
 using executors::Clock;
 
+class Children;
+
 /// It is so short that whichever thread finds it ready should do it.
 struct AtOnce {
   uint64_t parts = 1;
@@ -31,6 +33,8 @@ class Work : public executors::Task {
   virtual void conclude(Clock::duration /*time*/) {}
   /// Called after that, if times are measured. For `weft profile`.
   virtual void profile(Clock::time_point /*start*/, Clock::time_point /*end*/) const {}
+  /// Once it has concluded: the commands that it has enqueued, if any, which must end before its own command does.
+  virtual const Children* children() const { return nullptr; }
   /// Whether it may read or write any of `memory`. Another thread may ask while it runs.
   virtual bool mayUse(const Extent& memory) const = 0;
   /// A command buffer runs a copy each time it is enqueued.

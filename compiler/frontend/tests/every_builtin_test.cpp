@@ -46,7 +46,8 @@ std::string callerOf(StringRef declaration, size_t number) {
   for (const StringRef parameter : llvm::split(list, ',')) {
     if (!parameter.empty() && parameter != "void") {
       arguments.push_back("p" + std::to_string(arguments.size()));
-      parameters.push_back(typeOf(parameter.trim()).str() + " " + arguments.back());
+      const auto [type, length] = typeOf(parameter.trim()).split('[');
+      parameters.push_back(type.str() + (length.empty() ? " " : " private* ") + arguments.back());
     }
   }
   return "void call" + std::to_string(number) + "(" + llvm::join(parameters, ", ") + ") { " +
@@ -61,7 +62,9 @@ TEST_P(EveryBuiltin, HasADefinition) {
   std::string source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
   size_t count = 0;
   for (const StringRef declaration : llvm::split(header, ';')) {
-    if (declaration.contains("overloadable")) {
+    // The header is wrong to let a block be written to such an image.
+    const bool isMistake = declaration.contains("block_write") && declaration.contains("read_only");
+    if (declaration.contains("overloadable") && !isMistake) {
       source += callerOf(declaration, count++);
     }
   }
