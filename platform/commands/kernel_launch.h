@@ -69,7 +69,7 @@ class KernelLaunch final : public Work {
   ArgumentBlock arguments_;
   boost::container::small_vector<Ref<Memory>, 4> memories_;
   boost::container::small_vector<SmallArgument, 2> smallArguments_;
-  boost::container::small_vector<UnsharedBuffer, 4> unsharedBuffers_;
+  boost::container::small_vector<UnsharedBuffer, 3> unsharedBuffers_;
   const bool argumentsLeadElsewhere_;
   const KernelCode::Variant* firstVariant_ = nullptr;
   executors::Plan plan_;
