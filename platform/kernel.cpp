@@ -66,8 +66,10 @@ const std::shared_ptr<KernelCode>& Kernel::codeFor(const Device& device) const {
 }
 
 uint64_t Kernel::maxGroupSize(const Device& device) const {
-  const uint64_t fitting = kPrivateBytesPerGroup / std::max<uint64_t>(signatureOn(device).privateBytes, 1);
-  return std::bit_floor(std::clamp<uint64_t>(fitting, 1, kMaxGroupSize));
+  const uint64_t bytes = signatureOn(device).privateBytes;
+  return bytes <= kPrivateBytesPerGroup / kMaxGroupSize
+             ? kMaxGroupSize
+             : std::bit_floor(std::max<uint64_t>(kPrivateBytesPerGroup / bytes, 1));
 }
 
 uint64_t Kernel::localBytes(const Device& device) const {

@@ -227,6 +227,12 @@ std::optional<Clock::duration> KernelCode::expectedTime(uint64_t workItems) cons
       __builtin_mul_overflow(each.count(), workItems, &total) ? Picoseconds::max() : Picoseconds(total));
 }
 
+bool KernelCode::isDueForTiming() {
+  const unsigned count = (sinceTiming_.load(std::memory_order_relaxed) + 1) % 8;
+  sinceTiming_.store(count, std::memory_order_relaxed);
+  return count == 0;
+}
+
 void KernelCode::noteLaunch(uint64_t workItems, Clock::duration time) {
   timePerItem_.store(Picoseconds(time) / workItems + Picoseconds(1), std::memory_order_relaxed);
 }

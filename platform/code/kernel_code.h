@@ -64,6 +64,8 @@ class KernelCode {
   /// The time of all its threads together, judging by the last launch, if there has been one.
   std::optional<Clock::duration> expectedTime(uint64_t workItems) const;
   void noteLaunch(uint64_t workItems, Clock::duration time);
+  /// True of about one call in eight.
+  bool isDueForTiming();
 
   void learn(Lesson lesson);
   /// Starts the compile that the lesson says was left undone, if it has been earned.
@@ -127,6 +129,7 @@ class KernelCode {
   /// The `processGeneration` in which a background compile is under way, if one is.
   std::atomic<unsigned> specializingIn_ = kNowhere;
   std::atomic<Picoseconds> timePerItem_ = Picoseconds::max();
+  std::atomic<unsigned> sinceTiming_ = 0;
 
   static constexpr unsigned kNowhere = UINT32_MAX;
   /// A kernel whose launches keep differing gets variants that assume less and less, and the last serves them all.

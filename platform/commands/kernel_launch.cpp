@@ -86,7 +86,9 @@ void KernelLaunch::noteRange() {
   bool hasSmallIds = true;
   bool hasUniformGroups = true;
   for (size_t axis = 0; axis < 3; ++axis) {
-    launch_.groupCount[axis] = executors::divideUp(launch_.globalSize[axis], launch_.localSize[axis]);
+    launch_.groupCount[axis] = launch_.localSize[axis] == 1
+                                   ? launch_.globalSize[axis]
+                                   : executors::divideUp(launch_.globalSize[axis], launch_.localSize[axis]);
     hasSmallIds &= launch_.globalOffset[axis] + launch_.globalSize[axis] < kSmallIdLimit;
     hasUniformGroups &= launch_.groupCount[axis] * launch_.localSize[axis] == launch_.globalSize[axis];
   }
@@ -212,13 +214,14 @@ Placement KernelLaunch::place(unsigned workers) {
     checker_->start();
   }
   compiler::KernelNeeds needs = *variant->native;
-  needs.tileStep = variant->tuner ? variant->tuner->tileStep() : needs.tileStep;
+
   const uint64_t items = volume(launch_.globalSize);
   expectedTime_ = code_->expectedTime(items);
   // The last launch is a safe guide only to a kernel without loops. There are no arenas outside the pool.
   runsAtOnce_ = !needs.hasLoops && !code_->signature().prints && expectedTime_ && *expectedTime_ < kAtOnceTime &&
                 launch_.localArenaBytes == 0 && needs.privateArenaBytes(launch_.localSize) == 0 &&
                 executors::hasRoomForJobs();
+  needs.tileStep = variant->tuner && !runsAtOnce_ ? variant->tuner->tileStep() : needs.tileStep;
   plan_ = executor_.plan(launch_, needs, runsAtOnce_ ? 1 : workers,
                          expectedTime_ ? executors::threadsPaidBy(*expectedTime_) : workers);
   plan_.subGroupSize = code_->signature().subGroupSize;
@@ -252,12 +255,17 @@ void KernelLaunch::run(executors::Parts parts, executors::Workspace& workspace) 
     }
     return;
   }
-  const Clock::time_point start = Clock::now();
+  const KernelCode::Variant& variant = *progress_.variant;
+  // Reading the clock is a tenth of such a launch, so it is mostly left out once no compile depends on it.
+  const bool isTimed = !variant.isFull || !facts_.contents.empty() || code_->isDueForTiming();
+  const Clock::time_point start = isTimed ? Clock::now() : Clock::time_point();
   {
     const executors::DefaultKernelFloatingPoint mode;
-    executor_.run(launch_, *progress_.variant.load()->native, plan_, parts, workspace);
+    executor_.run(launch_, *variant.native, plan_, parts, workspace);
   }
-  account(Clock::now() - start);
+  if (isTimed) {
+    account(Clock::now() - start);
+  }
 }
 
 void KernelLaunch::runTuned(const KernelCode::Variant& variant, executors::Parts parts,
@@ -334,7 +342,9 @@ bool KernelLaunch::mayUse(const Extent& memory) const {
 
 void KernelLaunch::conclude(Clock::duration time) {
   const compiler::KernelSignature& signature = code_->signature();
-  code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
+  if (!runsAtOnce_ || progress_.time > 0) {
+    code_->noteLaunch(volume(launch_.globalSize), Clock::duration(progress_.time));
+  }
   if (!facts_.contents.empty()) {
     const bool wereKnown = progress_.variant.load()->assumptions.unpacked().hasContents();
     code_->noteContents(Clock::duration(wereKnown ? 0 : progress_.time.load()), facts_);
