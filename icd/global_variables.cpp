@@ -26,8 +26,8 @@ Variable findVariable(const Program& program, const Device& device, const char* 
 
 template <bool kIsRead>
 cl_int enqueueTransfer(cl_command_queue queue, cl_program program, const char* name, cl_bool isBlocking, size_t size,
-                       size_t offset, const void* pointer, cl_uint waitCount, const cl_event* waitList,
-                       cl_event* event) {
+                       size_t offset, std::conditional_t<kIsRead, void*, const void*> pointer, cl_uint waitCount,
+                       const cl_event* waitList, cl_event* event) {
   const auto body = [&] {
     const Enqueue enqueue(queue, waitCount, waitList, event);
     const Variable variable = findVariable(unwrap<Program>(program, enqueue.context()), enqueue.queue().device(), name);

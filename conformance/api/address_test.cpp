@@ -49,17 +49,18 @@ TEST(DeviceAddresses, MustBeAskedForWhenABufferIsMade) {
 TEST(GlobalVariables, AreReadAndWrittenByName) {
   const Program program("global int pair[2] = {3, 4}; kernel void k() { pair[0] *= pair[1]; }", "-cl-std=CL3.0");
   int value = 10;
-  const auto transfer = [&](const char* function, const char* name, size_t offset) {
-    return callExtension(function, queue(), program.get(), name, cl_bool{CL_TRUE}, sizeof value, offset,
-                         static_cast<void*>(&value), cl_uint{0}, static_cast<const cl_event*>(nullptr),
-                         static_cast<cl_event*>(nullptr));
+  void* const target = &value;
+  const void* const source = &value;
+  const auto transfer = [&](const char* function, const char* name, size_t offset, auto* place) {
+    return callExtension(function, queue(), program.get(), name, cl_bool{CL_TRUE}, sizeof value, offset, place,
+                         cl_uint{0}, static_cast<const cl_event*>(nullptr), static_cast<cl_event*>(nullptr));
   };
-  check(transfer("clEnqueueWriteGlobalVariableINTEL", "pair", 4));
+  check(transfer("clEnqueueWriteGlobalVariableINTEL", "pair", 4, source));
   Kernel(program).run({1});
-  check(transfer("clEnqueueReadGlobalVariableINTEL", "pair", 0));
+  check(transfer("clEnqueueReadGlobalVariableINTEL", "pair", 0, target));
   EXPECT_EQ(value, 30);
-  EXPECT_EQ(transfer("clEnqueueReadGlobalVariableINTEL", "pair", 5), CL_INVALID_VALUE);
-  EXPECT_EQ(transfer("clEnqueueReadGlobalVariableINTEL", "other", 0), CL_INVALID_ARG_VALUE);
+  EXPECT_EQ(transfer("clEnqueueReadGlobalVariableINTEL", "pair", 5, target), CL_INVALID_VALUE);
+  EXPECT_EQ(transfer("clEnqueueReadGlobalVariableINTEL", "other", 0, target), CL_INVALID_ARG_VALUE);
 
   size_t size = 0;
   void* pointer = nullptr;

@@ -92,13 +92,26 @@ TEST_F(DeviceEnqueue, WithDebugInformationARefusalSaysWhy) {
       v[1] = enqueue_kernel(QUEUE, 0, ndrange_1D(1), 1, &none, NULL, nothing) == CLK_INVALID_EVENT_WAIT_LIST;
       v[2] = enqueue_kernel(QUEUE, 0, ndrange_1D(1), ^(local void* p) {}, 0u) == CLK_INVALID_ARG_SIZE;
       const queue_t nowhere = CLK_NULL_QUEUE;
-      v[4] = nowhere == CLK_NULL_QUEUE && enqueue_kernel(nowhere, 0, ndrange_1D(1), nothing) == CLK_INVALID_QUEUE;
+      v[4] = enqueue_kernel(nowhere, 0, ndrange_1D(1), nothing) == CLK_INVALID_QUEUE;
       int code;
       while ((code = enqueue_kernel(QUEUE, 0, ndrange_1D(1), nothing)) == CLK_SUCCESS);
       v[3] = code == CLK_DEVICE_QUEUE_FULL;
     })",
                 1, 5, "-g"),
             std::vector(5, 1));
+}
+
+TEST_F(DeviceEnqueue, QueuesCanBeComparedWithNull) {
+#ifndef NDEBUG
+  GTEST_SKIP() << "Clang compares the opaque type itself, which an assertion in LLVM's headers forbids";
+#endif
+  EXPECT_EQ(run(R"(kernel void k(global int* v) {
+      const queue_t nowhere = CLK_NULL_QUEUE;
+      v[0] = nowhere == CLK_NULL_QUEUE;
+      v[1] = QUEUE != CLK_NULL_QUEUE;
+    })",
+                1, 2),
+            std::vector(2, 1));
 }
 
 TEST_F(DeviceEnqueue, KernelsCanAskAboutBlocks) {
