@@ -190,8 +190,11 @@ void WorkerPool::serve(Unit& unit) {
   while (!isStopping_) {
     if (const uintptr_t message = isCalled() ? unit.accept() : Unit::kFree; message != Unit::kFree) {
       Seat* seat = Unit::seatIn(message);
-      if (seat == nullptr && (seat = backlog_.take([](const Seat&) { return true; })) != nullptr) {
-        callToBacklog();
+      if (seat == nullptr) {
+        seat = backlog_.take([](const Seat&) { return true; });
+        if (seat != nullptr) {
+          callToBacklog();
+        }
       }
       seat != nullptr ? takeSeat(*seat, &unit, unit.workspace) : setFree(unit);
     } else if (!spinUntil(kSpinTime, [&] { return unit.hasMessage() || unit.isLent; }) || unit.isLent) {

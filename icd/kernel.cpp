@@ -96,6 +96,7 @@ cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* 
     if (handles != nullptr) {
       require(capacity >= names.size(), CL_INVALID_VALUE, "there is no room for the kernels");
       std::vector<Ref<Kernel>> kernels;
+      kernels.reserve(names.size());
       for (const std::string& name : names) {
         kernels.push_back(make<Kernel>(program, name));
       }

@@ -30,9 +30,9 @@ bool belongsInBody(const Instruction& instruction) {
 /// Nothing is simplified yet, so this leaves out what soon will be.
 bool isOperation(const Instruction& instruction) {
   const Value* pointer = getLoadStorePointerOperand(&instruction);
-  return !isa<AllocaInst, GetElementPtrInst, CastInst, LifetimeIntrinsic>(instruction) &&
-         !(pointer && isa<AllocaInst>(pointer)) &&
-         !(isa<BranchInst>(instruction) && instruction.getNumSuccessors() == 1);
+  const bool isOfVariable = pointer && isa<AllocaInst>(pointer);
+  const bool isJump = isa<BranchInst>(instruction) && instruction.getNumSuccessors() == 1;
+  return !isa<AllocaInst, GetElementPtrInst, CastInst, LifetimeIntrinsic>(instruction) && !isOfVariable && !isJump;
 }
 
 struct Node {

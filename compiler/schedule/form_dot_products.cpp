@@ -79,8 +79,10 @@ bool isLink(const Value* value, const Instruction& root) {
 }
 
 bool isRoot(const Instruction& sum) {
-  return sum.getType()->isIntegerTy(32) && sum.getOpcode() == Instruction::Add &&
-         !(sum.hasOneUse() && sum.user_back()->getOpcode() == Instruction::Add && isLink(&sum, *sum.user_back()));
+  if (!sum.getType()->isIntegerTy(32) || sum.getOpcode() != Instruction::Add) {
+    return false;
+  }
+  return !sum.hasOneUse() || sum.user_back()->getOpcode() != Instruction::Add || !isLink(&sum, *sum.user_back());
 }
 
 bool hasInstruction(const NarrowTerm& term) {

@@ -242,13 +242,12 @@ class KernelMaker {
         return setNumbers(kernel, "intel_reqd_sub_group_size", mode);
       case spv::ExecutionModeVecTypeHint:
         return setVectorHint(kernel, mode[2]);
-      case spv::ExecutionModeContractionOff:
-        return;  // Only `mad` and `fma` are ever fused.
+      case spv::ExecutionModeContractionOff:  // Only `mad` and `fma` are ever fused. The rest are hints.
       case spv::ExecutionModeMaxWorkgroupSizeINTEL:
       case spv::ExecutionModeMaxWorkDimINTEL:
       case spv::ExecutionModeNoGlobalOffsetINTEL:
       case spv::ExecutionModeNumSIMDWorkitemsINTEL:
-        return;  // Hints.
+        return;
       default:
         reader_.lack("this execution mode is not supported");
     }

@@ -21,9 +21,9 @@ std::vector<int> nodesOf(cl_mem buffer) {
   auto* start = static_cast<char*>(
       clEnqueueMapBuffer(queue(), buffer, CL_TRUE, CL_MAP_READ, 0, kBytes, 0, nullptr, nullptr, &code));
   check(code);
-  std::vector<void*> pages;
+  std::vector<void*> pages(kSamples);
   for (size_t sample = 0; sample < kSamples; ++sample) {
-    pages.push_back(start + (2 * sample + 1) * (kBytes / kSamples / 2));
+    pages[sample] = start + (2 * sample + 1) * (kBytes / kSamples / 2);
   }
   std::vector<int> nodes(kSamples);
   EXPECT_EQ(syscall(SYS_move_pages, 0, kSamples, pages.data(), nullptr, nodes.data(), 0), 0);

@@ -134,7 +134,7 @@ std::optional<std::span<std::byte>> Executable::findVariable(std::string_view na
 }
 
 bool Executable::improveInBackground(std::function<void()> work,
-                                     std::shared_ptr<const std::atomic<Clock::rep>> heat) try {
+                                     const std::shared_ptr<const std::atomic<Clock::rep>>& heat) try {
   const auto job = [work = std::move(work), owner = weak_from_this()] {
     const Compiling compiling;
     if (const auto alive = owner.lock()) {

@@ -48,7 +48,7 @@ class Executable : public std::enable_shared_from_this<Executable> {
 
   /// Runs `work` on a thread for compiles, unless this has gone by then. Returns false if the system refuses. `heat` is
   /// of a kernel of this. Null says that someone is waiting.
-  bool improveInBackground(std::function<void()> work, std::shared_ptr<const std::atomic<Clock::rep>> heat);
+  bool improveInBackground(std::function<void()> work, const std::shared_ptr<const std::atomic<Clock::rep>>& heat);
 
  private:
   const std::shared_ptr<const compiler::Program> program_;

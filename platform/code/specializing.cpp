@@ -85,6 +85,7 @@ const KernelCode::Variant* KernelCode::loadRemembered(const Facts& facts) {
     }
     return nullptr;
   }
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the list may change once it is unlocked.
   const Recipe recipe = *known;
   lock.unlock();
   if (isCached(recipe)) {

@@ -293,8 +293,8 @@ void KernelLaunch::runWith(const compiler::NativeKernel& code, executors::Parts 
     // The last launch may have been of another kind, but then costs this one little more than it took itself.
     const Clock::duration time = std::max(Clock::duration(progress_.time),
                                           expectedTime_.value_or(volume(launch_.globalSize) * kLeastTimePerUpdate));
-    launch = &own.launchFor(launch_, code_->signature(), code.totals,
-                            {unsharedBuffers_.data(), unsharedBuffers_.size()}, time / threads(), threads());
+    launch = own.launchFor(launch_, code_->signature(), code.totals, {unsharedBuffers_.data(), unsharedBuffers_.size()},
+                           time / threads(), threads());
   }
   executor_.run(*launch, code, plan_, parts, workspace);
 }

@@ -80,7 +80,7 @@ std::byte* startOf(executors::Arena& memory, size_t bytes) {
 
 }  // namespace
 
-const Launch& OwnTotals::launchFor(const Launch& shared, const compiler::KernelSignature& kernel,
+const Launch* OwnTotals::launchFor(const Launch& shared, const compiler::KernelSignature& kernel,
                                    const compiler::Totals& totals, std::span<const UnsharedBuffer> buffers,
                                    executors::Clock::duration time, unsigned threads) {
   if (totals != totals_) {
@@ -112,7 +112,7 @@ const Launch& OwnTotals::launchFor(const Launch& shared, const compiler::KernelS
                 sizeof copy);
     launch_.ownTotals |= uint64_t{1} << number;
   }
-  return launch_.ownTotals != 0 ? launch_ : shared;
+  return launch_.ownTotals != 0 ? &launch_ : &shared;
 }
 
 void OwnTotals::trim() {

@@ -22,7 +22,7 @@ class OwnTotals final : public executors::Workspace::ExecutorState {
  public:
   /// What to run code with `totals` on: `shared`, or the same with copies for the buffers that are small beside `time`,
   /// which each of `threads` is to take.
-  const Launch& launchFor(const Launch& shared, const compiler::KernelSignature& kernel, const compiler::Totals& totals,
+  const Launch* launchFor(const Launch& shared, const compiler::KernelSignature& kernel, const compiler::Totals& totals,
                           std::span<const UnsharedBuffer> buffers, executors::Clock::duration time, unsigned threads);
   /// Adds the copies to their buffers, atomically, and forgets them.
   void merge();

@@ -98,7 +98,8 @@ Allocation::Allocation(size_t bytes, size_t alignment) {
   const size_t boundary = isLarge ? std::max(alignment, kHugePage) : alignment;
   const size_t blockBytes = boundary + (isLarge ? executors::roundUp(kMostStagger, alignment) : 0) + bytes + kSlack;
   void* block = isWorthKeeping(blockBytes) ? spares.get().take(blockBytes) : nullptr;
-  if (block == nullptr && (block = std::malloc(blockBytes)) == nullptr) {
+  block = block != nullptr ? block : std::malloc(blockBytes);
+  if (block == nullptr) {
     releaseSpareMemory();
     block = std::malloc(blockBytes);
   }
