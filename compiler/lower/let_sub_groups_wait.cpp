@@ -41,6 +41,15 @@ bool alwaysPrecedes(const Instruction& barrier, const Instruction& poll, const F
          !(loop && loop->getOutermostLoop()->contains(&poll));
 }
 
+/// Only a tile keeps a warp in step, which code that passes values through volatile local memory relies on.
+bool needsTile(const Kernel& kernel) {
+  return kernel.isTileForm() && any_of(instructions(*kernel.body), [](const Instruction& each) {
+           const auto* load = dyn_cast<LoadInst>(&each);
+           return load && load->isVolatile() && !load->isAtomic() &&
+                  addressSpaceOf(load->getPointerOperand()) == kLocal && !mayBeAwaited(each);
+         });
+}
+
 bool hasOneSubGroup(const Kernel& kernel) {
   const std::optional<Size3>& size = kernel.facts().localSize;
   return size && volume(*size) <= kernel.signature.subGroupSize;
@@ -54,7 +63,7 @@ Changed letSubGroupsWait(Kernel& kernel, Analyses& analyses) {
   if (polls.empty()) {
     return Changed::Nothing;
   }
-  kernel.yields = kernel.variant.runsGroupOnOneThread() && !hasOneSubGroup(kernel);
+  kernel.yields = kernel.variant.runsGroupOnOneThread() && !hasOneSubGroup(kernel) && !needsTile(kernel);
 
   const CriticalSections locked(flow);
   const DenseSet<const Instruction*> signalling = findWaysToSignals(*kernel.body);

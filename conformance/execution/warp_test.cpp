@@ -55,6 +55,21 @@ TEST_P(Warps, TheLastWarpOfAReductionNeedsNoBarriers) {
   }
 }
 
+TEST_P(Warps, StayInStepInAKernelWithSubGroupsAndALock) {
+  const std::vector<int> got = run(R"(
+    const int one = sub_group_any(1) != 0;
+    if (i == 0) {
+      while (atomic_cmpxchg(ones, 1, 0) != 1) {}
+      atomic_xchg(ones, 1);
+    }
+    s[i] = result + one;
+    result = s[i ^ 16];)",
+                                   input_);
+  for (size_t index = 0; index < input_.size(); ++index) {
+    ASSERT_EQ(got[index], input_[index ^ 16] + 1) << index;
+  }
+}
+
 TEST_P(Warps, EachWarpScansItsOwnValues) {
   std::vector<int> expected(input_.size());
   for (size_t first = 0; first < input_.size(); first += 32) {

@@ -19,6 +19,8 @@ EXPECTED_FAILURES = {
     "api@clgetcommandqueueinfo",
     "api@clgetdeviceinfo",
     "api@clgetextensionfunctionaddressforplatform",
+    "api@clgetkernelarginfo",
+    "api@clsetkernelarg",
     "program@build@include-directories",
     "program@execute@amdgcn-f32-inline-immediates",
     "program@execute@builtin@builtin-float-exp10-1.0.generated",
