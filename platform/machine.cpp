@@ -9,6 +9,7 @@
 #include <functional>
 
 #include "executors/system/arena.h"
+#include "executors/system/folders.h"
 
 namespace weft::platform {
 namespace {
@@ -32,10 +33,9 @@ bool lists(const std::string& controllers, const std::string& controller) {
 
 /// A hierarchy of cgroup v1 may be mounted with its controllers in another order than it lists them.
 fs::path mountOf(const std::string& controller) {
-  std::error_code error;
-  for (fs::directory_iterator mount(kCgroups, error); !error && mount != end(mount); mount.increment(error)) {
-    if (lists(mount->path().filename(), controller)) {
-      return mount->path();
+  for (const std::string& name : executors::namesInFolder(kCgroups)) {
+    if (lists(name, controller)) {
+      return fs::path(kCgroups) / name;
     }
   }
   return kCgroups;

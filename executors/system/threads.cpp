@@ -2,13 +2,14 @@
 
 #include <link.h>
 #include <sched.h>
-#include <filesystem>
 
 #include <array>
 #include <csignal>
 #include <string>
 #include <system_error>
 #include <tuple>
+
+#include "executors/system/folders.h"
 
 namespace weft::executors {
 namespace {
@@ -58,10 +59,8 @@ CpuList allowedCpus() {
     }
   };
   addThread(0);
-  std::error_code error;
-  for (std::filesystem::directory_iterator task("/proc/self/task", error); !error && task != end(task);
-       task.increment(error)) {
-    addThread(static_cast<pid_t>(std::strtol(task->path().filename().c_str(), nullptr, 10)));
+  for (const std::string& task : namesInFolder("/proc/self/task")) {
+    addThread(static_cast<pid_t>(std::strtol(task.c_str(), nullptr, 10)));
   }
   CpuList cpus;
   for (unsigned cpu = 0; cpu < sizeof mask * 8; ++cpu) {
