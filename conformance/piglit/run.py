@@ -22,7 +22,6 @@ EXPECTED_FAILURES = {
     "api@clgetkernelarginfo",
     "api@clsetkernelarg",
     "program@build@include-directories",
-    "program@execute@amdgcn-f32-inline-immediates",
     "program@execute@builtin@builtin-float-exp10-1.0.generated",
     "program@execute@builtin@builtin-float-tanpi-1.0.generated",
 }

@@ -13,8 +13,8 @@ inline std::vector<std::string> namesInFolder(const char* path) {
   std::vector<std::string> names;
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path), closedir);
   while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
-    if (entry->d_name[0] != '.') {
-      names.emplace_back(entry->d_name);
+    if (const std::string name = entry->d_name; name != "." && name != "..") {
+      names.push_back(name);
     }
   }
   return names;

@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "executors/system/folders.h"
 #include "platform/settings.h"
 #include "platform/version.h"
 #include "platform/writing.h"
@@ -58,8 +59,8 @@ std::string checksumOf(const fs::path& path, std::string_view value) {
 std::vector<fs::directory_entry> list(const fs::path& folder) {
   std::vector<fs::directory_entry> found;
   std::error_code error;
-  for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error)) {
-    found.push_back(*next);
+  for (const std::string& name : executors::namesInFolder(folder.c_str())) {
+    found.emplace_back(folder / name, error);
   }
   return found;
 }
