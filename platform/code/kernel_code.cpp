@@ -68,6 +68,9 @@ const KernelCode::Variant& KernelCode::select(const Facts& facts, uint64_t items
   const bool isNew = history_.observe(facts);
   const uint64_t launches = history_.launches();
   const bool hasLesson = !remembered_.empty();
+  if (launches == 1 && !hasLesson && !recipes_.empty()) {
+    history_.compareWith(recipes_.back());  // `resume` has taken up the only one.
+  }
   lock.unlock();
   const Variant* full = findFull(facts);
   // Launches that stay quick do not ask the disk each time.
