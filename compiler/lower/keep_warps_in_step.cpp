@@ -15,10 +15,6 @@ bool isPlainVolatile(const Instruction& instruction) {
   return isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile() && !instruction.isAtomic();
 }
 
-bool isWarpAccess(const Instruction& instruction) {
-  return isPlainVolatile(instruction) && addressSpaceOf(getLoadStorePointerOperand(&instruction)) == kLocal;
-}
-
 bool warpsLieInRows(const Kernel& kernel) {
   const std::optional<uint64_t> row = kernel.tileSize(0);
   return (row && *row % kWarp == 0) || none_of(seq(1U, 3U), [&](unsigned axis) {
@@ -74,6 +70,10 @@ void pinWarpAccesses(Function& function) {
       insertConverge(builder);
     }
   }
+}
+
+bool isWarpAccess(const Instruction& instruction) {
+  return isPlainVolatile(instruction) && addressSpaceOf(getLoadStorePointerOperand(&instruction)) == kLocal;
 }
 
 bool isWarpSynchronous(const Function& function) { return any_of(instructions(function), isWarpAccess); }

@@ -7,6 +7,9 @@ namespace weft::compiler {
 /// The work-items that a GPU runs in lock step, which code with volatile local memory and no barriers relies on.
 inline constexpr unsigned kWarp = 32;
 
+/// A volatile load or store of local memory that is not atomic.
+bool isWarpAccess(const Instruction& instruction);
+
 /// Whether `function` has to run a warp as the lanes of one vector.
 bool isWarpSynchronous(const Function& function);
 

@@ -3,6 +3,7 @@
 #include "compiler/analysis/critical_sections.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/keep_warps_in_step.h"
 
 namespace weft::compiler {
 
@@ -44,9 +45,7 @@ bool alwaysPrecedes(const Instruction& barrier, const Instruction& poll, const F
 /// Only a tile keeps a warp in step, which code that passes values through volatile local memory relies on.
 bool needsTile(const Kernel& kernel) {
   return kernel.isTileForm() && any_of(instructions(*kernel.body), [](const Instruction& each) {
-           const auto* load = dyn_cast<LoadInst>(&each);
-           return load && load->isVolatile() && !load->isAtomic() &&
-                  addressSpaceOf(load->getPointerOperand()) == kLocal && !mayBeAwaited(each);
+           return isa<LoadInst>(each) && isWarpAccess(each) && !mayBeAwaited(each);
          });
 }
 
