@@ -77,7 +77,7 @@ inline constexpr uint64_t kSmallKernel = 1'500;
 /// Unrolling and the copies in bundles stop where they have made this much of the whole kernel.
 inline constexpr uint64_t kSizeBudget = 16'000;
 /// Vector code takes several times as long to compile, so beyond this a quick variant is scalar.
-inline constexpr uint64_t kLargestQuickVectors = 20'000;
+inline constexpr uint64_t kLargestQuickVectors = 30'000;
 /// Likewise for a region of so many blocks, since each mask lives across all that its branch encloses.
 inline constexpr size_t kMostQuickBlocks = 800;
 

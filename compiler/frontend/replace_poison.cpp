@@ -53,6 +53,8 @@ void replacePoison(Function& function) {
   }
   for (AllocaInst* variable : collect<AllocaInst>(function)) {
     if (Type* type = variable->getAllocatedType(); type->isVectorTy()) {
+      // With the fourth component of a 3-vector, which would otherwise be carried round every loop that calls this.
+      type = FixedVectorType::get(type->getScalarType(), componentsOf(type) == 3 ? 4 : componentsOf(type));
       Builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
           .CreateAlignedStore(Constant::getNullValue(type), variable, variable->getAlign());
     }

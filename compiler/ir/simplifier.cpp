@@ -1,5 +1,6 @@
 #include "compiler/ir/simplifier.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
@@ -54,6 +55,17 @@ SimplifyCFGPass foldBranches() { return {SimplifyCFGOptions().convertSwitchRange
 
 auto rotateLoops() { return createFunctionToLoopPassAdaptor(LoopRotatePass()); }
 
+/// Rotating leaves phis that have one value, and look like a choice.
+void foldIdlePhis(Function& function) {
+  for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
+    for (PHINode& phi : make_early_inc_range(block->phis())) {
+      if (Value* only = phi.hasConstantValue()) {
+        replaceAndErase(&phi, only);
+      }
+    }
+  }
+}
+
 auto hoistInvariants() { return createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true); }
 
 }  // namespace
@@ -92,6 +104,7 @@ void Simplifier::dropDeadAndRepeated(Function& function) { managers_->run(functi
 void Simplifier::canonicalise(Function& function) {
   managers_->run(function, splitVariables(), InferAddressSpacesPass(kGeneric), EarlyCSEPass(), foldBranches(),
                  InstCombinePass(), rotateLoops(), foldBranches());
+  foldIdlePhis(function);
 }
 
 void Simplifier::optimise(Function& function) {

@@ -37,6 +37,8 @@ TargetMachine* newGenerator(const Target& target) {
     cl::getRegisteredOptions().at("disable-machine-sink")->addOccurrence(0, "", "true");
     // The schedulers compare a block's memory accesses in pairs, up to this many at a time.
     cl::getRegisteredOptions().at("dag-maps-huge-region")->addOccurrence(0, "", "256");
+    // Otherwise `CodeGenPrepare` starts over with the whole function after each of many changes.
+    cl::getRegisteredOptions().at("cgpp-huge-func")->addOccurrence(0, "", "100");
   });
   const Triple triple(target.triple);
   std::string complaint;

@@ -115,7 +115,7 @@ void chooseSubroutines(Kernel& kernel) {
     const uint64_t least = planner.plan(tuning::kInliningGrowths.back(), tuning::kSmallestSubroutine);
     for (const uint64_t growth : tuning::kInliningGrowths) {
       if (planner.plan(growth, tuning::kSmallestSubroutine) <=
-          std::max<uint64_t>(budget, SaturatingAdd(least, least / 4))) {
+          std::max<uint64_t>(budget, SaturatingAdd(least, uint64_t{budget} / 4))) {
         break;
       }
     }

@@ -42,6 +42,27 @@ int64_t stepOf(const Instruction& instruction) {
                                                         : 0;
 }
 
+/// The functions that may touch memory which other work-items can write.
+DenseSet<const Function*> findSharingFunctions(const Kernel& kernel) {
+  const auto isShared = [](const Value* address) {
+    return address && !is_contained({kPrivate, kConstant}, addressSpaceOf(address));
+  };
+  SetVector<const Function*> sharing;
+  for (const Function* function : kernel.functions()) {
+    if (any_of(instructions(function), [&](const Instruction& each) {
+          return isShared(addressReadBy(each)) || isShared(addressWrittenBy(each));
+        })) {
+      sharing.insert(function);
+    }
+  }
+  for (const Function* function : growing(sharing)) {
+    for (const User* call : function->users()) {
+      sharing.insert(cast<Instruction>(call)->getFunction());
+    }
+  }
+  return {from_range, sharing};
+}
+
 /// A compare-and-exchange in a loop, and whether the loop only retries it.
 class Retry {
  public:
@@ -114,13 +135,14 @@ class Retry {
 /// What one loop may wait on.
 class LoopJudge {
  public:
-  LoopJudge(const Kernel& kernel, const Loop& loop, LoopFacts& facts)
-      : kernel_(kernel), loop_(loop), facts_(facts), dominators_(facts.dominators) {
+  LoopJudge(const Kernel& kernel, const DenseSet<const Function*>& sharing, const Loop& loop, LoopFacts& facts)
+      : kernel_(kernel), sharing_(sharing), loop_(loop), facts_(facts), dominators_(facts.dominators) {
     for (const BasicBlock* block : loop.blocks()) {
       append_range(code_, make_pointer_range(*block));
       branches_.push_back(block->getTerminator());
     }
     writers_ = filter_to_vector(code_, [](const Instruction* each) { return changesMemory(*each); });
+    calls_ = filter_to_vector(code_, subroutineCalledBy);
   }
 
   void addAwaitedPolls(DenseSet<const Instruction*>& awaited) const {
@@ -130,8 +152,8 @@ class LoopJudge {
     Instructions steering = findSteering();
     // Between fences, a plain load may find something new each time.
     if (any_of(steering, [&](const Instruction* each) {
-          return callsSubroutine(*each) || (isa<LoadInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
-                                            !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each))));
+          return isSharingCall(each) || (isa<LoadInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
+                                         !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each))));
         })) {
       steering.insert_range(make_filter_range(code_, IsaPred<FenceInst>));
     }
@@ -140,6 +162,13 @@ class LoopJudge {
   }
 
  private:
+  bool isSharingCall(const Instruction* call) const { return sharing_.contains(subroutineCalledBy(call)); }
+
+  /// Whether a call of a subroutine may touch what `address` points to.
+  bool mayTouch(const Instruction* call, const Value* address) const {
+    return isSharingCall(call) || is_contained({kPrivate, kGeneric}, addressSpaceOf(address));
+  }
+
   bool isOnEveryRound(const BasicBlock* block) const {
     return all_of(predecessors(loop_.getHeader()), [&](const BasicBlock* latch) {
       return !loop_.contains(latch) || dominators_.dominates(block, latch);
@@ -177,7 +206,7 @@ class LoopJudge {
 
   /// With all in the loop that they depend on: through operands, through memory, and through branches.
   Instructions withSources(Instructions found) const {
-    bool dependsOnBranches = false;
+    DenseSet<const BasicBlock*> deciding;
     for (const Instruction* each : growing(found)) {
       for (const Value* operand : make_filter_range(each->operand_values(), IsaPred<Instruction>)) {
         if (loop_.contains(cast<Instruction>(operand))) {
@@ -189,18 +218,34 @@ class LoopJudge {
         found.insert_range(
             make_filter_range(writers_, [&](const Instruction* writer) { return mayOverlap(*each, *writer); }));
       }
-      // A subroutine may read and write anything.
-      if (isa<LoadInst, MemTransferInst>(each) || callsSubroutine(*each)) {
-        found.insert_range(make_filter_range(code_, subroutineCalledBy));
-        found.insert_range(callsSubroutine(*each) ? ArrayRef(writers_) : ArrayRef<const Instruction*>());
+      if (isa<LoadInst, MemTransferInst>(each)) {
+        found.insert_range(
+            make_filter_range(calls_, [&](const Instruction* call) { return mayTouch(call, pointerOf(*each)); }));
+      } else if (callsSubroutine(*each)) {
+        found.insert_range(calls_);
+        found.insert_range(make_filter_range(
+            writers_, [&](const Instruction* writer) { return mayTouch(each, addressWrittenBy(*writer)); }));
       }
       const bool isChoice = isa<PHINode>(each) && (each->getParent() != loop_.getHeader() || !loop_.getLoopLatch());
       const bool isConditional = each->mayHaveSideEffects() && !isOnEveryRound(each->getParent());
-      if ((isChoice || isConditional) && !std::exchange(dependsOnBranches, true)) {
-        found.insert_range(branches_);
+      if (isChoice || isConditional) {
+        addBranchesBefore(each->getParent(), deciding, found);
       }
     }
     return found;
+  }
+
+  /// Adds the branches that a round may take on its way to `block`, but for those of the blocks in `known`.
+  void addBranchesBefore(const BasicBlock* block, DenseSet<const BasicBlock*>& known, Instructions& found) const {
+    for (SmallVector<const BasicBlock*> pending(predecessors(block)); !pending.empty();) {
+      const BasicBlock* earlier = pending.pop_back_val();
+      if (loop_.contains(earlier) && known.insert(earlier).second) {
+        found.insert(earlier->getTerminator());
+        if (earlier != loop_.getHeader()) {
+          append_range(pending, predecessors(earlier));
+        }
+      }
+    }
   }
 
   /// Code that counts on a warp's lock step reads volatile local memory all over, and needs lanes. It spins only if it
@@ -337,12 +382,14 @@ class LoopJudge {
   }
 
   const Kernel& kernel_;
+  const DenseSet<const Function*>& sharing_;
   const Loop& loop_;
   LoopFacts& facts_;
   const DominatorTree& dominators_;
   SmallVector<const Instruction*> code_;
   SmallVector<const Instruction*> branches_;
   SmallVector<const Instruction*> writers_;
+  SmallVector<const Instruction*> calls_;
 };
 
 }  // namespace
@@ -354,9 +401,10 @@ void proveProgress(Kernel& kernel) {
   }
   makeReducible(body);
   LoopFacts facts(body);
+  const DenseSet<const Function*> sharing = findSharingFunctions(kernel);
   DenseSet<const Instruction*> awaited;
   for (const Loop* loop : facts.loops.getLoopsInPreorder()) {
-    LoopJudge(kernel, *loop, facts).addAwaitedPolls(awaited);
+    LoopJudge(kernel, sharing, *loop, facts).addAwaitedPolls(awaited);
   }
   for (Instruction& poll : make_filter_range(instructions(body), isPoll)) {
     if (!awaited.contains(&poll)) {

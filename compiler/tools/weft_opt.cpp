@@ -5,8 +5,11 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
+
+#include <chrono>
 
 #include "compiler/driver/pipeline.h"
 #include "compiler/error.h"
@@ -19,7 +22,7 @@ namespace {
 
 namespace cl = llvm::cl;
 
-enum class Print { Ir, Shapes, Schedule };
+enum class Print { Ir, Shapes, Schedule, Times };
 
 cl::OptionCategory own("weft-opt");
 cl::opt<std::string> path(cl::Positional, cl::Required, cl::desc("FILE.cl, or FILE.ll with --passes"), cl::cat(own));
@@ -31,7 +34,9 @@ cl::list<std::string> passes("passes", cl::CommaSeparated, cl::desc("Run only th
 cl::opt<Print> what("print", cl::desc("What to print"), cl::cat(own),
                     cl::values(clEnumValN(Print::Ir, "ir", "The module"),
                                clEnumValN(Print::Shapes, "shapes", "The body, with the shape of each value"),
-                               clEnumValN(Print::Schedule, "schedule", "What has been decided")));
+                               clEnumValN(Print::Schedule, "schedule", "What has been decided"),
+                               clEnumValN(Print::Times, "times",
+                                          "The time of each pass, and the instructions after it")));
 cl::opt<std::string> level("level", cl::desc("An instruction set of any architecture, if not this machine's"),
                            cl::cat(own));
 cl::list<uint64_t> localSize("local", cl::CommaSeparated, cl::desc("The local size"), cl::cat(own));
@@ -84,7 +89,7 @@ Variant variantFor(const KernelSignature& kernel) {
           .options = {.vectorize = !isScalar,
                       .disabled = disabled,
                       .schedule = Schedule::parse(schedule),
-                      .verifies = true},
+                      .verifies = what != Print::Times},
           .purpose = purpose};
 }
 
@@ -107,12 +112,34 @@ void print(const Kernel& kernel) {
   llvm::outs().flush();
 }
 
+void printTimes(const Program& program, const KernelSignature& kernel) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point last = Clock::now();
+  uint64_t size = 0;
+  const auto report = [&](llvm::StringRef name) {
+    const std::chrono::duration<double, std::milli> time = Clock::now() - last;
+    llvm::outs() << llvm::formatv("{0,-22} {1,9:F2} ms {2,8}\n", name, time.count(), size);
+    last = Clock::now();
+  };
+  runPipeline(program, kernel, variantFor(kernel), chosenTarget(), [&](llvm::StringRef name, const Kernel& compiled) {
+    if (findPass(name)) {
+      size = compiled.module.getInstructionCount();
+      report(name);
+    }
+  });
+  report("(machine code)");
+}
+
 void runOnSource(llvm::StringRef source) {
   const Program program = build(source, buildOptions).program;
   const auto kernel =
       llvm::find_if(program.kernels, [](const auto& each) { return kernelName.empty() || each.name == kernelName; });
   if (kernel == program.kernels.end()) {
     refuse(path + " has no kernel " + kernelName);
+  }
+  if (what == Print::Times) {
+    printTimes(program, *kernel);
+    return;
   }
   bool hasPrinted = false;
   runPipeline(program, *kernel, variantFor(*kernel), chosenTarget(), [&](llvm::StringRef name, const Kernel& compiled) {

@@ -44,9 +44,9 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
     } else if (argument.kind == Kind::Image) {
       known.value = assume(facts, word, ~Facts::kDistinct);
     }
-    if (knowsShape && (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer ||
-                       argument.kind == Kind::Image)) {
-      known.isDistinct = assume(facts, word, Facts::kDistinct) != 0;
+    if (depth >= Depth::Distinctness && (argument.kind == Kind::GlobalPointer ||
+                                         argument.kind == Kind::ConstantPointer || argument.kind == Kind::Image)) {
+      known.isDistinct = assume(facts, word, Facts::kDistinct & (knowsShape ? UINT64_MAX : facts.words[word])) != 0;
     }
     if (knowsShape && (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer)) {
       known.addressBits = assume(facts, word, Facts::kAddressBits);

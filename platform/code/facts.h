@@ -36,11 +36,12 @@ class Assumptions {
  public:
   /// How much of a launch to assume. Each takes in those before it.
   enum class Depth {
-    Cheap,     ///< What is true of nearly every launch.
-    Formats,   ///< Image formats and samplers.
-    Shape,     ///< The local size, the offset and distinctness.
-    Values,    ///< The global size, scalars and local offsets, but for words that are marked unsteady.
-    Contents,  ///< Those of small buffers and structures.
+    Cheap,         ///< What is true of nearly every launch.
+    Formats,       ///< Image formats and samplers.
+    Distinctness,  ///< Which buffers overlap no other.
+    Shape,         ///< The local size, the offset and the sizes of buffers.
+    Values,        ///< The global size, scalars and local offsets, but for words that are marked unsteady.
+    Contents,      ///< Those of small buffers and structures.
   };
 
   Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,

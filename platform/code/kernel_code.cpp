@@ -99,9 +99,9 @@ const KernelCode::Variant& KernelCode::quickFor(const Facts& facts) {
     ++count;
   }
   return findOrCompile(quick_, facts,
-                       count < kQuickVariantsOnShape && !isLarge(facts) ? Depth::Shape
-                       : count < kQuickVariantsOnFormats                ? Depth::Formats
-                                                                        : Depth::Cheap);
+                       count < kQuickVariantsOnShape     ? (isLarge(facts) ? Depth::Distinctness : Depth::Shape)
+                       : count < kQuickVariantsOnFormats ? Depth::Formats
+                                                         : Depth::Cheap);
 }
 
 const KernelCode::Variant* KernelCode::find(const List& list, const Facts& facts) {
