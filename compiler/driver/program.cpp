@@ -67,6 +67,16 @@ void resolveAliases(llvm::Module& module) {
   }
 }
 
+/// A program that includes a large library mostly calls little of it.
+void eraseUncalled(llvm::Module& module) {
+  // Callers mostly follow what they call.
+  for (llvm::Function& function : llvm::make_early_inc_range(llvm::reverse(module))) {
+    if (function.use_empty() && function.getCallingConv() != llvm::CallingConv::SPIR_KERNEL) {
+      function.eraseFromParent();
+    }
+  }
+}
+
 Program makeProgram(llvm::Module& module, Program::Kind kind, std::string& log) {
   if (!module.getModuleInlineAsm().empty()) {
     throw Error(Error::Cause::Program, "error: the program uses inline assembly, which Weft does not support\n");
@@ -77,6 +87,7 @@ Program makeProgram(llvm::Module& module, Program::Kind kind, std::string& log) 
     makeBlockKernels(module);
     resolveFunctionPointers(module);
     log += leaveOutKernels(module);
+    eraseUncalled(module);
     shareConstants(module);
     keepExitsInLoops(module);
     loopRecursion(module);
