@@ -33,10 +33,11 @@ struct KernelNeeds {
   bool hasLoops = true;            ///< If not, a work-item's time is bounded by the size of the code.
   bool mayWaitForOthers = true;    ///< A loop reads global memory atomically or as volatile, and so may spin.
 
-  /// Tile form: the kernel cannot tell groups apart, so a tile may be any box up to `tileLimit`. It runs best on
-  /// tiles whose origin and size are multiples of `tileStep`.
+  /// Tile form: the kernel cannot tell groups apart, so a tile may be any box up to `tileLimit`. Its size must be a
+  /// multiple of `tileGrain`, as that of a group is, and it runs best if origin and size are multiples of `tileStep`.
   bool mergesGroups = false;
   Size3 tileLimit{};
+  Size3 tileGrain{1, 1, 1};
   Size3 tileStep{1, 1, 1};
   uint64_t privateBytes = 0;
   uint64_t privateBytesPerItem = 0;

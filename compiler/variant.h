@@ -36,15 +36,19 @@ struct ArgumentFacts {
   bool operator==(const ArgumentFacts&) const = default;
 };
 
+/// That of nearly every buffer, even one that lies in memory from `malloc`.
+inline constexpr uint64_t kBufferAlignment = 16;
+
 /// What a variant may assume of every launch that uses it. The default assumes nothing.
 struct LaunchFacts {
   std::optional<Size3> localSize;
   std::optional<Size3> globalSize;
   bool hasUniformGroups = false;  ///< The local size divides the global size.
   bool hasZeroOffset = false;
-  bool hasSmallIds = false;              ///< Offset plus size is below 2^31 along each axis.
-  bool hasSmallBuffers = false;          ///< Each pointer argument is null or in an allocation below the limit above.
-  bool hasFewItems = false;              ///< Too few to fill a vector for each worker.
+  bool hasSmallIds = false;        ///< Offset plus size is below 2^31 along each axis.
+  bool hasSmallBuffers = false;    ///< Each pointer argument is null or in an allocation below the limit above.
+  bool hasAlignedBuffers = false;  ///< Each global or constant pointer argument is a multiple of `kBufferAlignment`.
+  bool hasFewItems = false;        ///< Too few to fill a vector for each worker.
   std::vector<ArgumentFacts> arguments;  ///< Empty, or one for each.
 
   bool hasContents() const {

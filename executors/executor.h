@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "compiler/native.h"
 #include "executors/job.h"
 
@@ -17,8 +18,9 @@ struct Plan {
 
   /// Whether another variant of the kernel can take over the parts that remain.
   bool suits(const compiler::KernelNeeds& needs) const {
-    return (needs.mergesGroups || !mergesGroups) && needs.takesTurns == takesTurns &&
-           (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
+    const auto isMultiple = [](uint64_t size, uint64_t grain) { return size % grain == 0; };
+    return (!mergesGroups || (needs.mergesGroups && std::ranges::equal(tile, needs.tileGrain, isMultiple))) &&
+           needs.takesTurns == takesTurns && (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
   }
 };
 

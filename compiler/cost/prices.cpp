@@ -22,9 +22,9 @@ double ofScatteredLanes(const VectorAccess& access, Lowering lowering) {
   if (lowering != Lowering::EachLane) {
     return (stores ? 7 : lowering == Lowering::GatherWords ? 4 : 3.5) * access.lanes;
   }
-  // Lanes a constant distance apart need no address of their own. Under a mask each is tested.
+  // Lanes a constant distance apart need no address of their own. Under a mask each has one.
   const bool isStrided = patternOf(access.instruction, access.shapes) == Pattern::Strided;
-  return ((isStrided ? 2 : 3.5) + (stores ? 1 : 0) + (access.isMasked ? 3 : 0)) * access.lanes;
+  return ((access.isMasked ? 4 : isStrided ? 2 : 3.5) + (stores ? 1 : 0)) * access.lanes;
 }
 
 /// What a run pays for tests and blends on a CPU that cannot mask it for nothing.

@@ -152,8 +152,8 @@ inline constexpr unsigned kFewRows = 64;
 
 /// In bytes. The CPU follows a stream only to the end of a page, and starts slowly in the next.
 inline constexpr int64_t kStreamLead = 2048;
-/// A smaller launch probably finds its data in the cache.
-inline constexpr uint64_t kItemsBeyondCache = 1 << 17;
+/// A launch that touches less probably finds it in the cache.
+inline constexpr uint64_t kBytesBeyondCache = 2 << 20;
 /// A core has no buffers for more misses at once.
 inline constexpr size_t kMostStreams = 24;
 /// With so much between accesses, the CPU does not get to the next ones in time by itself.
@@ -220,6 +220,8 @@ inline constexpr int64_t kWidestInterleaving = 4;
 inline constexpr unsigned kTooFewForTwoRuns = 4;
 /// What each lane can load alone and hand to a cheap transposition.
 inline constexpr int64_t kPieceBytes = 16;
+/// What that costs, against a gather of one word.
+inline constexpr double kGathersPerRecord = 1.5;
 /// The shuffles that it takes to fill one register with a component.
 inline constexpr double kShufflesPerRegister = 2.5;
 /// The share of those that is saved on a vector of which only some components are used.

@@ -62,6 +62,7 @@
 #include "compiler/schedule/narrow_arithmetic.h"
 #include "compiler/schedule/plan_prefetches.h"
 #include "compiler/schedule/privatise_totals.h"
+#include "compiler/schedule/read_records.h"
 #include "compiler/schedule/read_words.h"
 #include "compiler/schedule/separate_tails.h"
 #include "compiler/schedule/shape_arguments.h"
@@ -257,6 +258,7 @@ constexpr Pass kSchedule[] = {
     {"row-walks",            chooseUnrolling,                        tuned,      kOptional, kShaped},
     {"unroll-partly",        unrollPartly,                           tuned,      kRequired, kNormalFlow},
     {"dot-products",         formDotProducts,                        tuned,      kOptional, kShaped | kMayFold},
+    {"records",              readRecords,                            fullyTuned, kOptional, kShaped},
     {"neighbours",           coalesceAccesses,                       tuned,      kOptional, kShaped},
     {"word-reads",           chooseWordReads,                        tuned,      kOptional, kShaped},
     {"read-words",           readWords,                              tuned,      kRequired, kShaped},

@@ -85,9 +85,8 @@ class ItemLoops {
 
   /// Whether a piece of `length` from `position` ends within the tile.
   Value* fits(unsigned axis, Value* position, unsigned length) const {
-    const std::optional<uint64_t> known = kernel_.tileSize(axis);
-    return length == 1 || (known && *known % length == 0) ? ir_.getTrue()
-                                                          : ir_.CreateICmpULE(plus(position, length), size(axis));
+    return kernel_.tileGrain(axis) % length == 0 ? ir_.getTrue()
+                                                 : ir_.CreateICmpULE(plus(position, length), size(axis));
   }
 
   void runRow(Value* row, Value* plane) {
@@ -170,7 +169,7 @@ class ItemLoops {
   }
 
   Mask lanesWithinRow(Value* first, unsigned lanes) const {
-    if (const std::optional<uint64_t> known = kernel_.tileSize(axes_.lanes); known && *known % lanes == 0) {
+    if (kernel_.tileGrain(axes_.lanes) % lanes == 0) {
       return {};
     }
     Value* numbers = ir_.CreateStepVector(FixedVectorType::get(ir_.getInt32Ty(), lanes));

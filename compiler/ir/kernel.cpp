@@ -1,6 +1,7 @@
 #include "compiler/ir/kernel.h"
 
 #include <llvm/IR/Dominators.h>
+#include <numeric>
 
 #include "compiler/ir/retarget.h"
 #include "compiler/ir/subroutines.h"
@@ -45,6 +46,17 @@ std::optional<uint64_t> Kernel::tileSize(unsigned axis) const {
     return (*facts().localSize)[axis];
   }
   return std::nullopt;
+}
+
+uint64_t Kernel::tileGrain(unsigned axis) const {
+  if (const std::optional<uint64_t> size = tileSize(axis)) {
+    return *size;
+  }
+  // The executor keeps to this. More than a vector would keep it from dividing a small launch.
+  const bool hasWholeGroups = mergesGroups() && facts().localSize && facts().hasUniformGroups;
+  return hasWholeGroups && isVectorized() && axis == axes().lanes
+             ? std::gcd(std::gcd((*facts().localSize)[axis], mergedTileLimit(axis)), target.vectorBits / 32)
+             : 1;
 }
 
 uint64_t Kernel::largestTileSize(unsigned axis) const {

@@ -111,6 +111,9 @@ struct Kernel {
   /// The size of every tile along `axis`, if the facts settle it.
   std::optional<uint64_t> tileSize(unsigned axis) const;
 
+  /// What the size of every tile along `axis` is a multiple of.
+  uint64_t tileGrain(unsigned axis) const;
+
   /// The most work-items that a tile may have along `axis`.
   uint64_t largestTileSize(unsigned axis) const;
 

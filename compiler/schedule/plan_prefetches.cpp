@@ -107,7 +107,13 @@ Changed choosePrefetches(Kernel& kernel, Analyses& analyses) {
     }
   }
   const std::optional<Size3>& range = kernel.facts().globalSize;
-  const bool fitsCache = !hasCollective(*kernel.body) && range && volume(*range) < tuning::kItemsBeyondCache;
+  uint64_t bytesPerItem = 0;
+  for (const Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
+    bytesPerItem +=
+        flow.loopOf(access.getParent()) ? 0 : access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+  }
+  const bool fitsCache = !hasCollective(*kernel.body) && range &&
+                         SaturatingMultiply(volume(*range), bytesPerItem) < tuning::kBytesBeyondCache;
   kernel.schedule.prefetch = kernel.given().prefetch.value_or(fitsCache ? 0 : tuning::kStreamLead);
   return Changed::Nothing;
 }

@@ -85,6 +85,7 @@ Variant variantFor(const KernelSignature& kernel) {
                     .hasZeroOffset = true,
                     .hasSmallIds = true,
                     .hasSmallBuffers = true,
+                    .hasAlignedBuffers = true,
                     .arguments = arguments},
           .options = {.vectorize = !isScalar,
                       .disabled = disabled,

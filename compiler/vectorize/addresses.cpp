@@ -139,16 +139,30 @@ Value* Addresses::first(Part part) {
 }
 
 SmallVector<Value*> Addresses::lanes(Part part) {
+  if (!mask_.isFull()) {
+    return lanesOrScratch(part);
+  }
   const bool isStrided = keepsStride(pointer_, shape_.lanes);
   // One index is scaled and added for nothing by the access itself. More are best summed as vectors.
   Value* offsets = !isStrided && object_ && countVaryingTerms(pointer_) > 1 ? low32Bits(pointer_, part) : nullptr;
-  Value* active = mask_.isFull() ? nullptr : bitsOf(ir_, mask_.of(part));
   return map_to_vector(seq(builder_.bundle.lanes), [&](unsigned lane) {
-    Value* address = isStrided ? ir_.CreatePtrAdd(start(part), ir_.getInt64(*shape_.lanes.amount * lane))
-                     : offsets ? objectPlus(ir_.CreateExtractElement(offsets, lane))
-                               : computeForLane(pointer_, part, lane);
-    return active ? builder_.addressOrScratch(ir_.CreateIsNotNull(ir_.CreateAnd(active, uint64_t{1} << lane)), address)
-                  : address;
+    return isStrided ? ir_.CreatePtrAdd(start(part), ir_.getInt64(*shape_.lanes.amount * lane))
+           : offsets ? objectPlus(ir_.CreateExtractElement(offsets, lane))
+                     : computeForLane(pointer_, part, lane);
+  });
+}
+
+/// The fields of one record share the choice, which is made for all lanes at once.
+SmallVector<Value*> Addresses::lanesOrScratch(Part part) {
+  const auto* field = dyn_cast<GetElementPtrInst>(pointer_);
+  APInt offset(64, 0);
+  const bool isField = field && field->accumulateConstantOffset(field->getDataLayout(), offset) &&
+                       offset.ule(BundleBuilder::kFarthestField);
+  Value* records = isField ? Addresses(builder_, field->getOperand(0), mask_).vector(part) : vector(part);
+  Value* chosen = builder_.blend(mask_.of(part), records, builder_.broadcast(builder_.scratch(pointer_->getType())));
+  return map_to_vector(seq(builder_.bundle.lanes), [&](unsigned lane) {
+    Value* record = ir_.CreateExtractElement(chosen, lane);
+    return isField ? ir_.CreatePtrAdd(record, ir_.getInt(offset)) : record;
   });
 }
 

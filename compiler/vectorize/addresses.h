@@ -48,6 +48,7 @@ class Addresses {
 
  private:
   Run testRunThrough(Value* lane, Value* places, Value* tested, int64_t stride);
+  SmallVector<Value*> lanesOrScratch(Part part);
   Value* startOfRow(unsigned row);
   /// The address near the object that has the low bits of `address`.
   Value* nearLargeObject(Value* address);

@@ -182,14 +182,19 @@ Value* BundleBuilder::choose(Value* condition, function_ref<Value*()> then, func
   }));
 }
 
-Value* BundleBuilder::addressOrScratch(Value* isActive, Value* address) {
-  if (isActive == ir.getTrue()) {
-    return address;
-  }
+Value* BundleBuilder::scratch(Type* pointerType) {
   if (!scratch_) {
-    scratch_ = newVariable(ir, FixedVectorType::get(ir.getInt64Ty(), 16), "scratch");
+    constexpr unsigned kLargestValue = 128;
+    AllocaInst* bytes =
+        cast<AllocaInst>(newVariable(ir, ArrayType::get(ir.getInt8Ty(), kFarthestField + kLargestValue), "scratch"));
+    bytes->setAlignment(Align(kLargestValue));
+    scratch_ = bytes;
   }
-  return ir.CreateSelect(isActive, address, ir.CreatePointerBitCastOrAddrSpaceCast(scratch_, address->getType()));
+  return ir.CreatePointerBitCastOrAddrSpaceCast(scratch_, pointerType);
+}
+
+Value* BundleBuilder::addressOrScratch(Value* isActive, Value* address) {
+  return isActive == ir.getTrue() ? address : ir.CreateSelect(isActive, address, scratch(address->getType()));
 }
 
 }  // namespace weft::compiler

@@ -63,7 +63,10 @@ class BundleBuilder {
   /// Emits a branch, and returns the value of the side taken.
   Value* choose(Value* condition, llvm::function_ref<Value*()> then, llvm::function_ref<Value*()> otherwise);
 
-  /// `address` if `isActive`, and otherwise somewhere that may be read and written freely.
+  static constexpr unsigned kFarthestField = 256;
+  /// Where any value may be read and written freely, at offsets up to that.
+  Value* scratch(Type* pointerType);
+  /// `address` if `isActive`, and otherwise there.
   Value* addressOrScratch(Value* isActive, Value* address);
 
  private:

@@ -53,6 +53,22 @@ def tree_walk(machine: Machine, a: Array, b: Array) -> Array:
     return total
 
 
+def search_tree(machine: Machine, a: Array, b: Array) -> Any:
+    nodes, at, total = view(machine, "uint")[:64].reshape(16, 4), a % 16, np.zeros_like(a)
+    goes_on = np.ones(a.shape, bool)
+    for _ in range(6):
+        goes_on &= (nodes[at, 0] ^ b) & 7 != 0
+        total = np.where(goes_on, (total * 5 + nodes[at, 1]) % 2**32, total)
+        at = np.where(goes_on, np.where(nodes[at, 1] < a, nodes[at, 2], nodes[at, 3]) % 16, at)
+    return total + nodes[at, 1]
+
+
+def chosen_fields(machine: Machine, a: Array, b: Array) -> Any:
+    records = view(machine, "uint")[:64].reshape(8, 8)[a % 8].T
+    return np.where((records[4] ^ b) & 1, (records[6] >> 5 | records[7] << 27) + records[5],
+                    np.where(b >> 9 & 1, records[1], records[0]) - records[2])
+
+
 def recurrence(machine: Machine, a: Array, b: Array) -> Array:
     table, length = view(machine, "uint"), b % 11
     row = [a + j for j in range(12)]
@@ -80,6 +96,14 @@ SUMS = [narrow_sum(left, right, length, term, meaning, length == 64)
         for length in (4, 8, 19, 64) for term, meaning in TERMS
         if "short" not in left or length < 64]
 NESTS = [
+    of_two_words("""typedef struct { uint key, cut, left, right; } Node;
+global const Node *nodes = (global const Node*)table, *at = nodes + a % 16;
+for (uint left = 6; left > 0 && (at->key ^ b) & 7; --left) {
+total = total * 5 + at->cut; at = nodes + (at->cut < a ? at->left : at->right) % 16; }
+total += at->cut;""", search_tree),
+    of_two_words("""typedef struct { uint pair[2], first, second, flags, bias; ulong wide; } Record;
+global const Record* at = (global const Record*)table + a % 8;
+total = (at->flags ^ b) & 1 ? (uint)(at->wide >> 5) + at->bias : at->pair[b >> 9 & 1] - at->first;""", chosen_fields),
     of_two_words("""int stack[8], depth = 1; stack[0] = 0;
 while (depth > 0) { int node = stack[--depth]; total = total * 3 + table[2 * node + 1];
 if (node < 15 && (table[2 * node] ^ a % 8 ^ b >> 31) & 3) {

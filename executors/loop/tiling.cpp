@@ -16,6 +16,7 @@ Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, un
   while (!isBrief && volume(tileCounts(globalSize, step)) < workers && std::ranges::max(step) > 1) {
     *std::ranges::max_element(step) /= 2;
   }
+  std::ranges::transform(step, needs.tileGrain, step.begin(), roundUp);
   const uint64_t wanted = workers * (isBrief ? kBriefTilesPerWorker : kTilesPerWorker);
   // In steps, which are the smallest boxes worth running.
   uint64_t room = std::max<uint64_t>(1, volume(tileCounts(globalSize, step)) / wanted);

@@ -20,6 +20,13 @@ TEST(Tiling, KeepsToTheStepAndTheLimitAndFeedsEveryWorker) {
   }
 }
 
+TEST(Tiling, CutsASmallLaunchNoFinerThanTheGrain) {
+  compiler::KernelNeeds needs = kNeeds;
+  EXPECT_EQ(chooseTile({32, 1, 1}, needs, 8, false)[0], 4);
+  needs.tileGrain = {8, 1, 1};
+  EXPECT_EQ(chooseTile({32, 1, 1}, needs, 8, false)[0], 8);
+}
+
 TEST(Tiling, GrowsAlongXFirst) { EXPECT_EQ(chooseTile({2048, 2048, 1}, kNeeds, 2, false)[0], 2048); }
 
 }  // namespace

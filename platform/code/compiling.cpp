@@ -94,12 +94,13 @@ std::string keyOf(std::string_view programDigest, const compiler::KernelSignatur
                   const compiler::Variant& variant) {
   // Taking these apart stops compiling when a member is added that the key would miss.
   const auto& [form, effort, facts, options, takesTurns, purpose] = variant;
-  const auto& [localSize, globalSize, uniformGroups, zeroOffset, smallIds, smallBuffers, fewItems, arguments] = facts;
+  const auto& [localSize, globalSize, uniformGroups, zeroOffset, smallIds, smallBuffers, alignedBuffers, fewItems,
+               arguments] = facts;
   const auto& [vectorize, cpu, disabled, dumpFolder, schedule, verifies, sourceFolder] = options;
   Record key;
   key << "code" << programDigest << kernel.name << compiler::targetDescription(options) << vectorize
       << static_cast<uint64_t>(form) << static_cast<uint64_t>(effort) << takesTurns << static_cast<uint64_t>(purpose)
-      << uniformGroups << zeroOffset << smallIds << smallBuffers << fewItems
+      << uniformGroups << zeroOffset << smallIds << smallBuffers << alignedBuffers << fewItems
       << platform::describe(localSize.value_or(Size3{})) << platform::describe(globalSize.value_or(Size3{}))
       << arguments.size();
   for (const auto& [value, isDistinct, addressBits, contents] : arguments) {

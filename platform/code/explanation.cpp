@@ -43,6 +43,7 @@ std::string explainSource(std::string_view fileName, std::string_view source, co
         .hasZeroOffset = true,
         .hasSmallIds = true,
         .hasSmallBuffers = true,
+        .hasAlignedBuffers = true,
         .arguments = std::vector(signature.arguments.size(), compiler::ArgumentFacts{.isDistinct = true})};
     text += "kernel " + signature.name +
             (facts.localSize ? ", in groups of " + describe(*facts.localSize) : ", in groups of any size") + "\n";

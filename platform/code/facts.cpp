@@ -18,7 +18,12 @@ Assumptions::Assumptions(const compiler::KernelSignature& kernel, const Facts& f
   // earns a variant of its own.
   const bool knowsShape = depth >= Depth::Shape;
   const uint64_t cheap = facts.words[Facts::kFlags] & (Facts::kSmallIds | Facts::kSmallBuffers);
-  const uint64_t flags = assume(facts, Facts::kFlags, knowsShape ? UINT64_MAX : cheap);
+  // Only full variants gain by alignment.
+  const uint64_t flags = assume(facts, Facts::kFlags,
+                                depth >= Depth::Values ? UINT64_MAX
+                                : knowsShape           ? ~Facts::kAlignedBuffers
+                                                       : cheap);
+  unpacked_.hasAlignedBuffers = (flags & Facts::kAlignedBuffers) != 0;
   unpacked_.hasSmallIds = (flags & Facts::kSmallIds) != 0;
   unpacked_.hasSmallBuffers = (flags & Facts::kSmallBuffers) != 0;
   unpacked_.hasUniformGroups = (flags & Facts::kUniformGroups) != 0 || kernel.needsUniformGroups;

@@ -13,7 +13,14 @@ namespace weft::platform {
 /// All that is known of one launch.
 struct Facts {
   enum Word : size_t { kFlags = 0, kLocalSize = 1, kGlobalSize = 4, kFirstArgument = 7 };
-  enum Flag : uint64_t { kSmallIds = 1, kSmallBuffers = 2, kUniformGroups = 4, kZeroOffset = 8, kFewItems = 16 };
+  enum Flag : uint64_t {
+    kSmallIds = 1,
+    kSmallBuffers = 2,
+    kUniformGroups = 4,
+    kZeroOffset = 8,
+    kFewItems = 16,
+    kAlignedBuffers = 32
+  };
   /// In the word of a buffer or image. The rest of an argument's word is its `ArgumentFacts::value`.
   static constexpr uint64_t kDistinct = uint64_t{1} << 63;
 

@@ -102,11 +102,17 @@ void KernelLaunch::noteRange() {
 void KernelLaunch::captureArguments(const Kernel& kernel) {
   const compiler::KernelSignature& signature = code_->signature();
   boost::container::small_vector<Reach, 16> reaches;
+  uintptr_t allPointers = 0;
   for (size_t index = 0; index < signature.arguments.size(); ++index) {
     const compiler::Argument& argument = signature.arguments[index];
     const Kernel::Binding& binding = kernel.arguments().bindings[index];
     if (!binding.isSet) {
       failArgument(signature, index, "has not been set");
+    }
+    if (argument.kind == Kind::GlobalPointer || argument.kind == Kind::ConstantPointer) {
+      uintptr_t pointer = 0;
+      std::memcpy(&pointer, arguments_.data() + argument.offset, sizeof pointer);
+      allPointers |= pointer;
     }
     if (binding.memory.isSet()) {
       Memory* memory = memories_.emplace_back(binding.memory.lock()).get();
@@ -152,6 +158,7 @@ void KernelLaunch::captureArguments(const Kernel& kernel) {
     }
   }
   facts_.set(Facts::kSmallBuffers, hasSmallBuffers);
+  facts_.set(Facts::kAlignedBuffers, allPointers % compiler::kBufferAlignment == 0);
 }
 
 /// Returns the offset at which they end, or 0 if there are none.
