@@ -108,7 +108,10 @@ const Processor& processor() {
   return found;
 }
 
-unsigned usableCpus(unsigned cpus) { return std::min<uint64_t>(cpus, cgroupLimit("cpu", cpuQuotaIn)); }
+unsigned usableCpus(unsigned cpus) {
+  static const uint64_t quota = cgroupLimit("cpu", cpuQuotaIn);
+  return std::min<uint64_t>(cpus, quota);
+}
 
 uint64_t usableMemoryBytes() {
   static const uint64_t bytes =

@@ -14,7 +14,7 @@ namespace weft::compiler {
 /// Needs portable IR. Leaves the triple, calling conventions and address spaces as they are, no `target("spirv.*")`
 /// type, and no undefined function but LLVM's intrinsics, those of primitives.h and those that `findHostFunction`
 /// knows. A built-in's rare and long path stays a call if it is marked both `cold` and `noinline`; such a function uses
-/// no primitive but `__weft_has_fma`, and takes and returns only scalars.
+/// no primitive but those that describe the CPU, and takes and returns only scalars.
 void linkBuiltins(llvm::Module& module);
 
 /// Whether `linkBuiltins` can define this function.

@@ -19,6 +19,8 @@ WEFT_QUERY uint __weft_dimensions(void);
 
 // Whether `fma` is one instruction. It is a constant by the time code is generated.
 WEFT_QUERY bool __weft_has_fma(void);
+/// Whether `ldexp` is one instruction.
+WEFT_QUERY bool __weft_has_scaling(void);
 
 // Whether an address, as an integer, is in local or in private memory.
 WEFT_QUERY bool __weft_is_local(ulong address);

@@ -77,6 +77,7 @@
 #include "compiler/simplify/narrow_integers.h"
 #include "compiler/simplify/prove_no_overflow.h"
 #include "compiler/simplify/recover_sums.h"
+#include "compiler/simplify/rejoin_divisions.h"
 #include "compiler/simplify/separate_bounds.h"
 #include "compiler/simplify/share_divisions.h"
 #include "compiler/simplify/unroll_loops.h"
@@ -219,6 +220,7 @@ constexpr Pass kSimplify[] = {
     {"unroll",               onKernel<unrollLoops, kFlow>,             optimised,  kOptional, kMayFold},
     // Arrays that have become values may be vectors.
     {"split-vectors",        onCode<&Simplifier::splitVectors>,        scalarized, kRequired},
+    {"rejoin-divisions",     onCode<rejoinDivisions>,                  tuned,      kOptional},
     // These three tell LLVM what it cannot see, so they come just before it moves code.
     {"aliasing",             onKernel<markDistinctObjects>,            optimised,  kOptional, kBound},
     {"no-overflow",          onCode<proveNoOverflow>,                  thorough,   kOptional},
@@ -356,6 +358,7 @@ std::vector<std::string> optimisationNames() {
     }
   }
   sort(names);
+  names.erase(unique(names), names.end());
   return names;
 }
 

@@ -83,10 +83,11 @@ class ItemLoops {
     vectorize(builder, mask, startOver);
   }
 
-  /// Whether a piece of `length` from `position` ends within the tile.
-  Value* fits(unsigned axis, Value* position, unsigned length) const {
-    return kernel_.tileGrain(axis) % length == 0 ? ir_.getTrue()
-                                                 : ir_.CreateICmpULE(plus(position, length), size(axis));
+  /// Whether a piece of `length` from `position`, which is a multiple of `step`, ends within the tile.
+  Value* fits(unsigned axis, Value* position, unsigned step, unsigned length) const {
+    return step == length && kernel_.tileGrain(axis) % length == 0
+               ? ir_.getTrue()
+               : ir_.CreateICmpULE(plus(position, length), size(axis));
   }
 
   void runRow(Value* row, Value* plane) {
@@ -130,8 +131,8 @@ class ItemLoops {
       progress->addIncoming(ir_.getInt32(span), ir_.GetInsertBlock());
       ir_.CreateBr(done);
     };
-    Value* isWhole =
-        ir_.CreateAnd(fits(axes_.lanes, place.lane, bundle_.span()), fits(axes_.rows, place.row, bundle_.rows));
+    Value* isWhole = ir_.CreateAnd(fits(axes_.lanes, place.lane, remainderSpan, bundle_.span()),
+                                   fits(axes_.rows, place.row, bundle_.rows, bundle_.rows));
     if (isWhole == ir_.getTrue()) {
       ir_.CreateBr(whole);
     } else {

@@ -21,6 +21,7 @@ constexpr auto kNames = std::to_array<StringLiteral>({
     "enqueued_local_size",
     "group_count",
     "dimensions",
+    "has_scaling",
     "has_fma",
     "is_local",
     "is_private",

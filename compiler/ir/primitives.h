@@ -17,6 +17,7 @@ enum class Primitive {
   EnqueuedLocalSize,
   GroupCount,
   Dimensions,
+  HasScaling,
   HasFma,
   IsLocal,
   IsPrivate,

@@ -5,6 +5,7 @@
 #include "compiler/cost/tuning.h"
 #include "compiler/error.h"
 #include "compiler/ir/canonicalise_nans.h"
+#include "compiler/ir/denormals.h"
 #include "compiler/ir/make_reducible.h"
 #include "compiler/ir/pin_loop_exits.h"
 #include "compiler/ir/primitives.h"
@@ -110,9 +111,14 @@ SmallVector<CallBase*, 8> inlineCall(CallBase& call) {
 }
 
 void inlineCalls(Kernel& kernel) {
+  // LLVM folds `ldexp` as if denormals were kept.
+  const bool scales = kernel.target.hasScaling && !flushesDenormals(kernel.module);
   for (Function& function : kernel.module) {
-    for (CallInst* call : callsTo(function, Primitive::HasFma)) {
-      replaceAndErase(call, ConstantInt::get(call->getType(), kernel.target.hasFma));
+    for (const auto& [question, answer] :
+         {std::pair(Primitive::HasFma, kernel.target.hasFma), {Primitive::HasScaling, scales}}) {
+      for (CallInst* call : callsTo(function, question)) {
+        replaceAndErase(call, ConstantInt::get(call->getType(), answer));
+      }
     }
   }
   Inliner inliner(kernel);

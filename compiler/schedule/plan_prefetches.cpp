@@ -54,7 +54,11 @@ int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, c
   }
   const std::optional<uint64_t> width = kernel.tileSize(0);
   const unsigned lead = kernel.schedule.prefetch.value_or(0);
-  const int64_t jump = width && lead != 0 ? jumpOf(pointer, IterationStrides::ofGroups(*width)) : 0;
+  const int64_t jump = width && lead != 0 ? IterationStrides::ofGroups(*width).of(pointer).amount.value_or(0) : 0;
+  // The CPU follows groups that creep along one row, but not along all the rows of a tile.
+  if (AbsoluteValue(jump) < tuning::kLineBytes && kernel.largestTileSize(1) == 1) {
+    return 0;
+  }
   return jump > 0 ? alignTo(lead, jump) : jump;
 }
 

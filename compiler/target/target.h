@@ -18,6 +18,7 @@ struct Target {
   unsigned vectorBits = 128;
   unsigned vectorRegisters = 16;
   bool hasFma = false;
+  bool hasScaling = false;             ///< By a power of two, in one instruction.
   bool hasWeakMemoryOrder = false;     ///< Weaker than the total store order of x86-64.
   bool conversionsSaturate = false;    ///< Those from floating-point numbers to integers.
   bool hasMaskRegisters = false;       ///< Otherwise a mask is an ordinary vector.

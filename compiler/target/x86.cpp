@@ -34,6 +34,7 @@ void describeVectors(Features& features, Target& target) {
     target.vectorBits = 512;
     target.vectorRegisters = 32;
     target.hasMaskRegisters = true;
+    target.hasScaling = true;
     target.narrowestMaskedAccess = 8;
     target.permuteOne = Intrinsic::x86_avx512_permvar_si_512;
     target.permuteTwo = Intrinsic::x86_avx512_vpermi2var_d_512;

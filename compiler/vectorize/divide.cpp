@@ -1,7 +1,9 @@
 #include "compiler/vectorize/divide.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 #include "compiler/schedule/choose_bundles.h"
 
@@ -35,6 +37,29 @@ Value* divideAsDoubles(Builder& ir, Instruction::BinaryOps opcode, Value* divide
   return isRemainder(opcode) ? ir.CreateSub(dividend, ir.CreateMul(quotient, divisor)) : quotient;
 }
 
+/// A dividend as small as a local id needs only the low half of its product with the inverse. Null if it is larger.
+Value* divideSmall(Builder& ir, const BinaryOperator& division, Value* dividend) {
+  const APInt* divisor = nullptr;
+  if (!division.getType()->isIntegerTy(32) || !match(division.getOperand(1), m_StrictlyPositive(divisor)) ||
+      divisor->isPowerOf2()) {
+    return nullptr;
+  }
+  const uint64_t most = computeKnownBits(division.getOperand(0), division.getDataLayout()).getMaxValue().getZExtValue();
+  const unsigned shift = Log2_64_Ceil(most * divisor->getZExtValue() + 1);
+  if (shift >= 32) {
+    return nullptr;
+  }
+  // Rounding the inverse up adds less than `most / 2^shift` to a quotient, and so less than `1 / divisor`.
+  const uint64_t inverse = divideCeil(uint64_t{1} << shift, divisor->getZExtValue());
+  if (most * inverse > UINT32_MAX) {
+    return nullptr;
+  }
+  Value* quotient = ir.CreateLShr(ir.CreateMul(dividend, ConstantInt::get(dividend->getType(), inverse)), shift);
+  return isRemainder(division.getOpcode())
+             ? ir.CreateSub(dividend, ir.CreateMul(quotient, ConstantInt::get(dividend->getType(), *divisor)))
+             : quotient;
+}
+
 /// Indices are often computed in 64 bits and seldom need them, so it pays to test for that.
 Value* divideNarrowIfSmall(BundleBuilder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor,
                            Value* active, function_ref<Value*()> divideWide) {
@@ -62,6 +87,9 @@ Value* divideLanes(BundleBuilder& builder, BinaryOperator& division, Part part, 
     return mayTrap(division, mask) ? divideSafely(builder.ir, opcode, dividend, divisor)
                                    : builder.ir.CreateBinOp(opcode, dividend, divisor);
   };
+  if (Value* result = builder.kernel.may(kNarrowDivision) ? divideSmall(builder.ir, division, dividend) : nullptr) {
+    return result;
+  }
   if (division.getType()->getScalarSizeInBits() <= 32) {
     return isa<Constant>(division.getOperand(1))
                ? leaveToLlvm()

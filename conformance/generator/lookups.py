@@ -28,6 +28,16 @@ def small_table(element: str, start: int, entries: int) -> Expression:
                         lambda machine, a, b: b + view(machine, element)[start + a % entries])
 
 
+def grid(index: str, width: int, meaning: Any) -> Expression:
+    """Takes an index apart into a row and a column of `width`, in rows that are twelve words long."""
+    def evaluate(machine: Machine, a: Array, b: Array) -> Any:
+        at = meaning(a)
+        row = np.sign(at) * (np.abs(at) // width)
+        return b + view(machine, "uint")[480 + row * 12 + at - row * width]
+    return of_two_words(f"{index}; total = b + ((global const uint (*)[12])(table + 480))[at / {width}][at % {width}];",
+                        evaluate)
+
+
 def narrow_sum(left: str, right: str, length: int, term: str, meaning: Any, is_private: bool) -> Expression:
     """Of two runs that start anywhere. The first may be copied to a private array."""
     def evaluate(machine: Machine, a: Array, b: Array) -> Any:
@@ -90,6 +100,8 @@ TERMS = (("p * q", np.multiply), ("(p - q) * (p - q)", lambda p, q: (p - q)**2),
 
 TABLES = [small_table(element, start, entries) for element in ("uchar", "short", "uint")
           for start, entries in ((0, 2), (3, 16), (5, 33), (0, 64))]
+TABLES += [grid(index, width, meaning) for width in (11, 12) for index, meaning in (
+    ("uint at = a % 256", lambda a: a % 256), ("int at = (char)a", lambda a: (a + 128) % 256 - 128))]
 SUMS = [narrow_sum(left, right, length, term, meaning, length == 64)
         for left, right in (("uchar", "uchar"), ("uchar", "uchar"), ("char", "uchar"), ("char", "char"),
                             ("short", "short"), ("ushort", "short"))

@@ -23,6 +23,9 @@ struct Exponent {
 
   /// 2^n * x, which may overflow or underflow. `sign` is any number that has the sign of n.
   T scale(T x, T sign) const {
+    if (__weft_has_scaling()) {
+      return __builtin_elementwise_ldexp(x, int(bitsOf(packed) - bitsOf(kOffset)));
+    }
     const T second = hasSignBit(sign) ? byPrecision<T>(0x1p-64, 0x1p-512) : byPrecision<T>(0x1p64, 0x1p512);
     return x * bitCast<T>((bitsOf(packed) << kFractionBits<T>)-bitsOf(second)) * second;
   }

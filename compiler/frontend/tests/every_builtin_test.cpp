@@ -2,11 +2,14 @@
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/builtins/link_builtins.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/program.h"
 
 namespace weft::compiler {
@@ -74,6 +77,13 @@ TEST_P(EveryBuiltin, HasADefinition) {
   llvm::LLVMContext context;
   const auto module = llvm::cantFail(llvm::parseBitcodeFile({program.bitcode, "program"}, context));
   linkBuiltins(*module);
+  // As for a CPU that has no instruction for `ldexp`.
+  for (llvm::Function& function : module->getFunctionDefs()) {
+    for (llvm::CallInst* question : callsTo(function, Primitive::HasScaling)) {
+      llvm::replaceAndRecursivelySimplify(question, llvm::ConstantInt::getFalse(context));
+      llvm::removeUnreachableBlocks(function);
+    }
+  }
   EXPECT_FALSE(llvm::verifyModule(*module, &llvm::errs()));
   std::vector<StringRef> undefined;
   for (const llvm::Function& function : *module) {
@@ -81,7 +91,8 @@ TEST_P(EveryBuiltin, HasADefinition) {
     const bool needsLibm =
         llvm::is_contained({"sin", "cos", "exp", "exp2", "log", "log2", "log10", "pow", "ldexp", "frexp"},
                            name.split('.').second.split('.').first);
-    if (function.isIntrinsic() ? needsLibm : function.isDeclaration() && !name.starts_with("__weft_")) {
+    if (function.isIntrinsic() ? needsLibm && !function.use_empty()
+                               : function.isDeclaration() && !name.starts_with("__weft_")) {
       undefined.push_back(name);
     }
   }
