@@ -10,6 +10,7 @@
 namespace weft::bench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Table, title, header, body, footer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedBar, name, label, length, text)
 
 namespace {
 
@@ -32,17 +33,14 @@ Json pageData(const Results& results) {
             {"notes", notes(results)},
             {"tables", mainTables(results)},
             {"details", detailTables(results)},
-            {"baseline", results.columns[results.baseline()].name}};
-  data["facts"] = data["means"] = data["rows"] = Json::array();
+            {"speeds", speedBars(results)}};
+  data["facts"] = data["rows"] = Json::array();
   for (const auto& [name, value] : results.factsAndVersions()) {
     data["facts"].push_back({{"name", name}, {"value", value}});
   }
   for (const Column& column : results.columns) {
-    data["columns"].push_back({{"name", column.name}, {"role", toWord(column.role)}});
-  }
-  for (const Speedup& speedup : headlineSpeedups(results)) {
-    data["means"].push_back(
-        {{"rival", speedup.rival}, {"ratio", speedup.mean.value()}, {"text", describeMean(speedup)}});
+    data["columns"].push_back(
+        {{"name", column.name}, {"label", labelOf(column.name, column.role)}, {"role", toWord(column.role)}});
   }
   std::ranges::transform(results.rows, std::back_inserter(data["rows"]), describeRow);
   return data;

@@ -31,7 +31,7 @@ std::string describe(const Speedup& speedup, const std::string& baseline, std::s
   const size_t count = speedup.mean.count();
   const std::string rival = speedup.rival == kBestPeer        ? "the best peer on each"
                             : speedup.role == Role::Yardstick ? "hand-written SIMD"
-                                                              : speedup.rival;
+                                                              : labelOf(speedup.rival, speedup.role);
   const auto losses = std::ranges::count_if(speedup.ratios, [](double ratio) { return ratio > 0 && ratio < 1; });
   return fmt::format("{} is {} as fast as {}, by geometric mean over {} {}{}; it is slower on {}.", baseline,
                      formatRatio(mean), rival, count, noun, count == 1 ? "" : "s",
@@ -117,11 +117,45 @@ std::string describeMean(const Speedup& speedup) {
   return describeMean(speedup.mean, speedup.ratios.size(), formatRatio);
 }
 
+std::string labelOf(const std::string& name, Role role) {
+  return role == Role::Executor ? fmt::format("Weft ({})", name) : name;
+}
+
+std::string baselineLabel(const Results& results) {
+  const Column& baseline = results.columns[results.baseline()];
+  return labelOf(baseline.name, baseline.role);
+}
+
+std::vector<SpeedBar> speedBars(const Results& results) {
+  const std::vector<Speedup> rivals = headlineSpeedups(results);
+  if (rivals.empty()) {
+    return {};
+  }
+  std::vector<SpeedBar> bars{{results.columns[results.baseline()].name, baselineLabel(results), 1, ""}};
+  for (const Speedup& speedup : rivals) {
+    // Only a few workloads are also written by hand, so that mean cannot be set against the others.
+    if (speedup.role == Role::Yardstick && rivals.size() > 1) {
+      continue;
+    }
+    const double ratio = speedup.mean.value();
+    const std::string share =
+        speedup.mean.count() < speedup.ratios.size() ? fmt::format(" (of {})", speedup.mean.count()) : std::string();
+    const std::string text = ratio >= 1 ? formatRatio(ratio) + " slower" : formatRatio(1 / ratio) + " faster";
+    bars.push_back({speedup.rival, labelOf(speedup.rival, speedup.role), 1 / ratio, text + share});
+  }
+  std::ranges::stable_sort(bars, std::greater(), &SpeedBar::length);
+  const double longest = bars.front().length;
+  for (SpeedBar& bar : bars) {
+    bar.length /= longest;
+  }
+  return bars;
+}
+
 std::vector<std::string> verdict(const Results& results) {
   std::vector<std::string> sentences;
   const std::string_view noun = results.workloadRows().empty() ? "kernel" : "workload";
   for (const Speedup& speedup : headlineSpeedups(results)) {
-    sentences.push_back(describe(speedup, results.columns[results.baseline()].name, noun));
+    sentences.push_back(describe(speedup, baselineLabel(results), noun));
     if (sentences.size() == 1) {
       sentences.back() += describeGroups(results, speedup.rival);
     }

@@ -45,6 +45,22 @@ std::vector<Speedup> headlineSpeedups(const Results& results);
 std::string describeMean(const GeometricMean& mean, size_t rowCount, std::string (*format)(double));
 std::string describeMean(const Speedup& speedup);
 
+/// The name of a column for a reader who may not know that `loop` and the other executors are Weft.
+std::string labelOf(const std::string& name, Role role);
+std::string baselineLabel(const Results& results);
+
+/// A bar in the chart of overall speed.
+struct SpeedBar {
+  std::string name;
+  std::string label;
+  /// The fastest has 1.
+  double length = 0;
+  std::string text;
+};
+
+/// The baseline and each rival that ran the headline rows, the fastest first. Empty if there is no such rival.
+std::vector<SpeedBar> speedBars(const Results& results);
+
 /// The findings in a few sentences, the most important first.
 std::vector<std::string> verdict(const Results& results);
 

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "bench/report/formats.h"
-#include "bench/report/names.h"
 #include "bench/report/speedup.h"
 #include "bench/report/units.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 constexpr double kWidth = 800;
 constexpr double kMargin = 16;
-constexpr double kNameWidth = 130;
+constexpr double kNameWidth = 140;
 constexpr double kValueWidth = 90;
 constexpr double kLineHeight = 18;
 
@@ -28,6 +29,11 @@ std::string escape(const std::string& text) {
   return escaped;
 }
 
+std::string_view nameOfGroup(Section section) {
+  const auto* group = std::ranges::find(kWorkloadGroups, section, &std::pair<Section, std::string_view>::first);
+  return group == kWorkloadGroups.end() ? "each kernel" : group->second;
+}
+
 /// Grows downwards as parts are added.
 class Drawing {
  public:
@@ -35,6 +41,18 @@ class Drawing {
     bottom_ += 1.5 * kLineHeight;
     addText(kMargin, bottom_, text, R"(font-size="14" font-weight="bold")");
     bottom_ += kLineHeight / 2;
+  }
+
+  /// Bars that start at zero on a linear axis. Those of other drivers are grey.
+  void addSpeeds(const std::vector<SpeedBar>& bars) {
+    const double left = kMargin + kNameWidth;
+    for (const SpeedBar& bar : bars) {
+      const double length = bar.length * (kWidth - left - kMargin - kValueWidth);
+      addText(left - 6, bottom_ + 13, bar.label, R"(text-anchor="end")");
+      addRectangle(left, bottom_ + 3, length, 12, bar.label == bar.name ? "#8c959f" : "#0072b2");
+      addText(left + length + 6, bottom_ + 13, bar.text, "");
+      bottom_ += kLineHeight;
+    }
   }
 
   /// Bars that start at 1x on a logarithmic axis, in `panels` columns side by side.
@@ -95,29 +113,29 @@ std::string toSvg(const Results& results) {
   if (rivals.empty()) {
     throw std::runtime_error("a chart needs two columns with a result in common");
   }
-  const std::string& baseline = results.columns[results.baseline()].name;
-  Drawing drawing;
-
-  std::vector<Bar> means;
-  for (const Speedup& speedup : rivals) {
-    if (speedup.role != Role::Yardstick || rivals.size() == 1) {
-      means.push_back({speedup.rival, speedup.mean.value(), describeMean(speedup)});
-    }
-  }
   const std::vector<const Row*> rows = results.headlineRows();
-  drawing.addHeading(fmt::format("Speed of {} relative to each, by geometric mean over {} {}s", baseline, rows.size(),
-                                 toWord(rows.front()->section)));
-  drawing.addBars(means, 1);
+  const std::string_view noun = results.workloadRows().empty() ? "kernel" : "workload";
+  Drawing drawing;
+  drawing.addHeading(fmt::format("Speed by geometric mean over {} {}{}: longer is faster", rows.size(), noun,
+                                 rows.size() == 1 ? "" : "s"));
+  drawing.addSpeeds(speedBars(results));
 
-  std::vector<Bar> each;
+  const Speedup& rival = rivals.front();
+  std::map<Section, std::vector<Bar>> groups;
   for (size_t index = 0; index < rows.size(); ++index) {
-    if (const double ratio = rivals.front().ratios[index]; ratio > 0) {
-      each.push_back({rows[index]->label(), ratio, formatRatio(ratio)});
+    if (const double ratio = rival.ratios[index]; ratio > 0) {
+      groups[rows[index]->section].push_back({rows[index]->label(), ratio, formatRatio(ratio)});
     }
   }
-  drawing.addHeading(fmt::format("One by one, relative to {}", rivals.front().rival));
-  drawing.addBars(each, 2);
-  drawing.addFootnote(fmt::format("Bars start at 1x, on a logarithmic scale. Measured on {} cores of {}.",
+  for (const auto& [section, bars] : groups) {
+    drawing.addHeading(fmt::format("Speed-up of {} over {}: {}", baselineLabel(results),
+                                   labelOf(rival.rival, rival.role), nameOfGroup(section)));
+    drawing.addBars(bars, 2);
+  }
+  if (rival.rival == kBestPeer) {
+    drawing.addFootnote("The best peer is whichever other driver is fastest on each.");
+  }
+  drawing.addFootnote(fmt::format("Speed-ups start at 1x, on a logarithmic scale. Measured on {} cores of {}.",
                                   results.fact("cores"), results.fact("processor")));
   return drawing.finish();
 }

@@ -22,7 +22,7 @@ def test_medians_ratios_and_means(saved):
     assert ["first", "-", "2.00x", "8.00x", "2.00x"] in lines
     assert ["geometric mean", "125x (of 1)", "4.00x", "2.00x", "1.00x"] in lines
     assert ["first", "50.0", "5.0", "arithmetic", "50%"] in lines
-    assert ["loop is 1.00x as fast as the best peer on each, by geometric mean over 2 workloads; "
+    assert ["Weft (loop) is 1.00x as fast as the best peer on each, by geometric mean over 2 workloads; "
             "it is slower on 1."] in lines
     assert ["pocl failed or was wrong on: sweep-work/16."] in lines
 
@@ -58,7 +58,15 @@ def test_markdown_keeps_names_as_text(saved, tmp_path):
 def test_svg_is_well_formed_and_shows_each_ratio(saved, tmp_path):
     weft("report", saved, "--svg", "out.svg")
     texts = {element.text for element in ElementTree.parse(tmp_path / "out.svg").iterfind(".//{*}text")}
-    assert {"best peer", "intel", "4.00x", AWKWARD, "0.50x"} <= texts
+    assert {"best peer", "intel", "4.00x slower", AWKWARD, "0.50x"} <= texts
+
+
+def test_the_longest_bar_of_the_svg_is_the_fastest_and_names_weft(saved, tmp_path):
+    weft("report", saved, "--svg", "out.svg")
+    parts = list(ElementTree.parse(tmp_path / "out.svg").getroot())
+    lengths = {label.text: float(bar.get("width", 0)) for label, bar in zip(parts, parts[1:])}
+    assert lengths["Weft (loop)"] == pytest.approx(4 * lengths["intel"], abs=1)
+    assert lengths["intel"] > lengths["Weft (thread)"] > 0
 
 
 @pytest.mark.parametrize("text, message", [

@@ -44,16 +44,17 @@ def test_the_page_stands_alone_and_fits(page):
 
 def test_the_verdict_comes_first_and_names_stay_text(page):
     sections = page.find_elements(By.TAG_NAME, "section")
-    assert sections[0].text.startswith("loop is 1.00x as fast as the best peer")
+    assert sections[0].text.startswith("Weft (loop) is 1.00x as fast as the best peer")
     assert AWKWARD in [heading.text for heading in page.find_elements(By.TAG_NAME, "h3")]
     assert page.find_elements(By.TAG_NAME, "img") == []
     assert "Imaginary CPU" in sections[-1].text and "Peer, driver 1" in sections[-1].text
 
 
-def test_the_charts_draw_the_figures_on_logarithmic_axes(page):
+def test_the_charts_draw_the_figures(page):
     verdict, first, _, sweep = page.execute_script("""
         return [...document.querySelectorAll("canvas")].map(Chart.getChart).map((chart) => ({
           axis: chart.getDatasetMeta(0).vScale.type,
+          labels: chart.data.labels,
           values: chart.data.datasets.map((dataset) => dataset.data),
           ends: chart.getDatasetMeta(0).data.map((bar) => bar.x),
           width: chart.chartArea.width,
@@ -62,8 +63,10 @@ def test_the_charts_draw_the_figures_on_logarithmic_axes(page):
     _, two, four, sixteen = first["ends"]
     assert four > two and sixteen - four == pytest.approx(2 * (four - two), abs=1)
     assert sweep["values"][-1] == [0.001, None]
-    for chart in [verdict, first, sweep]:
-        assert chart["axis"] == "logarithmic" and chart["width"] > 120
+    assert dict(zip(verdict["labels"], verdict["values"][0])) == pytest.approx(
+        {"Weft (loop)": 1, "best peer": 1, "pocl": 1 / 2, "intel": 1 / 4, "Weft (thread)": 1 / 125})
+    assert [chart["axis"] for chart in [verdict, first, sweep]] == ["linear", "logarithmic", "logarithmic"]
+    assert all(chart["width"] > 120 for chart in [verdict, first, sweep])
 
 
 def test_the_profile_shows_source_as_text_and_a_timeline(browser, tmp_path):

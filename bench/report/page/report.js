@@ -9,7 +9,8 @@ const EXECUTOR_COLOURS = new Map([["thread", "#cc79a7"], ["fiber", "#009e73"], [
 const PEER_COLOURS = ["#e69f00", "#d55e00", "#a6761d"];
 const BAR_HEIGHT = 22;
 const AXIS_HEIGHT = 36;
-const LETTER_WIDTH = 7;
+const TEXT_GAP = 6;
+const PHONE_WIDTH = 400;
 
 function colourOf(name) {
   const peer = data.columns.filter((column) => column.role === "peer").findIndex((column) => column.name === name);
@@ -39,28 +40,34 @@ function logAxis(values, format) {
   };
 }
 
+/** Left to itself, Chart.js gives such an axis too little of a narrow chart, and cuts the text off. */
+function textAxis(labels) {
+  const afterFit = (scale) => {
+    scale.ctx.font = Chart.helpers.toFont(Chart.defaults.font).string;
+    scale.width = TEXT_GAP + Math.max(...labels.map((label) => scale.ctx.measureText(label).width));
+  };
+  return {type: "category", labels, grid: {display: false, drawTicks: false}, ticks: {autoSkip: false}, afterFit};
+}
+
 function addChart(parent, height, description, configuration) {
   const frame = add(parent, "div", {className: "chart"});
   frame.style.height = `${height}px`;
   return new Chart(add(frame, "canvas", {role: "img", ariaLabel: description}), configuration);
 }
 
-/** Each bar has a name, a value or null, and a text that is shown to the right of the chart. */
-function addBars(parent, bars, axis, base) {
-  const names = bars.map((bar) => bar.name);
-  const labels = {type: "category", grid: {display: false}, ticks: {autoSkip: false}};
-  // Left to itself, Chart.js gives an axis too little of a narrow chart and cuts the text off.
-  const widest = Math.max(8, ...bars.map((bar) => bar.text.length));
-  const afterFit = (scale) => (scale.width = 12 + widest * LETTER_WIDTH);
-  const texts = {...labels, axis: "y", position: "right", offset: true, labels: bars.map((bar) => bar.text), afterFit};
-  addChart(parent, bars.length * BAR_HEIGHT + AXIS_HEIGHT, bars.map((bar) => `${bar.name}: ${bar.text}`).join(", "), {
+/** Each bar has its column's name and label, a value or null, and a text that is shown to the right of the chart. */
+function addBars(parent, bars, axis) {
+  const dataset = {data: bars.map((bar) => bar.value), backgroundColor: bars.map((bar) => colourOf(bar.name))};
+  const names = textAxis(bars.map((bar) => bar.label));
+  const texts = {...textAxis(bars.map((bar) => bar.text)), axis: "y", position: "right", offset: true};
+  addChart(parent, bars.length * BAR_HEIGHT + AXIS_HEIGHT, bars.map((bar) => `${bar.label}: ${bar.text}`).join(", "), {
     type: "bar",
-    data: {labels: names, datasets: [{data: bars.map((bar) => bar.value), backgroundColor: names.map(colourOf), base}]},
+    data: {labels: names.labels, datasets: [dataset]},
     options: {
       indexAxis: "y",
       events: [],
       plugins: {legend: {display: false}},
-      scales: {x: axis, y: labels, texts},
+      scales: {x: axis, y: names, texts},
     },
   });
 }
@@ -79,11 +86,9 @@ function showVerdict(section) {
   add(section, "p", {className: "lead", textContent: lead ?? "No two columns have a result in common to compare."});
   const list = add(section, "ul");
   rest.forEach((sentence) => add(list, "li", {textContent: sentence}));
-  if (data.means.length > 0) {
-    add(section, "h3", {textContent: `Speed of ${data.baseline} relative to each`});
-    const bars = data.means.map((mean) => ({name: mean.rival, value: mean.ratio, text: mean.text}));
-    bars.sort((first, second) => second.value - first.value);
-    addBars(section, bars, logAxis([1.2, ...bars.map((bar) => bar.value)], (ratio) => `${ratio}x`), 1);
+  if (data.speeds.length > 0) {
+    add(section, "h3", {textContent: "Speed by geometric mean: longer is faster"});
+    addBars(section, data.speeds.map((bar) => ({...bar, value: bar.length})), {display: false, min: 0, max: 1});
   }
 }
 
@@ -93,7 +98,7 @@ function showTimes(section) {
   for (const row of rows) {
     const seconds = secondsOf(rows.filter((other) => other.section === row.section));
     const bars = row.cells
-      .map((cell, index) => ({...cell, name: data.columns[index].name, value: cell.seconds || null}))
+      .map((cell, index) => ({...cell, ...data.columns[index], value: cell.seconds || null}))
       .filter((bar) => bar.outcome !== "absent");
     if (seconds.length > 0) {
       addBars(addCard(section, row.name, row.summary), bars, logAxis(seconds, formatSeconds));
@@ -105,7 +110,7 @@ function showSweep(section, points) {
   const {name, summary} = points[0];
   const datasets = data.columns
     .map((column, index) => ({
-      label: column.name,
+      label: column.label,
       data: points.map((point) => point.cells[index].seconds || null),
       borderColor: colourOf(column.name),
       backgroundColor: colourOf(column.name),
@@ -160,6 +165,7 @@ function showMachine(list) {
 }
 
 Object.assign(Chart.defaults, {animation: false, maintainAspectRatio: false, color: theme("--text"), borderColor: theme("--line")});
+Chart.defaults.font.size = innerWidth < PHONE_WIDTH ? 11 : 12;
 showVerdict(document.getElementById("verdict"));
 showTimes(document.getElementById("times"));
 showSweeps(document.getElementById("sweeps"));
