@@ -6,7 +6,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_CXX_COMPILER clang++-22 REQUIRED)
 endif()
 
-project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for multicore CPUs" LANGUAGES C CXX)
+project(Weft VERSION 0.2.0 DESCRIPTION "An OpenCL driver for multicore CPUs" LANGUAGES C CXX)
 
 option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_COVERAGE "Count how often each branch is taken" OFF)
@@ -22,4 +22,4 @@ foreach(folder compiler executors platform icd bench cli conformance examples)
 endforeach()
 
 install(FILES README.md CHANGELOG.md LICENSE NOTICES.md DESTINATION share/doc/weft)
-install(DIRECTORY docs DESTINATION share/doc/weft)
+install(DIRECTORY docs examples DESTINATION share/doc/weft PATTERN CMakeLists.txt EXCLUDE PATTERN test.sh EXCLUDE)

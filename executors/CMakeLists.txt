@@ -1,5 +1,5 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_library(WEFT_BOOST_CONTEXT libboost_context.a REQUIRED)
+find_library(WEFT_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
 
 add_library(weft_executors STATIC)
 weft_sources(sources)

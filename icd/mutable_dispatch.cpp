@@ -16,6 +16,7 @@ using State = MutableLaunch::State;
 constexpr cl_properties kLaunchAssertions = 0x12B8;
 constexpr cl_properties kNoMoreGroups = 1;
 constexpr cl_uint kLaunchUpdate = 0;
+constexpr cl_mutable_command_info_khr kPropertiesQuery = 0x12A2;
 
 struct LaunchUpdate {
   cl_mutable_command_khr command;
@@ -134,7 +135,7 @@ void describeCommand(const MutableLaunch& launch, cl_mutable_command_info_khr qu
       return reply.object(&launch.buffer);
     case CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR:
       return reply.as<cl_command_type>(CL_COMMAND_NDRANGE_KERNEL);
-    case CL_MUTABLE_DISPATCH_PROPERTIES_ARRAY_KHR:
+    case kPropertiesQuery:
       return reply.list(launch.properties);
     case CL_MUTABLE_DISPATCH_KERNEL_KHR:
       return reply.object(launch.kernel.get());

@@ -1,5 +1,6 @@
 #include "bench/harness/drivers.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstdlib>
@@ -133,6 +134,13 @@ fs::path loaderVendors() {
   for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
     if (std::string chosen = variable(name); !chosen.empty()) {
       return chosen;
+    }
+  }
+  // The loader of a conda environment looks in that environment.
+  if (Dl_info loader; dladdr(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &loader) != 0) {
+    const fs::path prefix = fs::weakly_canonical(loader.dli_fname).parent_path().parent_path();
+    if (fs::exists(prefix / "conda-meta")) {
+      return prefix / "etc/OpenCL/vendors";
     }
   }
   return "/etc/OpenCL/vendors";

@@ -1,5 +1,5 @@
 find_package(SPIRV-Headers REQUIRED)
-find_library(WEFT_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+find_library(WEFT_SPIRV_TOOLS NAMES libSPIRV-Tools.a SPIRV-Tools REQUIRED)
 find_file(WEFT_OPENCL_STD_GRAMMAR spirv/unified1/extinst.opencl.std.100.grammar.json REQUIRED)
 
 # The number and name of each instruction of OpenCL.std, as the rows of a table.
