@@ -1,4 +1,5 @@
-// The way from portable IR to an entry point, in running order. docs/architecture.md follows a kernel along it.
+// The way from portable IR to an entry point, in running order.
+// docs/internals/architecture.md follows a kernel along it.
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/debug/insert_checks.h"

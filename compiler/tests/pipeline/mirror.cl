@@ -1,4 +1,4 @@
-// The kernel that docs/architecture.md follows. If one of these has to change, so has that page.
+// The kernel that docs/internals/architecture.md follows. If one of these has to change, so has that page.
 
 // RUN(PREPARED): --local 64 --after prepared
 // PREPARED: sub i32 63,
