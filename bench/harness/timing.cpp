@@ -27,7 +27,8 @@ class SampleCollector final : public benchmark::BenchmarkReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.run_type == Run::RT_Iteration && !run.error_occurred) {
+      // A run that failed has no counters.
+      if (run.run_type == Run::RT_Iteration && run.counters.contains("switches")) {
         samples_.push_back({run.real_accumulated_time / run.iterations, run.cpu_accumulated_time / run.iterations,
                             run.counters.at("switches").value / run.iterations});
       }

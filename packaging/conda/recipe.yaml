@@ -3,7 +3,8 @@
 context:
   version: ${{ env.get("WEFT_RELEASE") }}
   llvm: "22.1"
-  glibc: "2.28"
+  glibc: "2.34"
+  gcc: "16"
 
 package:
   name: weft
@@ -11,7 +12,10 @@ package:
 
 source:
   - path: ../..
-  # Two files that are built into Weft come from Debian's packages. Neither depends on the processor or the C library.
+  # Three files come from Debian's packages, and none depends on the processor or the C library. conda-forge lacks
+  # libclc and Chart.js, and its OpenCL C++ bindings do not compile as C++20.
+  - path: /usr/include/CL/opencl.hpp
+    target_directory: CL
   - path: /usr/lib/clc/nvptx64--.bc
     target_directory: debian
   - path: /usr/share/javascript/chart.js/chart.min.js
@@ -32,34 +36,34 @@ build:
 requirements:
   build:
     - ccache
-    - clangxx ${{ llvm }}.*
     - cmake
-    - libgcc-devel_${{ target_platform }} 14.*
-    - libstdcxx-devel_${{ target_platform }} 14.*
-    - lld ${{ llvm }}.*
     - ninja
-    - sysroot_${{ target_platform }} ${{ glibc }}.*
+  # The Clang that is linked in also compiles Weft, so it and its C and C++ libraries are here.
   host:
     - benchmark
     - clangdev ${{ llvm }}.*
-    - clhpp
     - cli11
     - fmt
     - libboost-devel
+    - libgcc-devel_${{ target_platform }} ${{ gcc }}.*
     - libhwloc
+    - libstdcxx-devel_${{ target_platform }} ${{ gcc }}.*
+    - lld ${{ llvm }}.*
     - llvmdev ${{ llvm }}.*
     - nlohmann_json
     - ocl-icd
     - opencl-headers
     - spirv-headers
     - spirv-tools
+    - sysroot_${{ target_platform }} ${{ glibc }}.*
     - xxhash
     - zlib
     - zstd
   run:
     - __glibc >=${{ glibc }}
-    - libgcc >=14
-    - libstdcxx >=14
+    - ${{ pin_compatible("benchmark", upper_bound="x.x.x") }}
+    - libgcc >=${{ gcc }}
+    - libstdcxx >=${{ gcc }}
   # LLVM and Clang are linked statically, and xxHash is a header.
   ignore_run_exports:
     from_package: [clangdev, llvmdev, xxhash]
@@ -70,9 +74,7 @@ tests:
       - weft bench --filter '^reduction$' --executors loop --platforms none --size small
   # The environment's loader must find the driver with no variable set.
   - script:
-      - python examples/blur.py
-    files:
-      source: [examples/blur.*]
+      - python "$PREFIX/share/doc/weft/examples/blur.py"
     requirements:
       run: [pyopencl]
 
