@@ -13,7 +13,14 @@ namespace weft::platform {
 /// All that is known of one launch.
 struct Facts {
   enum Word : size_t { kFlags = 0, kLocalSize = 1, kGlobalSize = 4, kFirstArgument = 7 };
-  enum Flag : uint64_t { kSmallIds = 1, kSmallBuffers = 2, kUniformGroups = 4, kZeroOffset = 8, kFewItems = 16 };
+  enum Flag : uint64_t {
+    kSmallIds = 1,
+    kSmallBuffers = 2,
+    kUniformGroups = 4,
+    kZeroOffset = 8,
+    kFewItems = 16,
+    kAlignedBuffers = 32
+  };
   /// In the word of a buffer or image. The rest of an argument's word is its `ArgumentFacts::value`.
   static constexpr uint64_t kDistinct = uint64_t{1} << 63;
 
@@ -36,11 +43,12 @@ class Assumptions {
  public:
   /// How much of a launch to assume. Each takes in those before it.
   enum class Depth {
-    Cheap,     ///< What is true of nearly every launch.
-    Formats,   ///< Image formats and samplers.
-    Shape,     ///< The local size, the offset and distinctness.
-    Values,    ///< The global size, scalars and local offsets, but for words that are marked unsteady.
-    Contents,  ///< Those of small buffers and structures.
+    Cheap,         ///< What is true of nearly every launch.
+    Formats,       ///< Image formats and samplers.
+    Distinctness,  ///< Which buffers overlap no other.
+    Shape,         ///< The local size, the offset and the sizes of buffers.
+    Values,        ///< The global size, scalars and local offsets, but for words that are marked unsteady.
+    Contents,      ///< Those of small buffers and structures.
   };
 
   Assumptions(const compiler::KernelSignature& kernel, const Facts& facts, Depth depth,
