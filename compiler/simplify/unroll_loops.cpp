@@ -17,6 +17,7 @@ using namespace llvm;
 
 namespace {
 
+constexpr uint64_t kLargestCarriedArray = 128;
 using Objects = SmallPtrSet<const Value*, 4>;
 
 /// Whether code gets simpler once `value` is a constant. One that is only mixed into the data, as a key is, saves a
@@ -77,6 +78,46 @@ uint64_t sizeOf(const Loop& loop) {
   return sum_of(map_range(loop.blocks(), [](const BasicBlock* block) { return block->size(); }));
 }
 
+/// Shapes are not known yet, so this only asks whether a work-item's id has a say in when `loop` ends.
+bool mayDiverge(const Loop& loop) {
+  SmallVector<BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  SetVector<const Value*> sources(from_range, map_range(exits, [](BasicBlock* each) { return each->getTerminator(); }));
+  for (const Value* source : growing(sources)) {
+    if (const auto* input = dyn_cast<llvm::Argument>(source); input && input->getArgNo() < indexOf(Input::Item)) {
+      return true;
+    }
+    if (const auto* step = dyn_cast<Instruction>(source); step && sources.size() < tuning::kMostAddressOperations) {
+      sources.insert_range(step->operand_values());
+    }
+  }
+  return false;
+}
+
+/// Adds the large arrays that live through a loop which lanes leave at different times. As values they would be
+/// spilled, and each be copied and blended as well.
+void addCarriedArrays(const Function& function, const LoopInfo& loops, Objects& arrays) {
+  DenseMap<const Value*, SmallSetVector<const BasicBlock*, 4>> accessedIn;
+  for (const Instruction& access : make_filter_range(instructions(function), IsaPred<LoadInst, StoreInst>)) {
+    const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&access)));
+    if (array &&
+        array->getAllocationSize(function.getDataLayout()).value_or(TypeSize::getZero()) > kLargestCarriedArray) {
+      accessedIn[array].insert(access.getParent());
+    }
+  }
+  for (const Loop* loop : accessedIn.empty() ? SmallVector<Loop*, 4>() : loops.getLoopsInPreorder()) {
+    if (!mayDiverge(*loop)) {
+      continue;
+    }
+    const auto isWithin = [&](const BasicBlock* block) { return loop->contains(block); };
+    for (const auto& [array, blocks] : accessedIn) {
+      if (any_of(blocks, isWithin) && !all_of(blocks, isWithin)) {
+        arrays.insert(array);
+      }
+    }
+  }
+}
+
 /// The arrays that stay in memory in any case, since a loop over them is too long to unroll.
 Objects findLastingArrays(LoopFacts& facts) {
   Objects arrays;
@@ -98,7 +139,8 @@ Objects findLastingArrays(LoopFacts& facts) {
 }
 
 bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, const Objects& lasting) {
-  if (!settlesInnerLoops(loop)) {
+  // A triangular nest makes much code, and gains little unless all of it is unrolled.
+  if (kernel.hasFullEffort() ? !settlesInnerLoops(loop) : !loop.isInnermost()) {
     return false;
   }
   bool resolves = false;
@@ -130,7 +172,10 @@ const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips
 bool unrollOnce(Kernel& kernel, Function& function, uint64_t& room) {
   LoopFacts facts(function);
   const TargetTransformInfo costs(kernel.module.getDataLayout());
-  const Objects lasting = findLastingArrays(facts);
+  Objects lasting = findLastingArrays(facts);
+  if (kernel.isVectorized()) {
+    addCarriedArrays(function, facts.loops, lasting);
+  }
   bool hasUnrolled = false;
   // Inner loops come first, so a loop is never erased before its turn.
   for (Loop* loop : innermostFirst(facts.loops)) {
