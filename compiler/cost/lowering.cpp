@@ -67,12 +67,12 @@ Lowering VectorAccess::scatteredLowering() const {
   Type* type = getLoadStoreType(&instruction);
   const DataLayout& layout = instruction.getDataLayout();
   const unsigned elementBits = layout.getTypeSizeInBits(type->getScalarType());
-  // Unmasked, a short vector is as quickly moved lane by lane.
+
   const unsigned bits = layout.getTypeStoreSizeInBits(type);
-  const bool isOneWord = !instruction.isAtomic() &&
-                         (type->isVectorTy() ? isMasked && elementBits % 8 == 0 && !type->isPtrOrPtrVectorTy() &&
-                                                   (bits == kWordBits || bits == 2 * kWordBits)
-                                             : elementBits >= kWordBits);
+  const bool isOneWord =
+      !instruction.isAtomic() && (type->isVectorTy() ? elementBits % 8 == 0 && !type->isPtrOrPtrVectorTy() &&
+                                                           (bits == kWordBits || bits == 2 * kWordBits)
+                                                     : elementBits >= kWordBits);
   if (isa<StoreInst>(instruction)) {
     // A scatter is no quicker than its stores, but spares each the test of its lane.
     return target.hasMaskRegisters && isOneWord && isMasked ? Lowering::Gather : Lowering::EachLane;

@@ -11,17 +11,24 @@ using namespace llvm;
 namespace {
 
 bool subGroupsLieInRows(const Kernel& kernel) {
-  const std::optional<uint64_t> row = kernel.tileSize(0);
+  const unsigned axis = subGroupAxes(kernel).lanes;
+  const std::optional<uint64_t> row = kernel.tileSize(axis);
   return (row && *row % kernel.signature.subGroupSize == 0) ||
-         (kernel.largestTileSize(1) == 1 && kernel.largestTileSize(2) == 1);
+         all_of(seq(axis + 1, 3U), [&](unsigned later) { return kernel.largestTileSize(later) == 1; });
 }
 
 /// Beyond this a value takes so many registers that compiling takes seconds, and the code mostly spills.
 bool fitsRegisters(const Kernel& kernel) {
-  return kernel.signature.subGroupSize <= tuning::kMostRegistersPerSubGroup * Extent::oneVector(kernel).span;
+  return kernel.signature.subGroupSize <= tuning::kMostRegistersPerSubGroup * (kernel.target.vectorBits / 32);
 }
 
 }  // namespace
+
+Axes subGroupAxes(const Kernel& kernel) {
+  const auto isFlat = [&](unsigned axis) { return kernel.largestTileSize(axis) == 1; };
+  const unsigned first = !isFlat(0) ? 0 : !isFlat(1) ? 1 : !isFlat(2) ? 2 : 0;
+  return {.lanes = first, .rows = (first + 1) % 3, .planes = (first + 2) % 3};
+}
 
 Changed chooseSubGroupLanes(Kernel& kernel, Analyses& analyses) {
   Function& body = *kernel.body;

@@ -11,4 +11,7 @@ Changed chooseSubGroupLanes(Kernel& kernel, Analyses& analyses);
 /// left to go through memory.
 Changed keepSubGroupsInLanes(Kernel& kernel, Analyses& analyses);
 
+/// Sub-groups lie along the first axis on which a group has several work-items.
+Axes subGroupAxes(const Kernel& kernel);
+
 }  // namespace weft::compiler

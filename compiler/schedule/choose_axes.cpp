@@ -4,6 +4,7 @@
 #include "compiler/analysis/waiting.h"
 #include "compiler/cost/prices.h"
 #include "compiler/cost/tuning.h"
+#include "compiler/lower/keep_sub_groups_in_lanes.h"
 #include "compiler/lower/keep_warps_in_step.h"
 
 namespace weft::compiler {
@@ -52,12 +53,12 @@ Axes findCheapest(const Kernel& kernel, Analyses& analyses) {
 }  // namespace
 
 Changed chooseAxes(Kernel& kernel, Analyses& analyses) {
-  // Sub-groups and warps lie along x, and those that a work-item waits for have lower ids and must run first.
-  const bool keepsOrder = kernel.hasSubGroupsInLanes() || isWarpSynchronous(*kernel.body) ||
-                          any_of(instructions(*kernel.body), mayBeAwaited);
-  kernel.schedule.axes = keepsOrder            ? Axes()
-                         : kernel.given().axes ? *kernel.given().axes
-                                               : findCheapest(kernel, analyses);
+  // Warps lie along x, and those that a work-item waits for have lower ids and must run first.
+  const bool keepsOrder = isWarpSynchronous(*kernel.body) || any_of(instructions(*kernel.body), mayBeAwaited);
+  kernel.schedule.axes = kernel.hasSubGroupsInLanes() ? subGroupAxes(kernel)
+                         : keepsOrder                 ? Axes()
+                         : kernel.given().axes        ? *kernel.given().axes
+                                                      : findCheapest(kernel, analyses);
   return Changed::Nothing;
 }
 

@@ -39,12 +39,22 @@ bool liesInDivergentLoop(const Loop& loop, const Shapes& shapes) {
   return outer && (shapes.divergence().isDivergent(outer) || liesInDivergentLoop(*outer, shapes));
 }
 
+/// Such a loop ends where its local array does, so all that it touches stays in the cache.
+bool fillsLocalMemory(const Loop& loop, IterationStrides& iterations) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(make_filter_range(*block, IsaPred<StoreInst>), [&](const Instruction& store) {
+      return getLoadStoreAddressSpace(&store) == kLocal &&
+             iterations.of(getLoadStorePointerOperand(&store)).amount.value_or(0) != 0;
+    });
+  });
+}
+
 /// The iterations to run between barriers, or 0 if `loop` is better left alone.
 unsigned findBestStrip(const Loop& loop, const Shapes& shapes) {
-  if (liesInDivergentLoop(loop, shapes)) {
+  IterationStrides iterations = IterationStrides::ofLoop(loop);
+  if (liesInDivergentLoop(loop, shapes) || fillsLocalMemory(loop, iterations)) {
     return 0;
   }
-  IterationStrides iterations = IterationStrides::ofLoop(loop);
   unsigned strip = 0;
   // An iteration that holds a long loop of its own, as over one row of a sparse matrix, is worth a barrier.
   const bool isHeavy = any_of(

@@ -95,7 +95,8 @@ TEST_P(SubGroups, LockStepHoldsNoOneBackWhoIsAwaited) {
             each([](size_t) { return groupSize() * (groupSize() + 1) / 2; }));
 }
 
-INSTANTIATE_TEST_SUITE_P(, SubGroups, testing::Values(Layout{8, {24}}, Layout{32, {64}}, Layout{16, {4, 8}}));
+INSTANTIATE_TEST_SUITE_P(, SubGroups,
+                         testing::Values(Layout{8, {1, 32}}, Layout{8, {24}}, Layout{32, {64}}, Layout{16, {4, 8}}));
 
 }  // namespace
 }  // namespace weft::test

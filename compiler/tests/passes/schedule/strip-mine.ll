@@ -16,3 +16,22 @@ loop:
 done:
   ret void
 }
+
+; What fits in local memory stays in the cache.
+; RUN(STAGED): --passes number-loops,lock-step --local 256 --print schedule --kernel staged
+; STAGED: loop1.strip=0
+define void @staged(ptr addrspace(1) %a, ptr addrspace(3) %tile, i32 %n, i32 %position.x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %position.x, %entry ], [ %next, %loop ]
+  %from = getelementptr float, ptr addrspace(1) %a, i32 %i
+  %to = getelementptr float, ptr addrspace(3) %tile, i32 %i
+  %value = load float, ptr addrspace(1) %from
+  store float %value, ptr addrspace(3) %to
+  %next = add i32 %i, 256
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -1,6 +1,8 @@
 ; RUN(LANES): --passes sub-group-lanes,sub-groups-to-lanes --local 64
 ; LANES: call i32 @__weft_lane_shuffle(i32 %position.x, i32 3)
 ; Sub-groups of 8 do not lie within rows of 6, whatever the schedule wishes.
+; RUN(UPRIGHT): --passes sub-group-lanes,lane-axis --local 1,32 --print schedule
+; UPRIGHT: sub-group-lanes=1 axes=yz
 ; RUN(RAGGED): --passes sub-group-lanes --local 6,4 --schedule sub-group-lanes=1 --print schedule
 ; RAGGED: sub-group-lanes=0
 ; RUN(MEMORY): --passes sub-groups-to-memory --local 64
