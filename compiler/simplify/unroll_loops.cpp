@@ -78,6 +78,15 @@ uint64_t sizeOf(const Loop& loop) {
   return sum_of(map_range(loop.blocks(), [](const BasicBlock* block) { return block->size(); }));
 }
 
+/// Without what only counts, which folds away in each copy.
+uint64_t sizeOfCopy(const Loop& loop) {
+  uint64_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    size += count_if(*block, [](const Instruction& each) { return !followsInductions(&each); });
+  }
+  return size;
+}
+
 /// Shapes are not known yet, so this only asks whether a work-item's id has a say in when `loop` ends.
 bool mayDiverge(const Loop& loop) {
   SmallVector<BasicBlock*> exits;
@@ -153,7 +162,10 @@ bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, co
   const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
   // So many sums of what is loaded are an array that another optimiser, or the author, has taken apart.
   const bool holdsArray = isShort && loads && range_size(loop.getHeader()->phis()) > tuning::kManySums;
-  return trips * sizeOf(loop) <= (resolves || holdsArray ? tuning::kLoopOverArray : isShort ? tuning::kShortLoop : 0);
+  if (resolves || holdsArray) {
+    return trips * sizeOf(loop) <= tuning::kLoopOverArray;
+  }
+  return isShort && trips * sizeOfCopy(loop) <= tuning::kShortLoop;
 }
 
 /// Adds `loop` to the schedule.
