@@ -46,7 +46,7 @@ void settleLinkage(llvm::Module& module) {
     }
   }
   mendConstructorList(module);
-  for (const char* name : {"llvm.global_dtors", "llvm.used", "llvm.global.annotations"}) {
+  for (const char* name : {"llvm.global_dtors", "llvm.used", "llvm.compiler.used", "llvm.global.annotations"}) {
     if (llvm::GlobalVariable* list = module.getNamedGlobal(name)) {
       list->eraseFromParent();
     }

@@ -152,8 +152,9 @@ class LoopJudge {
     Instructions steering = findSteering();
     // Between fences, a plain load may find something new each time.
     if (any_of(steering, [&](const Instruction* each) {
-          return isSharingCall(each) || (isa<LoadInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
-                                         !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each))));
+          return isSharingCall(each) ||
+                 (isa<LoadInst, MemTransferInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
+                  !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each))));
         })) {
       steering.insert_range(make_filter_range(code_, IsaPred<FenceInst>));
     }

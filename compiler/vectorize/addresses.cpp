@@ -156,8 +156,11 @@ SmallVector<Value*> Addresses::lanes(Part part) {
 SmallVector<Value*> Addresses::lanesOrScratch(Part part) {
   const auto* field = dyn_cast<GetElementPtrInst>(pointer_);
   APInt offset(64, 0);
-  const bool isField = field && field->accumulateConstantOffset(field->getDataLayout(), offset) &&
-                       offset.ule(BundleBuilder::kFarthestField);
+  const bool isField =
+      field && field->accumulateConstantOffset(field->getDataLayout(), offset) &&
+      offset.ule(BundleBuilder::kFarthestField) && all_of(field->users(), [&](const User* access) {
+        return isa<LoadInst, StoreInst>(access) && isAligned(getLoadStoreAlignment(access), offset.getZExtValue());
+      });
   Value* records = isField ? Addresses(builder_, field->getOperand(0), mask_).vector(part) : vector(part);
   Value* chosen = builder_.blend(mask_.of(part), records, builder_.broadcast(builder_.scratch(pointer_->getType())));
   return map_to_vector(seq(builder_.bundle.lanes), [&](unsigned lane) {

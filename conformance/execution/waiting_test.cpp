@@ -78,6 +78,19 @@ TEST(Waiting, APollMayCopyAStructureOrCount) {
   }
 }
 
+TEST(Waiting, ACopyBetweenFencesIsAPoll) {
+  const Buffer<cl_int> turns(9);
+  Kernel(R"(typedef struct { int words[9]; } Turns;
+            kernel void k(global Turns* turns, int which) {
+              Turns seen;
+              do { mem_fence(CLK_GLOBAL_MEM_FENCE); seen = *turns; } while (seen.words[which] != get_global_id(0));
+              turns->words[which] += 1;
+              mem_fence(CLK_GLOBAL_MEM_FENCE);
+            })")
+      .run({32, 32}, turns, 1);
+  EXPECT_EQ(turns.read()[1], 32);
+}
+
 // Each has a place at which a barrier of the driver's own would stop the holder of the turn.
 TEST(Waiting, WorkItemsMayTakeTurnsAtLocalMemory) {
   for (const char* turn : {"const int ticket = atomic_inc(state); while (atomic_add(state + 1, 0) != ticket); s[0] += "

@@ -121,6 +121,7 @@ TEST(Dialects, CxxCopiesSamplersInAnyScopeAndKnowsEveryChannelOrder) {
 TEST(Dialects, ClangsAttributesChangeNoResult) {
   EXPECT_EQ(resultOf(R"(int size(void) { return get_global_size(0); }
                         int sameSize(void) __attribute__((alias("size")));
+                        __attribute__((used)) int spare(void) { return 2; }
                         global int three = 3;
                         extern global int sameThree __attribute__((alias("three")));
                         __attribute__((cold, noinline)) kernel void rare(global int* out, int at) {
