@@ -54,7 +54,6 @@ struct CheckedSite {
   uint32_t column;
   uint32_t flags;
   uint32_t components;  ///< How many origins an access has, each for an equal part of its bytes.
-  uint32_t bytes;       ///< Of a load or a store.
   uint32_t number;      ///< Its place among the kernel's sites.
 };
 
@@ -74,17 +73,11 @@ using UnsetOrigin = uint32_t;
 /// As in OpenCL C.
 enum FenceFlags : uint32_t { kLocalFence = 1, kGlobalFence = 2 };
 
-/// The checker's own record of a work-item.
+/// The checker's record of a work-item, as check_records.h has it.
 struct CheckedItem;
 
 /// Reached through `Launch::checks`. A group runs on one thread.
 struct Checks {
-  static constexpr unsigned kMostQuickComponents = 4;
-  static constexpr size_t kQuickAccesses = 2 * 2 * kMostQuickComponents;
-  static constexpr size_t quickIndex(bool isLocal, bool writes, unsigned components) {
-    return (2 * isLocal + writes) * kMostQuickComponents + components - 1;
-  }
-
   struct Entrance {
     Size3 groupId;
     Size3 localSize;
@@ -98,15 +91,11 @@ struct Checks {
   void (*leave)(CheckedItem* item);
   void (*barrier)(CheckedItem* item, const CheckedSite* site, uint32_t fences);
   void (*subGroupBarrier)(CheckedItem* item);
-  /// Returns whether the access may be made. It need not be called for one within an object that has no flags.
+  /// Returns whether the access may be made. It need not be called for one that is plainly sound.
   /// `object` is null if it is not known, and `stored` is what a plain store is about to write, or null. `origins` has
   /// those of what is written, and is given those of what is read; if it is null, nothing unset is written.
   bool (*access)(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
                  uint64_t bytes, const std::byte* stored, UnsetOrigin* origins);
-  /// The same, and faster, for a plain load or store within one piece of local or global memory, by `quickIndex`. In
-  /// local memory its components must be of the kernel's least size.
-  bool (*quickAccess[kQuickAccesses])(CheckedItem* item, const CheckedSite* site, const CheckedObject* object,
-                                      std::byte* address, const std::byte* stored, UnsetOrigin* origins);
   /// After an atomic read whose result is used.
   void (*acquire)(CheckedItem* item, const std::byte* address);
   /// An unset value decides an address, a branch or what leaves the kernel.

@@ -62,7 +62,10 @@ compiler::Variant::Purpose purposeOf(const compiler::KernelSignature& kernel) {
 }
 
 const executors::Executor& executorFor(const compiler::KernelSignature& kernel) {
-  if (purposeOf(kernel) != compiler::Variant::Purpose::Run) {
+  using enum compiler::Variant::Purpose;
+  // The checker needs a group on one thread.
+  if (const auto purpose = purposeOf(kernel);
+      purpose == Debug || (purpose == Check && settings().executor == Settings::Executor::Thread)) {
     return executors::fiberExecutor();
   }
   switch (settings().executor) {

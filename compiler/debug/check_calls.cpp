@@ -21,6 +21,12 @@ GlobalVariable* newStandIn(Module& module) {
 
 }  // namespace
 
+AllocaInst* newShareableVariable(Builder& builder, Type* type) {
+  AllocaInst* variable = newVariable(builder, type);
+  tag(*variable, "weft.shareable");
+  return variable;
+}
+
 CheckCalls::CheckCalls(Kernel& kernel)
     : kernel_(kernel), sitesToCome_(newStandIn(kernel.module)), codeToCome_(newStandIn(kernel.module)) {
   BasicBlock& entry = kernel.body->getEntryBlock();
@@ -40,7 +46,7 @@ CheckCalls::CheckCalls(Kernel& kernel)
   append_range(fields, ArrayRef<Value*>{emitLinearPosition(builder, kernel), kernel.input(Input::LocalArena),
                                         kernel.input(Input::LocalArenaBytes), codeToCome_});
   Type* word = builder.getInt64Ty();
-  Value* entrance = newVariable(builder, ArrayType::get(word, sizeof(Checks::Entrance) / sizeof(uint64_t)));
+  Value* entrance = newShareableVariable(builder, ArrayType::get(word, sizeof(Checks::Entrance) / sizeof(uint64_t)));
   for (const auto& [index, field] : enumerate(fields)) {
     builder.CreateStore(field->getType()->isPointerTy() ? field : builder.CreateZExt(field, word),
                         builder.CreateConstGEP1_64(word, entrance, index));
@@ -73,13 +79,13 @@ Constant* CheckCalls::fileOf(const DILocation* place) {
   return file;
 }
 
-Constant* CheckCalls::site(const Instruction& instruction, uint32_t flags, uint32_t components, uint32_t bytes) {
+Constant* CheckCalls::site(const Instruction& instruction, uint32_t flags, uint32_t components) {
   Builder builder(prologue_);
   const DILocation* place = placeOf(instruction);
   const uint64_t number = sites_.size();
-  sites_.push_back(ConstantStruct::getAnon(
-      {fileOf(place), builder.getInt32(place ? place->getLine() : 0), builder.getInt32(place ? place->getColumn() : 0),
-       builder.getInt32(flags), builder.getInt32(components), builder.getInt32(bytes), builder.getInt32(number)}));
+  sites_.push_back(ConstantStruct::getAnon({fileOf(place), builder.getInt32(place ? place->getLine() : 0),
+                                            builder.getInt32(place ? place->getColumn() : 0), builder.getInt32(flags),
+                                            builder.getInt32(components), builder.getInt32(number)}));
   return ConstantExpr::getGetElementPtr(builder.getInt8Ty(), sitesToCome_,
                                         builder.getInt64(number * sizeof(CheckedSite)));
 }

@@ -5,6 +5,9 @@
 
 namespace weft::compiler {
 
+/// A variable that holds nothing of one work-item's own across a barrier.
+llvm::AllocaInst* newShareableVariable(Builder& builder, Type* type);
+
 /// Emits calls to the checker of checks.h, and the tables that they refer to.
 class CheckCalls {
  public:
@@ -18,13 +21,19 @@ class CheckCalls {
   Value* call(Builder& builder, size_t hook, Type* result, ArrayRef<Value*> arguments) const;
 
   /// A new `CheckedSite` for the place of `instruction`.
-  llvm::Constant* site(const Instruction& instruction, uint32_t flags = 0, uint32_t components = 0, uint32_t bytes = 0);
+  llvm::Constant* site(const Instruction& instruction, uint32_t flags = 0, uint32_t components = 0);
+
+  /// The number that the next site will have.
+  uint64_t siteCount() const { return sites_.size(); }
+  Value* item() const { return item_; }
+
+  /// The address of a table that holds `value`.
+  llvm::Constant* constant(llvm::Constant* value) const;
 
   /// Emits the tables. Of `code`, only the shifts are read.
   void finish(const CheckedCode& code);
 
  private:
-  llvm::Constant* constant(llvm::Constant* value) const;
   llvm::Constant* fileOf(const llvm::DILocation* place);
 
   Kernel& kernel_;

@@ -29,6 +29,12 @@ std::string nameOf(const GlobalVariable& variable) {
       .str();
 }
 
+CheckedObjects::Fields loadFields(Builder& builder, Value* object) {
+  const auto word = [&](size_t offset) { return loadField(builder, builder.getInt64Ty(), object, offset); };
+  return {word(offsetof(CheckedObject, begin)), word(offsetof(CheckedObject, bytes)),
+          word(offsetof(CheckedObject, flags))};
+}
+
 }  // namespace
 
 CheckedObjects::CheckedObjects(const Kernel& kernel, const CheckCalls& calls)
@@ -79,14 +85,14 @@ Value* CheckedObjects::find(Value* pointer) {
     return Builder(select).CreateSelect(select->getCondition(), ifTrue, ifFalse);
   }
   if (auto* variable = dyn_cast<AllocaInst>(pointer)) {
-    return describe(variable, variable->getAllocatedType(), 0, nameOf(variable));
+    return describeVariable(variable, variable->getAllocatedType(), 0, nameOf(variable));
   }
   if (auto* variable = dyn_cast<GlobalVariable>(pointer)) {
     const unsigned space = variable->getAddressSpace();
     const uint64_t flags = space == kLocal    ? CheckedObject::kLocal | CheckedObject::kShared
                            : space == kGlobal ? uint64_t{CheckedObject::kShared}
                                               : 0;
-    return describe(variable, variable->getValueType(), flags, nameOf(*variable));
+    return describeVariable(variable, variable->getValueType(), flags, nameOf(*variable));
   }
   if (isa<IntToPtrInst, PtrToIntOperator, FreezeInst>(pointer)) {
     return of(cast<User>(pointer)->getOperand(0));
@@ -129,29 +135,51 @@ Value* CheckedObjects::askChecker(Value* pointer) {
 }
 
 Value* CheckedObjects::describeArgument(llvm::Argument& argument) {
+  // As global memory, what is read from it is known to be the same for all work-items.
+  const auto global = [&](Value* pointer) {
+    return prologue_.CreateAddrSpaceCast(pointer, prologue_.getPtrTy(kGlobal));
+  };
   PointerType* type = prologue_.getPtrTy();
-  Value* arguments = loadField(prologue_, type, kernel_.input(Input::Checks), offsetof(Checks, arguments));
+  Value* arguments = loadField(prologue_, type, global(kernel_.input(Input::Checks)), offsetof(Checks, arguments));
   Value* object = prologue_.CreatePtrAdd(
       arguments, prologue_.getInt64((argument.getArgNo() - indexOf(Input::Parameters)) * sizeof(CheckedObject)));
-  if (argument.getType()->getPointerAddressSpace() != kLocal) {
-    return object;
+  const Fields fields = loadFields(prologue_, global(object));
+  if (argument.getType()->getPointerAddressSpace() == kLocal) {
+    // Each worker has it in a different place.
+    return describe(&argument, fields.bytes, CheckedObject::kLocal | CheckedObject::kShared,
+                    loadField(prologue_, type, object, offsetof(CheckedObject, name)));
   }
-  // Each worker has it in a different place.
-  Value* own = newVariable(prologue_, ArrayType::get(prologue_.getInt64Ty(), sizeof(CheckedObject) / sizeof(uint64_t)));
-  prologue_.CreateMemCpy(own, Align(1), object, Align(1), sizeof(CheckedObject));
-  prologue_.CreateStore(&argument, own);
-  return own;
+  fields_[object] = fields;
+  return object;
 }
 
-Value* CheckedObjects::describe(Value* begin, Type* type, uint64_t flags, const Twine& name) {
-  const SmallVector<Value*> fields = {begin, prologue_.getInt64(kernel_.module.getDataLayout().getTypeAllocSize(type)),
-                                      prologue_.getInt64(flags), prologue_.CreateGlobalString(name.str())};
-  static_assert(sizeof(CheckedObject) == 4 * sizeof(uint64_t));
-  Value* object = newVariable(prologue_, ArrayType::get(prologue_.getInt64Ty(), fields.size()));
-  for (const auto& [index, field] : enumerate(fields)) {
-    prologue_.CreateStore(field, prologue_.CreateConstGEP1_64(prologue_.getInt64Ty(), object, index));
+Value* CheckedObjects::describeVariable(Value* begin, Type* type, uint64_t flags, const Twine& name) {
+  return describe(begin, prologue_.getInt64(kernel_.module.getDataLayout().getTypeAllocSize(type)), flags,
+                  prologue_.CreateGlobalString(name.str()));
+}
+
+Value* CheckedObjects::describe(Value* begin, Value* bytes, uint64_t flags, Value* name) {
+  Type* word = prologue_.getInt64Ty();
+  const std::array<Value*, sizeof(CheckedObject) / sizeof(uint64_t)> words{begin, bytes, prologue_.getInt64(flags),
+                                                                           name};
+  Type* type = ArrayType::get(word, words.size());
+  Value* object = isa<AllocaInst>(begin) ? newVariable(prologue_, type) : newShareableVariable(prologue_, type);
+  for (const auto& [index, value] : enumerate(words)) {
+    prologue_.CreateStore(value, prologue_.CreateConstGEP1_64(word, object, index));
   }
+  fields_[object] = {prologue_.CreatePtrToInt(begin, word), bytes, prologue_.getInt64(flags)};
   return object;
+}
+
+CheckedObjects::Fields CheckedObjects::fieldsOf(Builder& builder, Value* object) {
+  if (const auto known = fields_.find(object); known != fields_.end()) {
+    return known->second;
+  }
+  if (!unknown_) {
+    Type* type = ArrayType::get(builder.getInt64Ty(), sizeof(CheckedObject) / sizeof(uint64_t));
+    unknown_ = calls_.constant(Constant::getNullValue(type));
+  }
+  return loadFields(builder, builder.CreateSelect(builder.CreateIsNotNull(object), object, unknown_));
 }
 
 }  // namespace weft::compiler

@@ -9,10 +9,20 @@ namespace weft::compiler {
 /// memory, the checker is asked before any index is added.
 class CheckedObjects {
  public:
+  /// Of a `CheckedObject`, as words.
+  struct Fields {
+    Value* begin;
+    Value* bytes;
+    Value* flags;
+  };
+
   CheckedObjects(const Kernel& kernel, const CheckCalls& calls);
 
   /// A `CheckedObject*`, which may be null. `pointer` may also be an integer.
   Value* of(Value* pointer);
+
+  /// Of an object that `of` has given. Those of a null one are zero.
+  Fields fieldsOf(Builder& builder, Value* object);
 
   /// Whether `pointer` may have been in memory or in an integer.
   static bool isGuessed(const Value* pointer);
@@ -25,12 +35,15 @@ class CheckedObjects {
   Value* findInSum(llvm::BinaryOperator& sum);
   Value* askChecker(Value* pointer);
   Value* describeArgument(llvm::Argument& argument);
-  Value* describe(Value* begin, Type* type, uint64_t flags, const llvm::Twine& name);
+  Value* describeVariable(Value* begin, Type* type, uint64_t flags, const llvm::Twine& name);
+  Value* describe(Value* begin, Value* bytes, uint64_t flags, Value* name);
 
   const Kernel& kernel_;
   const CheckCalls& calls_;
   Builder prologue_;
   DenseMap<Value*, Value*> objects_;
+  DenseMap<const Value*, Fields> fields_;  ///< Where the prologue has them, so that they fold.
+  llvm::Constant* unknown_ = nullptr;
 };
 
 }  // namespace weft::compiler

@@ -32,7 +32,7 @@ class Follower {
       accesses_[access.instruction].push_back(&access);
       most = std::max(most, access.components());
     }
-    flow_.origins = newVariable(prologue_, ArrayType::get(ir_.getInt32Ty(), most));
+    flow_.origins = newShareableVariable(prologue_, ArrayType::get(ir_.getInt32Ty(), most));
   }
 
   UnsetFlow run() {
@@ -78,7 +78,10 @@ class Follower {
 
   Value* either(Value* origin, Value* other) {
     other = resize(other, componentsOf(origin->getType()));
-    return isSet(origin) ? other : isSet(other) ? origin : ir_.CreateBinaryIntrinsic(Intrinsic::umax, origin, other);
+    if (isSet(origin) || isSet(other) || origin == other) {
+      return isSet(origin) ? other : origin;
+    }
+    return ir_.CreateBinaryIntrinsic(Intrinsic::umax, origin, other);
   }
 
   void requireSet(Instruction& instruction, Value* origin, uint32_t flags) {

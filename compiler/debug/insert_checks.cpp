@@ -4,7 +4,7 @@
 
 #include "compiler/debug/follow_unset.h"
 #include "compiler/debug/mark_builtins.h"
-#include "compiler/entry/input_values.h"
+#include "compiler/debug/plain_accesses.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft::compiler {
@@ -76,7 +76,7 @@ class Instrumenter {
       bytes = std::max(bytes, isa<MemIntrinsic>(access.instruction) ? 0 : *access.knownBytes());
     }
     Type* type = ArrayType::get(ir_.getInt8Ty(), bytes);
-    scratch_ = newVariable(ir_, type);
+    scratch_ = newShareableVariable(ir_, type);
     scratch_->setAlignment(Align(kMaxAlignment));
     zeros_ = new GlobalVariable(kernel_.module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type));
     zeros_->setAlignment(Align(kMaxAlignment));
@@ -128,61 +128,50 @@ class Instrumenter {
             (argument && kernel_.signature.arguments[argument->getArgNo() - indexOf(Input::Parameters)].isConst));
   }
 
-  Value* isPlainlyFine(Value* object, Value* address, Value* bytes) {
-    // An object that is not known reads as one that nothing is within.
-    Value* known = ir_.CreateSelect(ir_.CreateIsNotNull(object), object, zeros_);
-    auto field = [&](size_t offset) { return loadField(ir_, ir_.getInt64Ty(), known, offset); };
-    Value* offset = ir_.CreateSub(ir_.CreatePtrToInt(address, ir_.getInt64Ty()), field(offsetof(CheckedObject, begin)));
-    Value* end = ir_.CreateBinaryIntrinsic(Intrinsic::uadd_sat, offset, bytes);
-    return ir_.CreateAnd(ir_.CreateICmpULE(end, field(offsetof(CheckedObject, bytes))),
-                         ir_.CreateIsNull(field(offsetof(CheckedObject, flags))));
-  }
-
-  std::optional<size_t> quickIndexOf(const CheckedAccess& access) const {
-    const unsigned space = addressSpaceOf(access.pointer());
-    const uint32_t manner = access.flags & ~CheckedSite::kGuessed;
-    if (!is_contained({kLocal, kGlobal}, space) || !is_contained({CheckedSite::kReads, CheckedSite::kWrites}, manner) ||
-        access.components() > Checks::kMostQuickComponents) {
-      return std::nullopt;
-    }
-    const uint64_t bytes = *access.knownBytes();
-    const bool isInOnePiece = bytes <= access.alignment.value() &&
-                              bytes <= uint64_t{1} << (space == kLocal ? code_.localShift : code_.globalShift);
-    return isInOnePiece && (space == kGlobal || bytes == access.components() << code_.componentShift)
-               ? std::optional(Checks::quickIndex(space == kLocal, manner == CheckedSite::kWrites, access.components()))
-               : std::nullopt;
-  }
-
-  Value* ask(const CheckedAccess& access, Value* object, Value* address, Value* bytes) {
+  Value* ask(const Question& question) {
+    const CheckedAccess& access = question.access;
     Value* none = ConstantPointerNull::get(ir_.getPtrTy());
-    Value* site = calls_.site(*access.instruction, access.flags, access.components(), access.knownBytes().value_or(0));
+    Value* site = calls_.site(*access.instruction, access.flags, access.components());
     Value* stored = isa<StoreInst>(access.instruction) ? inScratch(access.instruction->getOperand(0)) : none;
-    Value* origins = access.hasOrigins ? flow_.origins : none;
-    const std::optional<size_t> quick = quickIndexOf(access);
-    Value* answer = quick ? calls_.call(ir_, offsetof(Checks, quickAccess) + *quick * sizeof(void*), ir_.getInt8Ty(),
-                                        {site, object, address, stored, origins})
-                          : calls_.call(ir_, offsetof(Checks, access), ir_.getInt8Ty(),
-                                        {site, object, address, bytes, stored, origins});
+    Value* answer = calls_.call(
+        ir_, offsetof(Checks, access), ir_.getInt8Ty(),
+        {site, question.object, question.address, question.bytes, stored, question.origins ? question.origins : none});
     return ir_.CreateTrunc(answer, ir_.getInt1Ty());
+  }
+
+  /// Asks only where `pass`, a method of `PlainAccesses`, is in doubt.
+  Value* askIfInDoubt(const Question& question, auto pass) {
+    Instruction* instruction = question.access.instruction;
+    BasicBlock* before = instruction->getParent();
+    BasicBlock* after = before->splitBasicBlock(instruction, "allowed");
+    before->getTerminator()->eraseFromParent();
+    PHINode* isAllowed = Builder(instruction).CreatePHI(ir_.getInt1Ty(), 2);
+    const auto answer = [&](Value* value) {
+      isAllowed->addIncoming(value, ir_.GetInsertBlock());
+      ir_.CreateBr(after);
+    };
+    ir_.SetInsertPoint(before);
+    BasicBlock* doubt = newBlock(ir_, "doubt");
+    (plain_.*pass)(question, doubt);
+    answer(ir_.getTrue());
+    ir_.SetInsertPoint(doubt);
+    answer(ask(question));
+    ir_.SetInsertPoint(instruction);
+    return isAllowed;
   }
 
   void check(const CheckedAccess& access, Value* object) {
     Instruction* instruction = access.instruction;
     ir_.SetInsertPoint(instruction);
     Value* address = ir_.CreatePointerBitCastOrAddrSpaceCast(access.pointer(), ir_.getPtrTy());
-    Value* bytes = ir_.CreateZExt(access.bytes, ir_.getInt64Ty());
+    const Question question{access, object, address, ir_.CreateZExt(access.bytes, ir_.getInt64Ty()),
+                            access.hasOrigins ? flow_.origins : nullptr};
     if (isMostlyUnshared(access)) {
-      BasicBlock* before = instruction->getParent();
-      ir_.SetInsertPoint(SplitBlockAndInsertIfElse(isPlainlyFine(object, address, bytes), instruction, false));
-      Value* answer = ask(access, object, address, bytes);
-      BasicBlock* asked = ir_.GetInsertBlock();
-      ir_.SetInsertPoint(instruction);
-      PHINode* isAllowed = ir_.CreatePHI(ir_.getInt1Ty(), 2);
-      isAllowed->addIncoming(ir_.getTrue(), before);
-      isAllowed->addIncoming(answer, asked);
-      divertUnless(isAllowed, access);
+      divertUnless(askIfInDoubt(question, &PlainAccesses::passUnshared), access);
+    } else if (kernel_.hasFullEffort() && plain_.canPassShared(access)) {
+      divertUnless(askIfInDoubt(question, &PlainAccesses::passShared), access);
     } else {
-      divertUnless(ask(access, object, address, bytes), access);
+      divertUnless(ask(question), access);
     }
     if (access.acquires) {
       ir_.SetInsertPoint(instruction->getNextNode());
@@ -213,6 +202,7 @@ class Instrumenter {
   Builder ir_;
   UnsetFlow flow_;
   CheckedCode code_{.localShift = kLargestShift, .globalShift = kLargestShift, .componentShift = kLargestShift};
+  PlainAccesses plain_{ir_, kernel_, calls_, objects_, code_};
   AllocaInst* scratch_ = nullptr;
   GlobalVariable* zeros_ = nullptr;
   Value* fences_ = nullptr;

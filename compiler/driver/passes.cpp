@@ -1,6 +1,7 @@
 // The way from portable IR to an entry point, in running order. docs/architecture.md follows a kernel along it.
 
 #include "compiler/builtins/link_builtins.h"
+#include "compiler/debug/choose_checked_form.h"
 #include "compiler/debug/insert_checks.h"
 #include "compiler/debug/keep_lines.h"
 #include "compiler/debug/mark_builtins.h"
@@ -97,11 +98,13 @@ bool forRunning(const Kernel& kernel) { return kernel.isFor(Variant::Purpose::Ru
 bool thorough(const Kernel& kernel) { return optimised(kernel) && kernel.isThorough(); }
 bool items(const Kernel& kernel) { return !kernel.isTileForm(); }
 bool tiled(const Kernel& kernel) { return kernel.isTileForm(); }
-bool fullyTiled(const Kernel& kernel) { return tiled(kernel) && thorough(kernel); }
+bool runTiled(const Kernel& kernel) { return tiled(kernel) && forRunning(kernel); }
+bool checkTiled(const Kernel& kernel) { return tiled(kernel) && checked(kernel); }
+bool fullyTiled(const Kernel& kernel) { return runTiled(kernel) && thorough(kernel); }
 bool vectorized(const Kernel& kernel) { return kernel.isVectorized(); }
 bool tuned(const Kernel& kernel) { return vectorized(kernel) && thorough(kernel); }
 bool fullyTuned(const Kernel& kernel) { return tuned(kernel) && kernel.hasFullEffort(); }
-bool profiled(const Kernel& kernel) { return tiled(kernel) && kernel.description != nullptr; }
+bool profiled(const Kernel& kernel) { return runTiled(kernel) && kernel.description != nullptr; }
 bool flushing(const Kernel& kernel) { return flushesDenormals(kernel.module); }
 bool exact(const Kernel& kernel) { return !flushing(kernel); }
 bool scalarized(const Kernel& kernel) { return kernel.schedule.scalarizes.value_or(false); }
@@ -191,7 +194,7 @@ constexpr Pass kPrepare[] = {
     {"inline",               onKernel<inlineCalls, kFlow>,          always, kRequired, kSettled | kMayFold, kInlined},
     // These two look at the queries that the kernel makes, which must not depend on the facts, and binding answers them.
     {"lay-out-local-memory", onKernel<layOutLocalMemory, kNothing>, always, kRequired, kInlined},
-    {"merge-groups",         onKernel<chooseMerging, kNothing>,     tiled,  kOptional, kInlined},
+    {"merge-groups",         onKernel<chooseMerging, kNothing>,     runTiled, kOptional, kInlined},
     {"bind-inputs",          onKernel<bindInputs, kFlow>,           always, kRequired, kInlined, kBound},
     {"apply-sizes",          onKernel<applySizes>,                  always, kRequired, kBound},
     {"constants",            onKernel<applyArguments>,              always, kOptional, kBound},
@@ -236,7 +239,8 @@ constexpr Pass kSimplify[] = {
     {"sink-nans",            onCode<sinkCanonicalisations>,            always,     kRequired, kInlined},
     {"order-signals",        onKernel<orderSignals>,                   weaklyOrdered, kRequired},
     {"let-sub-groups-wait",  letSubGroupsWait,                         withSubGroups, kRequired, kShaped},
-    {"keep-warps-in-step",   keepWarpsInStep,                          tiled,      kRequired, kShaped},
+    {"keep-warps-in-step",   keepWarpsInStep,                          runTiled,   kRequired, kShaped},
+    {"checked-form",         chooseCheckedForm,                        checkTiled, kRequired, kShaped},
     {"sub-group-lanes",      chooseSubGroupLanes,                      vectorized, kOptional, kShaped},
     {"sub-groups-to-lanes",  keepSubGroupsInLanes,                     vectorized, kRequired},
     {"sub-groups-to-memory", onKernel<exchangeThroughMemory>,          always,     kRequired, kBound, kLowered},
@@ -264,7 +268,7 @@ constexpr Pass kSchedule[] = {
     // These two put branches into loops, which the passes above would find in their way.
     {"agree",                chooseAgreement,                        tuned,      kOptional, kShaped | kLowered},
     {"let-lanes-agree",      letLanesAgree,                          tuned,      kRequired, kShaped},
-    {"own-totals",           privatiseTotals,                        tiled,      kOptional, kShaped},
+    {"own-totals",           privatiseTotals,                        runTiled,   kOptional, kShaped},
     // It marks accesses, so they must be final, and it must not mistake the barriers below for passes over a tile.
     {"prefetch",             choosePrefetches,                       tuned,      kOptional, kNormalFlow},
     {"mark-prefetches",      markPrefetches,                         tuned,      kRequired, kShaped},

@@ -41,7 +41,7 @@ std::string runPipeline(const Program& program, const KernelSignature& signature
     Runner runner(kernel, observer);
     for (const Stage& stage : allStages()) {
       runner.run(stage);
-      if (kernel.yields && kernel.isTileForm()) {
+      if ((kernel.yields || kernel.needs.takesTurns) && kernel.isTileForm()) {
         return runPipeline(program, signature, forFibers(variant), target, observer, cache);
       }
     }

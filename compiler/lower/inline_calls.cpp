@@ -67,7 +67,7 @@ class Inliner {
       }
     }
     pinLoopExits(function);
-    if (kernel_.isTileForm()) {
+    if (kernel_.isTileForm() && kernel_.isFor(Variant::Purpose::Run)) {
       pinWarpAccesses(function);
     }
     // Before anything is folded, so that all variants agree on what an iteration is.

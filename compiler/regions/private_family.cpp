@@ -2,6 +2,7 @@
 
 #include "compiler/ir/inputs.h"
 #include "compiler/ir/subroutines.h"
+#include "compiler/ir/tags.h"
 
 namespace weft::compiler {
 
@@ -82,7 +83,8 @@ void PrivateFamily::addSource(Value* source) {
 // Blocks are not looked into, which errs towards yes.
 bool PrivateFamily::crosses(ArrayRef<const BasicBlock*> barriers, const Function& body) const {
   const auto isInBody = [&](const Instruction* each) { return each->getFunction() == &body; };
-  if (barriers.empty() || none_of(variables, isInBody)) {
+  const auto isShareable = [](const AllocaInst* each) { return each->hasMetadata("weft.shareable"); };
+  if (barriers.empty() || none_of(variables, isInBody) || all_of(variables, isShareable)) {
     return false;
   }
   if (escapes) {

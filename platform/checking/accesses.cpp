@@ -1,25 +1,10 @@
-// What a `CheckedGroup` does at every access, and so what a checked kernel spends its time on.
+// What a `CheckedGroup` does at every access, unless the kernel itself finds it plainly sound.
 
 #include <cstring>
-#include <utility>
 
 #include "platform/checking/checked_group.h"
 
 namespace weft::platform {
-namespace {
-
-/// Another thread that finds a write must find its value too, to tell whether it writes the same.
-void writeEarly(std::byte* to, const std::byte* from, uint64_t bytes) {
-  if (bytes == sizeof(uint32_t)) {
-    std::memcpy(to, from, sizeof(uint32_t));
-  } else if (bytes == sizeof(uint64_t)) {
-    std::memcpy(to, from, sizeof(uint64_t));
-  } else {
-    std::memcpy(to, from, bytes);
-  }
-}
-
-}  // namespace
 
 /// For an access that is not within the object that it was given. Returns false if that is an overrun.
 bool CheckedGroup::settleObject(Attempt& attempt) {
@@ -34,7 +19,7 @@ bool CheckedGroup::settleObject(Attempt& attempt) {
 inline void CheckedGroup::followOrigins(const Attempt& attempt) {
   const uint64_t shift = code_.componentShift;
   const uint64_t offset = attempt.address - localMemory_.begin;
-  UnsetOrigin* const origins = localOrigins_.data();
+  UnsetOrigin* const origins = localOrigins;
   if (attempt.origins == nullptr) {
     std::fill(origins + (offset >> shift), origins + ((offset + attempt.bytes - 1) >> shift) + 1, 0);
     return;
@@ -58,39 +43,40 @@ inline void CheckedGroup::followOrigins(const Attempt& attempt) {
   }
 }
 
-/// Whether a touch is another work-item's, of this launch, and not behind the barrier that began `phase`.
+/// Whether a touch is another work-item's, of this launch, and not behind the barrier that opened at `since`.
 template <bool IsLocal>
-inline bool CheckedGroup::isOpen(const TouchSlot& earlier, const CheckedItem& item, uint32_t phase) const {
-  const Touch touch{earlier.when()};
-  return touch.group() == number_ ? touch.phase() >= phase && earlier.load().item() != item.number
-                                  : !IsLocal && touch.group() - firstGroup_ < groups_;
+inline bool CheckedGroup::isOpen(const TouchSlot& earlier, const CheckedItem& item, Moment since) const {
+  const Touch touch = earlier.load();
+  return touch.group() == number_ ? touch.when >= since && touch.item() != item.number
+                                  : !IsLocal && touch.when - launchStart < launchLength;
 }
 
 template <bool IsLocal, bool Writes>
 inline void CheckedGroup::remember(const Attempt& attempt) {
   const CheckedItem& item = attempt.item;
-  const Touch touch = touchOf(item, attempt.site);
-  const uint32_t fencedPhase = IsLocal ? localPhase_ : globalPhase_;
+  const Touch touch{item.now, firstWho + Touch::whoOf(0, attempt.site.number, item.number)};
+  const Moment lastFence = IsLocal ? lastLocalFence : lastGlobalFence;
   const uint64_t shift = IsLocal ? code_.localShift : code_.globalShift;
   const uintptr_t start = IsLocal ? attempt.address - localMemory_.begin : reinterpret_cast<uintptr_t>(attempt.address);
   const auto forEachCell = [&](const auto& action) {
     for (uintptr_t piece = start >> shift; piece <= (start + attempt.bytes - 1) >> shift; ++piece) {
-      action(IsLocal ? localCells_[piece] : shadow_->at(piece));
+      action(IsLocal ? localCells[localCellOf(piece)] : shadow_->at(piece));
     }
   };
   forEachCell([&](Cell& cell) {
-    if (isOpen<IsLocal>(cell.write, item, fencedPhase)) [[unlikely]] {
+    if (isOpen<IsLocal>(cell.write, item, lastFence)) [[unlikely]] {
       judgeRace(attempt, cell.write.load(), true, IsLocal);
     }
-    if (Writes && isOpen<IsLocal>(cell.read, item, fencedPhase)) [[unlikely]] {
+    if (Writes && isOpen<IsLocal>(cell.read, item, lastFence)) [[unlikely]] {
       judgeRace(attempt, cell.read.load(), false, IsLocal);
-    } else if (!Writes && !isOpen<IsLocal>(cell.read, item, barrierPhase_)) {
+    } else if (!Writes && !isOpen<IsLocal>(cell.read, item, lastOpening)) {
       cell.read.store(touch);
     }
   });
   if constexpr (Writes) {
     if (!IsLocal && attempt.stored != nullptr && !attempt.has(CheckedSite::kAtomic)) {
-      writeEarly(attempt.address, attempt.stored, attempt.bytes);
+      // Another thread that finds the write must find its value too, to tell whether it writes the same.
+      std::memcpy(attempt.address, attempt.stored, attempt.bytes);
     }
     forEachCell([&](Cell& cell) { cell.write.store(touch); });
   }
@@ -128,66 +114,12 @@ bool CheckedGroup::judge(Attempt& attempt) {
 
 bool CheckedGroup::access(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
                           uint64_t bytes, const std::byte* stored, UnsetOrigin* origins) {
-  try {
-    if (item != nullptr) {
-      Attempt attempt{*item, *site, object, address, bytes, stored, origins};
-      return item->group->judge(attempt);
-    }
-  } catch (const std::exception&) {
-    item->group->checker_->isStarved_ = true;
-  }
-  return object == nullptr || object->holds(address, bytes);
-}
-
-/// Does what `judge` would for an access that is plainly sound. For any other it changes nothing, and returns false.
-template <bool IsLocal, bool Writes, unsigned Components>
-[[gnu::always_inline]] inline bool CheckedGroup::passes(const CheckedItem& item, const CheckedSite& site,
-                                                        const CheckedObject& object, std::byte* address,
-                                                        const std::byte* stored, UnsetOrigin* origins) {
-  constexpr uint64_t kFlags = CheckedObject::kShared | (IsLocal ? uint64_t{CheckedObject::kLocal} : 0);
-  const uint64_t offset = address - localMemory_.begin;
-  Cell* const cell = IsLocal ? localCells_.get() + (offset >> code_.localShift)
-                             : shadow_->find(reinterpret_cast<uintptr_t>(address) >> code_.globalShift);
-  const uint32_t fencedPhase = IsLocal ? localPhase_ : globalPhase_;
-  if (!object.holds(address, site.bytes) || object.flags != kFlags || cell == nullptr ||
-      isOpen<IsLocal>(cell->write, item, fencedPhase) || (Writes && isOpen<IsLocal>(cell->read, item, fencedPhase))) {
-    return false;
-  }
-  using Origins = std::array<UnsetOrigin, Components>;
-  auto* const remembered = IsLocal ? localOrigins_.data() + (offset >> code_.componentShift) : nullptr;
-  Origins moved{};
-  if (const UnsetOrigin* from = Writes ? origins : remembered) {
-    std::memcpy(moved.data(), from, sizeof moved);
-  }
-  if (IsLocal ? !Writes && std::ranges::count(moved, kNeverSet) != 0 : moved != Origins{}) {
-    return false;
-  }
-  if constexpr (IsLocal) {
-    std::memcpy(Writes ? remembered : origins, moved.data(), sizeof moved);
-  } else if constexpr (Writes) {
-    writeEarly(address, stored, site.bytes);
-  }
-  if (Writes || !isOpen<IsLocal>(cell->read, item, barrierPhase_)) {
-    (Writes ? cell->write : cell->read).store(touchOf(item, site));
-  }
-  return true;
-}
-
-template <bool IsLocal, bool Writes, unsigned Components>
-bool CheckedGroup::quickAccess(CheckedItem* item, const CheckedSite* site, const CheckedObject* object,
-                               std::byte* address, const std::byte* stored, UnsetOrigin* origins) {
-  return (item != nullptr && object != nullptr &&
-          item->group->passes<IsLocal, Writes, Components>(*item, *site, *object, address, stored, origins)) ||
-         access(item, site, object, address, site->bytes, stored, origins);
-}
-
-void CheckedGroup::setQuickAccesses(Checks& checks) {
-  [&]<size_t... Index>(std::index_sequence<Index...>) {
-    constexpr unsigned kMost = Checks::kMostQuickComponents;
-    ((checks.quickAccess[Checks::quickIndex(Index / kMost / 2, Index / kMost % 2, Index % kMost + 1)] =
-          quickAccess<Index / kMost / 2, Index / kMost % 2, Index % kMost + 1>),
-     ...);
-  }(std::make_index_sequence<Checks::kQuickAccesses>());
+  std::optional<bool> isAllowed;
+  unlessStarved(item, [&](CheckedGroup& group) {
+    Attempt attempt{*item, *site, object, address, bytes, stored, origins};
+    isAllowed = group.judge(attempt);
+  });
+  return isAllowed ? *isAllowed : object == nullptr || object->holds(address, bytes);
 }
 
 }  // namespace weft::platform

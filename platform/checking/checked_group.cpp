@@ -8,6 +8,12 @@ constexpr uintptr_t kLowestAddress = 1 << 16;
 
 }  // namespace
 
+CheckedItem& CheckedGroup::starvedItem() {
+  static GroupRecord group{.globalCells = &ShadowMemory::nowhere(), .nowhere = &ShadowMemory::nowhere()};
+  static CheckedItem item{&group};
+  return item;
+}
+
 CheckedItem& CheckedGroup::enter(Checker& checker, const Checks::Entrance& entrance) {
   if (!isRunning()) {
     begin(checker, entrance);
@@ -23,62 +29,63 @@ void CheckedGroup::begin(Checker& checker, const Checks::Entrance& entrance) {
   firstSite_ = checker.firstSiteOf(*entrance.code);
   const Size3& counts = checker.groupCount_;
   shadow_ = checker.shadow_.memory.get();
-  firstGroup_ = checker.shadow_.firstGroup;
-  groups_ = checker.shadow_.groups;
-  number_ = firstGroup_ + ((id_[2] * counts[1] + id_[1]) * counts[0] + id_[0]) % groups_;
+  globalCells = &shadow_->root();
+  nowhere = &ShadowMemory::nowhere();
+  const uint32_t firstGroup = checker.shadow_.firstGroup;
+  const uint32_t groups = checker.shadow_.groups;
+  launchStart = startOfGroup(firstGroup);
+  launchLength = startOfGroup(groups);
+  const uint32_t number = firstGroup + ((id_[2] * counts[1] + id_[1]) * counts[0] + id_[0]) % groups;
+  prepareLocalMemory(entrance, number);
+  number_ = number;
+  latest_ = lastOpening = lastLocalFence = lastGlobalFence = startOfGroup(number);
   items_.resize(volume(size_));
-  for (uint32_t number = 0; number < items_.size(); ++number) {
-    items_[number] = {.group = this, .number = number};
+  for (uint32_t item = 0; item < items_.size(); ++item) {
+    items_[item] = {.group = this, .now = lastOpening, .number = item};
   }
   acquiredBySubGroup_.assign(items_.size() / checker.subGroupSize_ + 1, 0);
   barriers_.reserve(items_.size());
-  barrierPhase_ = localPhase_ = globalPhase_ = acquiredByAll_ = 0;
-  tick_ = checker.releases_->now();
+  acquiredByAny_ = acquiredByAll_ = 0;
+  setTick(checker.releases_->now());
   lastFound_ = nullptr;
   lastRace_.reset();
-  prepareLocalMemory(entrance);
   present_ = items_.size();
 }
 
-void CheckedGroup::prepareLocalMemory(const Checks::Entrance& entrance) {
+void CheckedGroup::prepareLocalMemory(const Checks::Entrance& entrance, uint32_t number) {
   const uint64_t bytes = entrance.localArenaBytes;
   localMemory_ = {entrance.localArena, bytes, CheckedObject::kLocal | CheckedObject::kShared, "local memory"};
-  localOrigins_.assign((bytes >> code_.componentShift) + 1, kNeverSet);
+  originStore_.assign((bytes >> code_.componentShift) + 1, kNeverSet);
+  localOrigins = originStore_.data();
   unsetReads_.clear();
-  // Within a run, the group's number tells its cells from those of the groups before it.
-  if (const uint64_t count = (bytes >> code_.localShift) + 1; run_ != checker_->run_ || count > localCellCount_) {
-    localCells_ = std::make_unique<Cell[]>(count);
+  // Cells that groups with lower numbers have left look as if they were behind a barrier.
+  if (const uint64_t count = localCellOf(bytes >> code_.localShift) + 1; number <= number_ || count > localCellCount_) {
+    cellStore_ = std::make_unique<Cell[]>(count);
+    localCells = cellStore_.get();
     localCellCount_ = count;
-    run_ = checker_->run_;
   }
-}
-
-void CheckedGroup::leave() {
-  --present_;
-  openBarrierIfAllWait();
 }
 
 void CheckedGroup::arrive(const CheckedItem& item, const CheckedSite& site, uint32_t fences) {
-  auto barrier = std::ranges::find(barriers_, &site, &Barrier::site);
+  auto barrier = barriers_.begin();
+  while (barrier != barriers_.end() && barrier->site != &site) {
+    ++barrier;
+  }
   ++(barrier != barriers_.end() ? *barrier : barriers_.emplace_back(Barrier{&site, item.number})).count;
   fences_ |= fences;
-  ++waiting_;
-  openBarrierIfAllWait();
+  if (++waiting_ == present_) {
+    openBarrier();
+  }
 }
 
-void CheckedGroup::openBarrierIfAllWait() {
-  if (waiting_ == 0 || waiting_ < present_) {
-    return;
-  }
-  for (const CheckedItem& item : items_) {
-    barrierPhase_ = std::max(barrierPhase_, item.phase + 1);
-    acquiredByAll_ = std::max(acquiredByAll_, item.acquired);
-  }
+void CheckedGroup::openBarrier() {
+  lastOpening = ++latest_;
+  acquiredByAll_ = acquiredByAny_;
   for (CheckedItem& item : items_) {
-    item.phase = barrierPhase_;
+    item.now = lastOpening;
   }
-  localPhase_ = (fences_ & kLocalFence) != 0 ? barrierPhase_ : localPhase_;
-  globalPhase_ = (fences_ & kGlobalFence) != 0 ? barrierPhase_ : globalPhase_;
+  lastLocalFence = (fences_ & kLocalFence) != 0 ? lastOpening : lastLocalFence;
+  lastGlobalFence = (fences_ & kGlobalFence) != 0 ? lastOpening : lastGlobalFence;
   lastBarrier_ = barriers_.front().site;
   waiting_ = fences_ = 0;
   for (; !barriers_.empty(); barriers_.pop_back()) {
@@ -89,17 +96,19 @@ void CheckedGroup::openBarrierIfAllWait() {
 }
 
 void CheckedGroup::meetSubGroup(CheckedItem& item) {
-  ++item.phase;
+  latest_ = std::max(latest_, ++item.now);
   uint32_t& acquired = acquiredBySubGroup_[item.number / checker_->subGroupSize_];
   acquired = std::max(acquired, item.acquired);
 }
 
 void CheckedGroup::acquire(CheckedItem& item, const std::byte* address) {
   item.acquired = std::max(item.acquired, checker_->releases_->latestAt(address));
+  acquiredByAny_ = std::max(acquiredByAny_, item.acquired);
 }
 
 void CheckedGroup::release(const Attempt& attempt) {
-  attempt.item.released = tick_ = checker_->releases_->release(number_, attempt.address);
+  attempt.item.released = checker_->releases_->release(number_, attempt.address);
+  setTick(attempt.item.released);
 }
 
 const CheckedObject* CheckedGroup::objectAround(const std::byte* address) {

@@ -37,58 +37,47 @@ Checker::Checker(const Kernel& kernel, const Device& device, const Launch& launc
   setHooks();
 }
 
-void Checker::unlessStarved(CheckedItem* item, const auto& check) {
-  try {
-    if (item != nullptr) {
-      check(*item->group);
-    }
-  } catch (const std::exception&) {
-    item->group->checker().isStarved_ = true;
-  }
-}
-
 CheckedItem* Checker::enterItem(Checks* self, const Entrance* entrance) {
   auto& checker = *static_cast<Checker*>(self);
   try {
     CheckedGroup& group = groupOfThread();
-    return group.isRunning() || !checker.isStarved_ ? &group.enter(checker, *entrance) : nullptr;
+    return group.isRunning() || !checker.isStarved_ ? &group.enter(checker, *entrance) : &CheckedGroup::starvedItem();
   } catch (const std::exception&) {
     checker.isStarved_ = true;
-    return nullptr;
+    return &CheckedGroup::starvedItem();
   }
 }
 
 void Checker::setHooks() {
   using Group = CheckedGroup;
   enter = enterItem;
-  leave = [](CheckedItem* item) { unlessStarved(item, [](Group& group) { group.leave(); }); };
+  leave = [](CheckedItem* item) { Group::unlessStarved(item, [](Group& group) { group.leave(); }); };
   barrier = [](CheckedItem* item, const CheckedSite* site, uint32_t fences) {
-    unlessStarved(item, [&](Group& group) { group.arrive(*item, *site, fences); });
+    Group::unlessStarved(item, [&](Group& group) { group.arrive(*item, *site, fences); });
   };
-  subGroupBarrier = [](CheckedItem* item) { unlessStarved(item, [&](Group& group) { group.meetSubGroup(*item); }); };
+  subGroupBarrier = [](CheckedItem* item) {
+    Group::unlessStarved(item, [&](Group& group) { group.meetSubGroup(*item); });
+  };
   access = Group::access;
-  Group::setQuickAccesses(*this);
   acquire = [](CheckedItem* item, const std::byte* address) {
-    unlessStarved(item, [&](Group& group) { group.acquire(*item, address); });
+    Group::unlessStarved(item, [&](Group& group) { group.acquire(*item, address); });
   };
   useUnset = [](CheckedItem* item, const CheckedSite* site, UnsetOrigin origin) {
-    unlessStarved(item, [&](Group& group) { group.reportUnset(*site, origin); });
+    Group::unlessStarved(item, [&](Group& group) { group.reportUnset(*site, origin); });
   };
   accessImage = [](CheckedItem* item, const CheckedSite* site, const ImageDescriptor* image, uint64_t sampler,
                    const double* coordinates) {
-    unlessStarved(item, [&](Group& group) { group.judgeTexel(*item, *site, image, sampler, coordinates); });
+    Group::unlessStarved(item, [&](Group& group) { group.judgeTexel(*item, *site, image, sampler, coordinates); });
   };
   find = [](CheckedItem* item, const std::byte* pointer) {
     const CheckedObject* object = nullptr;
-    unlessStarved(item, [&](Group& group) { object = group.objectAround(pointer); });
+    Group::unlessStarved(item, [&](Group& group) { object = group.objectAround(pointer); });
     return object;
   };
   arguments = objects_.arguments();
 }
 
 void Checker::start() {
-  static std::atomic<uint64_t> runs = 0;
-  run_ = ++runs;
   shadow_ = ShadowMemory::lease(volume(groupCount_));
   releases_ = std::make_unique<Releases>();
 }

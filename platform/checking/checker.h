@@ -24,8 +24,6 @@ class Checker : public Checks {
  private:
   friend class CheckedGroup;
 
-  /// Nothing can be thrown through a kernel. One whose checks are refused memory goes on without them, and then fails.
-  static void unlessStarved(CheckedItem* item, const auto& check);
   static CheckedItem* enterItem(Checks* self, const Entrance* entrance);
   void setHooks();
 
@@ -39,7 +37,6 @@ class Checker : public Checks {
   const Size3 globalOffset_;
   const Size3 groupCount_;
   KnownObjects objects_;
-  uint64_t run_ = 0;  ///< Differs between any two runs in this process.
   ShadowMemory::Lease shadow_;
   std::unique_ptr<Releases> releases_;
   std::array<std::atomic<const CheckedCode*>, 4> variants_{};

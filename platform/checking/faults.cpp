@@ -89,11 +89,10 @@ void CheckedGroup::judgeRace(const Attempt& attempt, const Touch& earlier, bool 
   const CheckedSite& rival = checker_->siteOf(earlier);
   const CheckedItem& item = attempt.item;
   const bool isOwnGroup = earlier.group() == number_;
-  const bool isPastBarrier = isOwnGroup && earlier.phase() < barrierPhase_;
+  const bool isPastBarrier = isOwnGroup && earlier.when < lastOpening;
   const uint32_t lanes = checker_->subGroupSize_;
   if ((has(rival, CheckedSite::kAtomic) && attempt.has(CheckedSite::kAtomic)) || isOrderedByRelease(earlier, item) ||
-      (isOwnGroup && !isPastBarrier && earlier.item() / lanes == item.number / lanes &&
-       earlier.phase() != item.phase)) {
+      (isOwnGroup && !isPastBarrier && earlier.item() / lanes == item.number / lanes && earlier.when != item.now)) {
     return;
   }
   // No GPU lets a work-item reach a barrier before it has what it read.
@@ -109,7 +108,7 @@ void CheckedGroup::judgeRace(const Attempt& attempt, const Touch& earlier, bool 
   report(fault, attempt, [&](Report& text) {
     const bool isAfter = !isOwnGroup || isPastBarrier;
     text.addSite((isAfter ? "after the " : "with no barrier since the ") + verb(rival) + " at", rival);
-    const Size3 group = positionOf(earlier.group() - firstGroup_, checker_->groupCount_);
+    const Size3 group = positionOf(earlier.group() - checker_->shadow_.firstGroup, checker_->groupCount_);
     text.add(isOwnGroup ? "by " + describeItem(earlier.item())
                         : "by work-item number " + std::to_string(earlier.item()) + " of group " + coordinates(group));
     if (isPastBarrier) {
@@ -213,7 +212,7 @@ void CheckedGroup::report(const Fault& fault, const Attempt& attempt, const std:
   });
 }
 
-std::string CheckedGroup::describeItem(uint32_t item) const {
+std::string CheckedGroup::describeItem(uint64_t item) const {
   const Size3 local = positionOf(item, size_);
   Size3 global;
   for (size_t axis = 0; axis < 3; ++axis) {

@@ -1,6 +1,5 @@
 #include "platform/checking/shadow_memory.h"
 
-#include <mutex>
 #include <utility>
 
 #include "executors/system/per_process.h"
@@ -29,6 +28,26 @@ ShadowMemory::Lease ShadowMemory::lease(uint64_t groups) {
     memory = std::make_shared<ShadowMemory>();
   }
   return {memory, std::exchange(memory->nextGroup_, memory->nextGroup_ + count), count};
+}
+
+ShadowMemory::EmptyDirectory::EmptyDirectory(const CellDirectory* target) {
+  for (std::atomic<void*>& link : links) {
+    link.store(const_cast<CellDirectory*>(target), std::memory_order_relaxed);
+  }
+}
+
+const CellDirectory& ShadowMemory::nowhere() {
+  static const EmptyDirectory kNowhere(&kNowhere);
+  return kNowhere;
+}
+
+void* ShadowMemory::grow(std::atomic<void*>& link, unsigned level) {
+  const std::lock_guard lock(growing_);
+  if (link == nowhere_) {
+    link = level == 0 ? static_cast<void*>(&leaves_.emplace_back()) : &directories_.emplace_back();
+    bytes_ += level == 0 ? sizeof(Leaf) : sizeof(CellDirectory);
+  }
+  return link;
 }
 
 }  // namespace weft::platform

@@ -130,12 +130,14 @@ const KernelCode::Variant& KernelCode::findOrCompile(List& list, const Facts& fa
 
 compiler::Variant KernelCode::variantFor(Effort effort, const Assumptions& assumptions) const {
   const executors::Executor& executor = executorFor(signature_);
-  return {.form = executor.form(),
-          .effort = effort,
-          .facts = assumptions.unpacked(),
-          .options = settings().code,
-          .takesTurns = &executor == &executors::fiberExecutor(),
-          .purpose = purposeOf(signature_)};
+  compiler::Variant variant{.form = executor.form(),
+                            .effort = effort,
+                            .facts = assumptions.unpacked(),
+                            .options = settings().code,
+                            .takesTurns = &executor == &executors::fiberExecutor(),
+                            .purpose = purposeOf(signature_)};
+  variant.options.vectorize &= variant.purpose != compiler::Variant::Purpose::Check;
+  return variant;
 }
 
 const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {
