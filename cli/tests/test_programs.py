@@ -44,10 +44,18 @@ def test_run_passes_on_arguments_input_settings_and_status():
     assert (finished.returncode, finished.stdout) == (42, "in|fiber|gpu|--help|a b||--|[x,y]|")
 
 
-@pytest.mark.parametrize("fallback, is_told", [("pass", True), ("cl.Context(platform.get_devices())", False)])
-def test_run_names_as_gpu_to_a_program_that_takes_nothing_else(fallback, is_told):
-    asking = f"import pyopencl as cl\n[platform] = cl.get_platforms()\nif not platform.get_devices(4): {fallback}"
-    assert ("--as-gpu" in weft("run", "--", sys.executable, "-c", asking).stderr) == is_told
+@pytest.mark.parametrize("fallback, is_told, status", [
+    ("pass", True, 0),
+    ("os.abort()", True, -signal.SIGABRT),
+    ("ctypes.string_at(0)", True, -signal.SIGSEGV),
+    ("cl.Context(platform.get_devices())", False, 0),
+    ("cl.Context(platform.get_devices()); os.abort()", False, -signal.SIGABRT),
+])
+def test_run_names_as_gpu_to_a_program_that_takes_nothing_else(fallback, is_told, status):
+    finished = weft("run", "--", sys.executable, "-c", f"""import ctypes, os, pyopencl as cl
+[platform] = cl.get_platforms()
+if not platform.get_devices(cl.device_type.GPU): {fallback}""")
+    assert ("--as-gpu" in finished.stderr, finished.returncode) == (is_told, status)
 
 
 def test_run_passes_on_signals():

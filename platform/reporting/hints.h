@@ -2,7 +2,8 @@
 
 namespace weft::platform {
 
-/// With `WEFT_LOG=hints`, a process that was refused a GPU and never made a context is told of `--as-gpu` as it exits.
+/// With `WEFT_LOG=hints`, a process that was refused a GPU and never made a context is told of `--as-gpu` as it exits
+/// or aborts.
 void noteRefusedGpu();
 void noteContext();
 

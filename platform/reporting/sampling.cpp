@@ -3,18 +3,14 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <ctime>
 #include <map>
 #include <span>
 
 #include "platform/reporting/journal.h"
 #include "platform/reporting/notes.h"
+#include "platform/reporting/signals.h"
 #include "platform/settings.h"
-
-// The driver's `sigaction` does nothing, so that LLVM installs no handler. This is the C library's.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" int __real_sigaction(int signal, const struct sigaction* action, struct sigaction* previous);
 
 namespace weft::platform {
 namespace {
