@@ -19,7 +19,12 @@ std::string formatSeconds(double seconds) {
   return seconds >= 0.9995e-3 ? threeDigits(seconds * 1e3) + " ms" : threeDigits(seconds * 1e6) + " µs";
 }
 
-std::string formatBytes(double bytes) { return threeDigits(bytes / (1 << 20)) + " MiB"; }
+std::string formatBytes(double bytes) {
+  if (bytes >= 1 << 20) {
+    return threeDigits(bytes / (1 << 20)) + " MiB";
+  }
+  return bytes >= 1 << 10 ? threeDigits(bytes / (1 << 10)) + " KiB" : fmt::format("{:.0f} B", bytes);
+}
 
 std::string formatRatio(double ratio) {
   return (ratio < 0.1 ? fmt::format("{:.2g}", ratio) : threeDigits(ratio)) + "x";

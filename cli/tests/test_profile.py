@@ -36,6 +36,18 @@ def test_quick_and_scalar_code_are_named(tmp_path):
     assert hot["lines"][0]["remarks"][0]["text"].startswith("scalar, because")
 
 
+def test_brief_commands_are_all_counted_although_few_are_timed(tmp_path):
+    finished = weft("profile", "--json", "out.json", "--", *script("""
+kernel, values, copy = cl.Program(context, "kernel void k(global int* a) { ++*a; }").build().k, zeros(1), bytearray(4)
+for launch in range(5003):
+    kernel(queue, (1,), (1,), values)
+    cl.enqueue_copy(queue, copy, values)"""))
+    found = json.loads((tmp_path / "out.json").read_text())
+    [kernel], [read] = found["kernels"], found["transfers"]
+    assert (kernel["launches"], read["count"], read["bytes"]) == (5003, 5003, 4 * 5003)
+    assert "read of 19.5 KiB" in finished.stdout
+
+
 def test_the_program_keeps_its_output_its_status_and_its_signal():
     finished = weft("profile", "--", *script("""
 import os, signal

@@ -6,6 +6,7 @@
 #include "platform/reporting/journals.h"
 #include "platform/reporting/log.h"
 #include "platform/service_threads.h"
+#include "platform/settings.h"
 
 namespace weft::platform {
 
@@ -101,6 +102,9 @@ std::optional<cl_int> Command::start() {
   try {
     const Device& device = queue_->device();
     const Placement placement = work_ ? work_->place(device.computeUnits()) : AtOnce{};
+    if (settings().profiles && work_) {
+      prepareProfile(std::holds_alternative<AtOnce>(placement));
+    }
     if (const auto* atOnce = std::get_if<AtOnce>(&placement)) {
       return runHere(atOnce->parts);
     }
@@ -114,6 +118,11 @@ std::optional<cl_int> Command::start() {
   } catch (...) {
     return statusAfter(std::current_exception());
   }
+}
+
+void Command::prepareProfile(bool isBrief) {
+  const std::optional<Span> span = work_->span();
+  isProfiled_ = span && !(isBrief && profileWithoutTimes(*span));
 }
 
 cl_int Command::runHere(uint64_t parts) {
@@ -130,7 +139,7 @@ cl_int Command::runHere(uint64_t parts) {
 }
 
 void Command::begin() {
-  if (isTimed_) {
+  if (isTimed_ || isProfiled_) {
     times_.started = Clock::now();
   }
   advance(CL_RUNNING);
@@ -139,14 +148,16 @@ void Command::begin() {
 void Command::end(const std::exception_ptr& failure) { finishAndContinue(failure ? statusAfter(failure) : conclude()); }
 
 cl_int Command::conclude() {
-  if (isTimed_) {
+  if (isTimed_ || isProfiled_) {
     times_.ended = Clock::now();
   }
   try {
     if (work_) {
       work_->conclude(times_.ended - times_.started);
-      if (isTimed_) {
-        work_->profile(times_.started, times_.ended);
+      if (std::optional<Span> span = isProfiled_ ? work_->span() : std::nullopt) {
+        span->start = times_.started;
+        span->end = times_.ended;
+        profileSpan(*span);
       }
       if (const std::string_view name = work_->name(); !name.empty()) {
         traceSpan("command", name, times_.started, times_.ended);

@@ -59,6 +59,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   void awaitEnd();
   /// Returns the final status if there is nothing to wait for.
   std::optional<cl_int> start();
+  void prepareProfile(bool isBrief);
   cl_int runHere(uint64_t parts);
   /// These two return the final status.
   cl_int conclude();
@@ -83,6 +84,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   bool awaitsChildren_ = false;
   bool followsAll_ = false;  ///< It depends on every command before it in its queue.
   const bool isTimed_;
+  bool isProfiled_ = false;  ///< Its span is to be timed for `weft profile`.
   Times times_;
   Ref<Command> first_;
 };

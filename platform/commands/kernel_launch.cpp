@@ -11,7 +11,6 @@
 #include "platform/reporting/journals.h"
 #include "platform/reporting/kernel_output.h"
 #include "platform/reporting/log.h"
-#include "platform/reporting/profile.h"
 #include "platform/reporting/sampling.h"
 #include "platform/settings.h"
 #include "platform/writing.h"
@@ -322,9 +321,9 @@ void KernelLaunch::account(Clock::duration time) {
   }
 }
 
-void KernelLaunch::profile(Clock::time_point start, Clock::time_point end) const {
+std::optional<Span> KernelLaunch::span() const {
   const double quickShare = static_cast<double>(progress_.quickTime) / std::max<Clock::rep>(progress_.time, 1);
-  profileSpan({Span::Kind::Launch, name(), start, end, quickShare});
+  return Span{.kind = Span::Kind::Launch, .name = name(), .quickShare = quickShare};
 }
 
 bool KernelLaunch::mayUse(const Extent& memory) const {

@@ -25,7 +25,7 @@ class KernelLaunch final : public Work {
   void account(Clock::duration time) override;
   void leave(executors::Workspace& workspace) override;
   void conclude(Clock::duration time) override;
-  void profile(Clock::time_point start, Clock::time_point end) const override;
+  std::optional<Span> span() const override;
   const Children* children() const override { return &supervisor_->children(); }
   bool mayUse(const Extent& memory) const override;
   std::unique_ptr<Work> clone() const override { return std::make_unique<KernelLaunch>(*this); }

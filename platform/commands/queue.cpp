@@ -17,8 +17,7 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       device_(device),
       flags_(flags),
       properties_(std::move(properties)),
-      isTimed_(profiles() || settings().profiles || !settings().launchLogFile.empty() ||
-               !settings().traceFile.empty()) {
+      isTimed_(profiles() || !settings().launchLogFile.empty() || !settings().traceFile.empty()) {
   const GraphLock lock(forAllQueues);
   allQueues.push_back(*this);
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "platform/reporting/profile.h"
-
 namespace weft::platform {
 namespace {
 
@@ -22,8 +20,8 @@ uint64_t Transfer::piecesPerRow() const { return divideUp(box_[0], kPieceBytes);
 
 uint64_t Transfer::piecesPerPart() const { return std::max<uint64_t>(1, kPieceBytes / std::max<uint64_t>(1, box_[0])); }
 
-void Transfer::profile(Clock::time_point start, Clock::time_point end) const {
-  profileSpan({.kind = Span::Kind::Transfer, .name = direction(), .start = start, .end = end, .bytes = volume(box_)});
+std::optional<Span> Transfer::span() const {
+  return Span{.kind = Span::Kind::Transfer, .name = direction(), .bytes = volume(box_)};
 }
 
 Placement Transfer::place(unsigned workers) {

@@ -33,7 +33,7 @@ class Transfer : public Work {
  public:
   Placement place(unsigned workers) final;
   void run(executors::Parts parts, executors::Workspace& workspace) final;
-  void profile(Clock::time_point start, Clock::time_point end) const final;
+  std::optional<Span> span() const final;
   /// Outside any queue. The device's free workers take part, so each first touches the pages that it will use.
   void runWhole(const Device& device);
 

@@ -2,11 +2,13 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <variant>
 
 #include "executors/job.h"
 #include "platform/memory/allocation.h"
+#include "platform/reporting/profile.h"
 
 namespace weft::platform {
 
@@ -31,8 +33,8 @@ class Work : public executors::Task {
   virtual Placement place(unsigned workers) = 0;
   /// Called once all parts have run. `time` is measured only if something has asked for it.
   virtual void conclude(Clock::duration /*time*/) {}
-  /// Called after that, if times are measured. For `weft profile`.
-  virtual void profile(Clock::time_point /*start*/, Clock::time_point /*end*/) const {}
+  /// What `weft profile` shows of it, if anything. The times are left to the caller.
+  virtual std::optional<Span> span() const { return std::nullopt; }
   /// Once it has concluded: the commands that it has enqueued, if any, which must end before its own command does.
   virtual const Children* children() const { return nullptr; }
   /// Whether it may read or write any of `memory`. Another thread may ask while it runs.

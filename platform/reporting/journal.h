@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
+#include <ctime>
 #include <mutex>
+#include <utility>
 
 #include "executors/system/per_process.h"
-#include "executors/system/waiting.h"
 
 namespace weft::platform {
 
@@ -16,11 +18,14 @@ class Journal {
   void add(const Entry&... entry) {
     const std::lock_guard lock(mutex_);
     batch_.add(entry...);
-    if (const auto now = executors::Clock::now(); ++entries_ <= kPromptEntries || now - written_ > kInterval) {
+    if (const auto now = roughTime(); ++entries_ <= kPromptEntries || now - written_ > kInterval) {
       batch_.write();
       written_ = now;
     }
   }
+
+  /// For what it can do without the lock.
+  Batch& batch() { return batch_; }
 
   void flush() {
     const std::lock_guard lock(mutex_);
@@ -32,10 +37,17 @@ class Journal {
   static constexpr uint64_t kPromptEntries = 100;
   static constexpr std::chrono::milliseconds kInterval{100};
 
+  /// To within a few milliseconds, which is several times cheaper to read.
+  static std::chrono::nanoseconds roughTime() {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+  }
+
   std::mutex mutex_;
   Batch batch_;
   uint64_t entries_ = 0;
-  executors::Clock::time_point written_;
+  std::chrono::nanoseconds written_{};
 };
 
 }  // namespace weft::platform

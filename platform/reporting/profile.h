@@ -1,6 +1,6 @@
 #pragma once
 
-// The times that `weft profile` shows. Without `WEFT_PROFILE`, these do nothing.
+// The times that `weft profile` shows. Without `WEFT_PROFILE`, none is kept.
 
 #include <string_view>
 
@@ -20,6 +20,10 @@ struct Span {
 };
 
 void profileSpan(const Span& span);
+
+/// Reading the clock would add much to a span of a microsecond or so. This counts most of those without their times,
+/// and returns false for the few that are to be timed for the rest.
+bool profileWithoutTimes(const Span& span);
 
 /// Profiles its own lifetime.
 class ProfiledScope {
