@@ -10,7 +10,7 @@ install(TARGETS weft)
 install(FILES weft.1 DESTINATION share/man/man1)
 
 if(WEFT_TESTS)
-  foreach(topic bench check debugging profile programs report report_page)
+  foreach(topic bench check check_kernels debugging profile programs report report_page)
     weft_command_test(cli.${topic} tests/test_${topic}.py)
   endforeach()
 endif()

@@ -32,6 +32,10 @@ class Tally {
       Finding finding{note.text(0),   note.text(1),   note.text(2),
                       note.number(3), note.number(4), note.text(5) == "warning",
                       note.text(6)};
+      // Each process of a program tells of a fault that it meets.
+      if (note.topic == "finding" && !reports_.insert(finding.report).second) {
+        return;
+      }
       finding.isSuppressed = suppressions_.covers(finding);
       if (!finding.isSuppressed) {
         std::fputs(("weft: " + finding.report + "\n").c_str(), stderr);
@@ -70,6 +74,7 @@ class Tally {
   const CheckOptions& options_;
   Suppressions suppressions_;
   std::vector<Finding> findings_;
+  std::set<std::string> reports_;
   std::set<std::string> kernels_;
   uint64_t launches_ = 0;
 };

@@ -17,6 +17,16 @@ namespace {
 /// As a shell reports a signal.
 constexpr int kSignalledStatus = 128;
 
+/// These may come to this process alone, as when a CI job runs out of time.
+constexpr std::array kPassedSignals{SIGTERM, SIGHUP};
+pid_t runningProgram = 0;
+
+void handlePassedSignals(sighandler_t handler) {
+  for (const int signal : kPassedSignals) {
+    std::signal(signal, handler);
+  }
+}
+
 Note parseNote(std::string_view line) {
   Note note;
   std::string* field = &note.topic;
@@ -68,9 +78,12 @@ int runWithNotes(const Program& program, const bench::Environment& settings,
   }
   // The terminal sends this to the program too, and what was found until then is still worth telling.
   std::signal(SIGINT, SIG_IGN);
+  runningProgram = child;
+  handlePassedSignals([](int signal) { kill(runningProgram, signal); });
   std::future<void> reading = std::async(std::launch::async, readNotes, ends[0], hear);
   int status = 0;
   waitpid(child, &status, 0);
+  handlePassedSignals(SIG_DFL);
   close(ends[1]);
   reading.get();
   close(ends[0]);

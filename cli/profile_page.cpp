@@ -6,11 +6,13 @@
 #include <fstream>
 #include <set>
 #include <span>
+#include <sstream>
 
 #include "bench/framework/embedded.h"
 #include "bench/report/units.h"
 #include "cli/profile.h"
 #include "cli/shell.h"
+#include "cli/text.h"
 
 namespace weft::cli {
 namespace {
@@ -98,14 +100,11 @@ std::string sourceRow(uint64_t number, const std::string& text, const Profile::L
 
 /// The parts of one file that have samples. The file may be gone, or be the template that the source was made from.
 std::string annotate(const std::string& path, const std::map<uint64_t, const Profile::Line*>& hot, uint64_t samples) {
-  std::vector<std::string> texts{""};
-  std::ifstream file;
+  std::ostringstream contents;
   if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
-    file.open(path);
+    contents << std::ifstream(path).rdbuf();
   }
-  for (std::string text; std::getline(file, text);) {
-    texts.push_back(text);
-  }
+  const std::vector<std::string> texts = linesOf("\n" + contents.str());  // They count from 1.
   std::set<uint64_t> shown;
   for (const auto& [number, line] : hot) {
     shown.insert(number);

@@ -6,6 +6,7 @@
 
 #include "bench/harness/files.h"
 #include "cli/findings.h"
+#include "cli/text.h"
 
 namespace weft::cli {
 namespace {
@@ -45,9 +46,9 @@ void Suppressions::add(const std::string& rule, const std::string& origin) {
 
 void Suppressions::addFile(const std::string& path) {
   const std::string text = bench::readFile(path);
-  std::istringstream lines(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
-  int number = 1;
-  for (std::string line; std::getline(lines, line); ++number) {
+  int number = 0;
+  for (const std::string& line : linesOf(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0))) {
+    ++number;
     if (const std::string rule = trimmed(line.substr(0, line.find('#'))); !rule.empty()) {
       add(rule, fmt::format("{}:{}", path, number));
     }

@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// A group, and below that its *phase*: how many barriers, of the group or of its sub-group, a work-item has passed.
+/// A group, and below that the number of the last barrier, of the group or of its sub-group, that a work-item passed.
 using Moment = uint64_t;
 
 constexpr Moment startOfGroup(uint32_t group) { return uint64_t{group} << 32; }

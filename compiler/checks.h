@@ -90,7 +90,9 @@ struct Checks {
   CheckedItem* (*enter)(Checks* self, const Entrance* entrance);
   void (*leave)(CheckedItem* item);
   void (*barrier)(CheckedItem* item, const CheckedSite* site, uint32_t fences);
-  void (*subGroupBarrier)(CheckedItem* item);
+  /// Before and after an operation at which work-items of a sub-group wait for each other.
+  void (*joinMeeting)(CheckedItem* item, const CheckedSite* site);
+  void (*leaveMeeting)(CheckedItem* item);
   /// Returns whether the access may be made. It need not be called for one that is plainly sound.
   /// `object` is null if it is not known, and `stored` is what a plain store is about to write, or null. `origins` has
   /// those of what is written, and is given those of what is read; if it is null, nothing unset is written.

@@ -17,7 +17,7 @@ struct Plan {
 
   /// Whether another variant of the kernel can take over the parts that remain.
   bool suits(const compiler::KernelNeeds& needs) const {
-    return (needs.mergesGroups || !mergesGroups) && needs.takesTurns == takesTurns &&
+    return (needs.mergesGroups || !mergesGroups) && (takesTurns || !needs.takesTurns) &&
            (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
   }
 };

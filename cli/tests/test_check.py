@@ -2,6 +2,8 @@
 import json
 import re
 import resource
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -243,7 +245,7 @@ TWO_FAULTS = '#line 7 "a b.cl"\na[i + 1] = 7;\nfixed[i] = 1;'
 
 def test_rules_suppress_findings_and_sarif_has_the_rest(tmp_path):
     (tmp_path / "a b.cl").touch()
-    (tmp_path / "rules").write_text("\ufeff# Not ours\r\n\r\nread-only:k:a b.cl:8  # Known\r\nbounds:other\r\n")
+    (tmp_path / "rules").write_text("\ufeff# Not ours\rread-only:k:a b.cl:8  # Known\r\nbounds:other\r\n")
     finished = weft("check", "--suppressions", "rules", "--sarif", "out.sarif", "--", *program(TWO_FAULTS))
     assert (finished.returncode, reports(finished)) == (1, ["out-of-bounds write"])
     assert finished.stderr.endswith("found 1 fault; 1 suppressed\n")
@@ -274,3 +276,43 @@ def test_the_setting_alone_reports_on_standard_error_and_in_its_log(tmp_path):
     finished = weft("run", "--", *program("a[i + 1] = 7;"), env={"WEFT_CHECK": 1, "WEFT_CHECK_LOG": "log"})
     assert (finished.returncode, reports(finished)) == (0, ["out-of-bounds write"])
     assert (tmp_path / "log").read_text().startswith("out-of-bounds write in kernel 'k'")
+
+
+def test_a_long_or_odd_line_is_shown_in_part():
+    said = weft("check", "--", *program(f"/*{'x' * 5000}*/ a[i + 1] = 7; /* \x1b[2J {'y' * 5000}*/")).stderr
+    assert re.search(r"^ +\.\.\.x+\*/ a\[i \+ 1\] = 7; /\*  \[2J y+\.\.\.$", said, re.MULTILINE) and len(said) < 1500
+
+
+def test_a_forked_child_counts_its_own_repeats_of_a_known_fault():
+    said = weft("check", "--", *script("""
+import os
+kernel, values = cl.Program(context, "kernel void k(global int* a) { a[1] = 1; }").build().k, zeros(1)
+def launch(times):
+    for _ in range(times):
+        kernel(queue, (1,), (1,), values).wait()
+launch(6)
+os.wait() if os.fork() else launch(3)""")).stderr
+    assert re.findall(r"(\d+) more times", said) == ["2", "5"]
+    assert said.endswith("checked 9 launches of 1 kernel, and found 1 fault\n")
+
+
+def test_a_check_that_is_told_to_end_stops_the_program_and_reports():
+    waiting = script("""
+import signal
+run("kernel void k(global int* a) { a[1] = 1; }", 1, 1, zeros(1))
+print(flush=True)
+signal.pause()""")
+    with subprocess.Popen([WEFT, "check", "--", *waiting], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.terminate()
+        assert process.stderr.read().endswith(b"found 1 fault\n")
+        assert process.wait() == 128 + signal.SIGTERM
+
+
+def test_the_checker_says_so_when_it_stops_short_of_using_up_memory():
+    sparse = script("run('kernel void k(global char* a) { a[get_global_id(0) * 1024] = 1; }', 16385, 1, zeros(4 << 20))")
+    finished = weft("check", "--", *sparse, env={"WEFT_THREADS": 2, "OPENBLAS_NUM_THREADS": 1},
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30)))
+    assert set(reports(finished)) == {"warning: too much global memory to watch all of it for races",
+                                      "out-of-bounds write"}
+    assert "limit of 256 MiB" in finished.stderr

@@ -1,6 +1,7 @@
 #include "compiler/debug/follow_unset.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Support/KnownBits.h>
 
 #include "compiler/debug/unset_values.h"
 #include "compiler/ir/primitives.h"
@@ -175,8 +176,8 @@ class Follower {
       moved->setOperand(0, origin(0));
       return either(moved, origin(1));
     }
-    if (instruction.getOpcode() == Instruction::And || instruction.getOpcode() == Instruction::Mul) {
-      return either(unlessZero(origin(0), operand(1)), unlessZero(origin(1), operand(0)));
+    if (is_contained({Instruction::And, Instruction::Or, Instruction::Mul}, instruction.getOpcode())) {
+      return either(unlessOverruled(instruction, 0), unlessOverruled(instruction, 1));
     }
     Value* result = originOf(&instruction);
     for (Value* each : instruction.operand_values()) {
@@ -194,12 +195,20 @@ class Follower {
                             Constant::getNullValue(moved->getType()));
   }
 
-  /// A zero that is set decides a product or a conjunction alone.
-  Value* unlessZero(Value* origin, Value* factor) {
-    if (isSet(origin) || origin->getType()->isVectorTy() != factor->getType()->isVectorTy()) {
+  /// The origin of one operand, unless the other is set and decides the result alone, as zero does a product.
+  Value* unlessOverruled(Instruction& operation, unsigned index) {
+    Value* operand = operation.getOperand(index);
+    Value* other = operation.getOperand(1 - index);
+    Value* origin = originOf(operand);
+    if (isSet(origin) || origin->getType()->isVectorTy() != other->getType()->isVectorTy()) {
       return origin;
     }
-    Value* decides = ir_.CreateAnd(ir_.CreateIsNull(ir_.CreateFreeze(factor)), ir_.CreateIsNull(originOf(factor)));
+    Value* passing = ir_.CreateFreeze(other);
+    if (operation.getOpcode() != Instruction::Mul) {
+      passing = ir_.CreateAnd(operation.getOpcode() == Instruction::Or ? ir_.CreateNot(passing) : passing,
+                              ~computeKnownBits(operand, function_.getDataLayout()).Zero);
+    }
+    Value* decides = ir_.CreateAnd(ir_.CreateIsNull(passing), ir_.CreateIsNull(originOf(other)));
     return ir_.CreateSelect(decides, Constant::getNullValue(origin->getType()), origin);
   }
 
@@ -263,6 +272,14 @@ class Follower {
     return address ? loadOrigins(address, wordsOf(access)) : nullptr;
   }
 
+  /// Of a copy from local memory, at least one word. The others may be padding.
+  void requireCopiedSet(const CheckedAccess& copy) {
+    Instruction* after = copy.instruction->getNextNode();
+    ir_.SetInsertPoint(after);
+    Value* origins = loadOrigins(flow_.origins, copy.components());
+    requireSet(*after, copy.components() > 1 ? ir_.CreateIntMinReduce(origins) : origins, CheckedSite::kWrites);
+  }
+
   /// `origin` is null for a copy from local memory, for which the checker leaves the origins in their array.
   void write(CheckedAccess& access, Value* origin) {
     Instruction& instruction = *access.instruction;
@@ -277,7 +294,7 @@ class Follower {
         ir_.CreateAlignedStore(resize(origin, wordsOf(access)), address, kWord);
       }
     } else if (isHandedToHost(access.pointer()) || (objects_.isInternal(access.pointer()) && access.mayBeIn(kGlobal))) {
-      requireSet(instruction, origin ? origin : ir_.getInt32(0), CheckedSite::kWrites);
+      origin ? requireSet(instruction, origin, CheckedSite::kWrites) : requireCopiedSet(access);
     } else if (access.mayBeIn(kLocal) || access.mayBeIn(kGlobal)) {
       access.hasOrigins |= !origin || !isSet(origin);
       if (origin && access.hasOrigins) {

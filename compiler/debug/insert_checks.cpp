@@ -103,7 +103,9 @@ class Instrumenter {
       tell(offsetof(Checks, barrier), {calls_.site(instruction), ir_.CreateLoad(ir_.getInt32Ty(), fences_)});
       ir_.CreateStore(allFences(), fences_);
     } else if (isCollective(instruction)) {
-      tell(offsetof(Checks, subGroupBarrier));
+      tell(offsetof(Checks, joinMeeting), calls_.site(instruction));
+      ir_.SetInsertPoint(instruction.getNextNode());
+      tell(offsetof(Checks, leaveMeeting));
     } else if (isMark(instruction, kFenceMark)) {
       ir_.CreateStore(operand(0), fences_);
       instruction.eraseFromParent();

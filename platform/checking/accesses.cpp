@@ -1,6 +1,7 @@
 // What a `CheckedGroup` does at every access, unless the kernel itself finds it plainly sound.
 
 #include <cstring>
+#include <utility>
 
 #include "platform/checking/checked_group.h"
 
@@ -11,6 +12,10 @@ bool CheckedGroup::settleObject(Attempt& attempt) {
   if (attempt.object == nullptr || attempt.has(CheckedSite::kGuessed)) {
     const CheckedObject* other = objectAround(attempt.address);
     attempt.object = other != nullptr ? other : attempt.object;
+  }
+  if (attempt.object == nullptr && !mayBeMapped(attempt.address)) {
+    static constexpr CheckedObject kNull{.name = "a null pointer"};
+    attempt.object = &kNull;
   }
   return attempt.object == nullptr || attempt.object->holds(attempt.address, attempt.bytes);
 }
@@ -51,6 +56,12 @@ inline bool CheckedGroup::isOpen(const TouchSlot& earlier, const CheckedItem& it
                                   : !IsLocal && touch.when - launchStart < launchLength;
 }
 
+bool CheckedGroup::isOwnPlainWrite(const TouchSlot& write, const CheckedItem& item, Moment since) const {
+  const Touch touch = write.load();
+  return touch.group() == number_ && touch.when >= since && touch.item() == item.number &&
+         (checker_->siteOf(touch).flags & CheckedSite::kAtomic) == 0;
+}
+
 template <bool IsLocal, bool Writes>
 inline void CheckedGroup::remember(const Attempt& attempt) {
   const CheckedItem& item = attempt.item;
@@ -60,7 +71,11 @@ inline void CheckedGroup::remember(const Attempt& attempt) {
   const uintptr_t start = IsLocal ? attempt.address - localMemory_.begin : reinterpret_cast<uintptr_t>(attempt.address);
   const auto forEachCell = [&](const auto& action) {
     for (uintptr_t piece = start >> shift; piece <= (start + attempt.bytes - 1) >> shift; ++piece) {
-      action(IsLocal ? localCells[localCellOf(piece)] : shadow_->at(piece));
+      if (Cell* cell = IsLocal ? &localCells[localCellOf(piece)] : shadow_->at(piece)) {
+        action(*cell);
+      } else if (!std::exchange(hasLackedCells_, true)) {
+        reportLackOfCells(attempt);
+      }
     }
   };
   forEachCell([&](Cell& cell) {
@@ -78,7 +93,12 @@ inline void CheckedGroup::remember(const Attempt& attempt) {
       // Another thread that finds the write must find its value too, to tell whether it writes the same.
       std::memcpy(attempt.address, attempt.stored, attempt.bytes);
     }
-    forEachCell([&](Cell& cell) { cell.write.store(touch); });
+    forEachCell([&](Cell& cell) {
+      // Clearing a counter races with the others' updates, even once it is followed by one's own.
+      if (!attempt.has(CheckedSite::kAtomic) || !isOwnPlainWrite(cell.write, item, lastFence)) {
+        cell.write.store(touch);
+      }
+    });
   }
 }
 

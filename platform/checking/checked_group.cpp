@@ -1,12 +1,6 @@
 #include "platform/checking/checked_group.h"
 
 namespace weft::platform {
-namespace {
-
-/// No memory is mapped below this, so a smaller number is no pointer.
-constexpr uintptr_t kLowestAddress = 1 << 16;
-
-}  // namespace
 
 CheckedItem& CheckedGroup::starvedItem() {
   static GroupRecord group{.globalCells = &ShadowMemory::nowhere(), .nowhere = &ShadowMemory::nowhere()};
@@ -43,10 +37,11 @@ void CheckedGroup::begin(Checker& checker, const Checks::Entrance& entrance) {
   for (uint32_t item = 0; item < items_.size(); ++item) {
     items_[item] = {.group = this, .now = lastOpening, .number = item};
   }
-  acquiredBySubGroup_.assign(items_.size() / checker.subGroupSize_ + 1, 0);
+  meetings_.resize(items_.size());
   barriers_.reserve(items_.size());
   acquiredByAny_ = acquiredByAll_ = 0;
   setTick(checker.releases_->now());
+  hasLackedCells_ = false;
   lastFound_ = nullptr;
   lastRace_.reset();
   present_ = items_.size();
@@ -95,10 +90,27 @@ void CheckedGroup::openBarrier() {
   }
 }
 
-void CheckedGroup::meetSubGroup(CheckedItem& item) {
-  latest_ = std::max(latest_, ++item.now);
-  uint32_t& acquired = acquiredBySubGroup_[item.number / checker_->subGroupSize_];
-  acquired = std::max(acquired, item.acquired);
+/// The first to leave does so for all that have come to the same place, which may be only part of the sub-group.
+void CheckedGroup::leaveMeeting(const CheckedItem& item) {
+  const CheckedSite* site = meetings_[item.number];
+  if (site == nullptr) {
+    return;
+  }
+  const uint64_t first = item.number - item.number % checker_->subGroupSize_;
+  const auto lanes =
+      std::span(items_).subspan(first, std::min<uint64_t>(checker_->subGroupSize_, items_.size() - first));
+  uint32_t acquired = 0;
+  for (const CheckedItem& each : lanes) {
+    acquired = std::max(acquired, meetings_[each.number] == site ? each.acquired : 0);
+  }
+  ++latest_;
+  for (CheckedItem& each : lanes) {
+    if (meetings_[each.number] == site) {
+      meetings_[each.number] = nullptr;
+      each.now = latest_;
+      each.acquired = acquired;
+    }
+  }
 }
 
 void CheckedGroup::acquire(CheckedItem& item, const std::byte* address) {
@@ -112,14 +124,14 @@ void CheckedGroup::release(const Attempt& attempt) {
 }
 
 const CheckedObject* CheckedGroup::objectAround(const std::byte* address) {
-  if (reinterpret_cast<uintptr_t>(address) < kLowestAddress) {
+  if (!mayBeMapped(address)) {
     return nullptr;
   }
   if (localMemory_.holds(address, 1)) {
     return &localMemory_;
   }
   if (lastFound_ == nullptr || !lastFound_->holds(address, 1)) {
-    lastFound_ = checker_->objects_.around(address);
+    lastFound_ = checker_->objects_->around(address);
   }
   return lastFound_;
 }

@@ -47,7 +47,8 @@ class CheckedGroup : GroupRecord {
     }
   }
   void arrive(const CheckedItem& item, const CheckedSite& site, uint32_t fences);
-  void meetSubGroup(CheckedItem& item);
+  void joinMeeting(const CheckedItem& item, const CheckedSite& site) { meetings_[item.number] = &site; }
+  void leaveMeeting(const CheckedItem& item);
   void acquire(CheckedItem& item, const std::byte* address);
   const CheckedObject* objectAround(const std::byte* address);
 
@@ -75,11 +76,18 @@ class CheckedGroup : GroupRecord {
     uint64_t item;
   };
 
+  /// No memory is mapped just around null.
+  static bool mayBeMapped(const std::byte* address) {
+    constexpr uintptr_t kMargin = 1 << 16;
+    return reinterpret_cast<uintptr_t>(address) + kMargin >= 2 * kMargin;
+  }
+
   void begin(Checker& checker, const Checks::Entrance& entrance);
   void prepareLocalMemory(const Checks::Entrance& entrance, uint32_t number);
   void openBarrier();
   template <bool IsLocal>
   bool isOpen(const TouchSlot& earlier, const CheckedItem& item, Moment since) const;
+  bool isOwnPlainWrite(const TouchSlot& write, const CheckedItem& item, Moment since) const;
   bool judge(Attempt& attempt);
   bool settleObject(Attempt& attempt);
   void followOrigins(const Attempt& attempt);
@@ -89,12 +97,14 @@ class CheckedGroup : GroupRecord {
   void remember(const Attempt& attempt);
 
   void judgeRace(const Attempt& attempt, const Touch& earlier, bool wasWrite, bool isLocal);
+  bool isOrderedByMeeting(const Touch& earlier, const CheckedItem& later) const;
   bool isOrderedByRelease(const Touch& earlier, const CheckedItem& later) const;
   UnsetOrigin noteUnsetRead(const Attempt& attempt);
   void judgeOutput(const Attempt& attempt);
   void reportDivergence(const Barrier& barrier);
   void reportOverrun(const Attempt& attempt);
   void reportReadOnly(const Attempt& attempt);
+  void reportLackOfCells(const Attempt& attempt);
   void report(const Fault& fault, const Attempt& attempt, const std::function<void(Report&)>& addRival = nullptr);
   std::string describeItem(uint64_t item) const;
 
@@ -111,18 +121,19 @@ class CheckedGroup : GroupRecord {
   Moment latest_ = 0;  ///< Of any work-item.
   uint64_t waiting_ = 0;
   std::vector<Barrier> barriers_;
+  std::vector<const CheckedSite*> meetings_;  ///< Where each work-item waits for others of its sub-group.
   uint32_t fences_ = 0;
   const CheckedSite* lastBarrier_ = nullptr;
 
   uint32_t acquiredByAny_ = 0;
   uint32_t acquiredByAll_ = 0;
-  std::vector<uint32_t> acquiredBySubGroup_;
 
   CheckedObject localMemory_{};
   std::unique_ptr<Cell[]> cellStore_;
   uint64_t localCellCount_ = 0;
   std::vector<UnsetOrigin> originStore_;
   std::vector<UnsetRead> unsetReads_;
+  bool hasLackedCells_ = false;
   const CheckedObject* lastFound_ = nullptr;
   std::optional<std::tuple<const CheckedSite*, uint64_t, const std::byte*>> lastRace_;
 };

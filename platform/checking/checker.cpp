@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "platform/checking/checked_group.h"
+#include "platform/commands/family.h"
 #include "platform/error.h"
 
 namespace weft::platform {
@@ -33,7 +34,7 @@ Checker::Checker(const Kernel& kernel, const Device& device, const Launch& launc
       localSize_(launch.localSize),
       globalOffset_(launch.globalOffset),
       groupCount_(launch.groupCount),
-      objects_(kernel) {
+      objects_(std::make_shared<KnownObjects>(kernel)) {
   setHooks();
 }
 
@@ -55,8 +56,11 @@ void Checker::setHooks() {
   barrier = [](CheckedItem* item, const CheckedSite* site, uint32_t fences) {
     Group::unlessStarved(item, [&](Group& group) { group.arrive(*item, *site, fences); });
   };
-  subGroupBarrier = [](CheckedItem* item) {
-    Group::unlessStarved(item, [&](Group& group) { group.meetSubGroup(*item); });
+  joinMeeting = [](CheckedItem* item, const CheckedSite* site) {
+    Group::unlessStarved(item, [&](Group& group) { group.joinMeeting(*item, *site); });
+  };
+  leaveMeeting = [](CheckedItem* item) {
+    Group::unlessStarved(item, [&](Group& group) { group.leaveMeeting(*item); });
   };
   access = Group::access;
   acquire = [](CheckedItem* item, const std::byte* address) {
@@ -74,10 +78,18 @@ void Checker::setHooks() {
     Group::unlessStarved(item, [&](Group& group) { object = group.objectAround(pointer); });
     return object;
   };
-  arguments = objects_.arguments();
+  arguments = objects_->arguments();
 }
 
-void Checker::start() {
+void Checker::start(Family* family) {
+  if (family != nullptr) {
+    const std::lock_guard lock(family->mutex);
+    if (family->checkedObjects) {
+      objects_->inherit(family->checkedObjects);
+    } else {
+      family->checkedObjects = objects_;
+    }
+  }
   shadow_ = ShadowMemory::lease(volume(groupCount_));
   releases_ = std::make_unique<Releases>();
 }
@@ -85,7 +97,7 @@ void Checker::start() {
 void Checker::publishFindings() {
   shadow_ = {};
   releases_.reset();
-  objects_.forgetAllocations();
+  objects_->forgetAllocations();
   std::ranges::fill(variants_, nullptr);
   findings_.publish(kernelName_);
   if (isStarved_.exchange(false)) {

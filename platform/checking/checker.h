@@ -12,13 +12,15 @@
 
 namespace weft::platform {
 
+struct Family;
+
 /// Judges one launch of a kernel that was compiled for checking. It holds what the launch's `CheckedGroup`s share.
 class Checker : public Checks {
  public:
   Checker(const Kernel& kernel, const Device& device, const Launch& launch);
 
   /// A recorded launch may run again, so these bracket each run.
-  void start();
+  void start(Family* family);
   void publishFindings();
 
  private:
@@ -36,7 +38,7 @@ class Checker : public Checks {
   const Size3 localSize_;
   const Size3 globalOffset_;
   const Size3 groupCount_;
-  KnownObjects objects_;
+  const std::shared_ptr<KnownObjects> objects_;
   ShadowMemory::Lease shadow_;
   std::unique_ptr<Releases> releases_;
   std::array<std::atomic<const CheckedCode*>, 4> variants_{};

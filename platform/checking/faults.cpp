@@ -18,9 +18,10 @@ constexpr Fault kGlobalRace{"race", "data race on global memory"};
 constexpr Fault kGroupRace{"group-race", "data race between groups"};
 constexpr Fault kWrongFence{"fence", "data race across a barrier with the wrong fence flag"};
 /// For global memory. The work-items of a group share a cache on most devices, and libraries have come to rely on that.
-constexpr Fault kDoubtfulFence{"fence", "warning: data race across a barrier with the wrong fence flag", true};
+constexpr Fault kDoubtfulFence{"fence", "data race across a barrier with the wrong fence flag", true};
 constexpr Fault kUnset{"uninitialised", "read of uninitialised local memory"};
 constexpr Fault kReadOnly{"read-only", "write to a read-only buffer"};
+constexpr Fault kUnwatched{"race", "too much global memory to watch all of it for races", true};
 
 /// Later ones share the last origin.
 constexpr size_t kMostUnsetReads = 1 << 18;
@@ -75,9 +76,16 @@ std::vector<uint64_t> sizesOf(const Image& image) {
 
 }  // namespace
 
+/// Both have been at a meeting of their sub-group since.
+bool CheckedGroup::isOrderedByMeeting(const Touch& earlier, const CheckedItem& later) const {
+  const uint32_t lanes = checker_->subGroupSize_;
+  return earlier.group() == number_ && earlier.when >= lastOpening && earlier.item() < items_.size() &&
+         earlier.item() / lanes == later.number / lanes &&
+         earlier.when < std::min(later.now, items_[earlier.item()].now);
+}
+
 bool CheckedGroup::isOrderedByRelease(const Touch& earlier, const CheckedItem& later) const {
-  const uint32_t acquired =
-      std::max({later.acquired, acquiredByAll_, acquiredBySubGroup_[later.number / checker_->subGroupSize_]});
+  const uint32_t acquired = std::max(later.acquired, acquiredByAll_);
   // Halves of two touches may have been read as one.
   const uint32_t released = earlier.group() == number_ && earlier.item() < items_.size()
                                 ? items_[earlier.item()].released
@@ -90,9 +98,8 @@ void CheckedGroup::judgeRace(const Attempt& attempt, const Touch& earlier, bool 
   const CheckedItem& item = attempt.item;
   const bool isOwnGroup = earlier.group() == number_;
   const bool isPastBarrier = isOwnGroup && earlier.when < lastOpening;
-  const uint32_t lanes = checker_->subGroupSize_;
   if ((has(rival, CheckedSite::kAtomic) && attempt.has(CheckedSite::kAtomic)) || isOrderedByRelease(earlier, item) ||
-      (isOwnGroup && !isPastBarrier && earlier.item() / lanes == item.number / lanes && earlier.when != item.now)) {
+      isOrderedByMeeting(earlier, item)) {
     return;
   }
   // No GPU lets a work-item reach a barrier before it has what it read.
@@ -103,7 +110,7 @@ void CheckedGroup::judgeRace(const Attempt& attempt, const Touch& earlier, bool 
   if ((isHarmless && !isStrict()) || std::exchange(lastRace_, access) == access) {
     return;
   }
-  const Fault& fence = isLocal || isStrict() ? kWrongFence : kDoubtfulFence;
+  const Fault& fence = isLocal ? kWrongFence : kDoubtfulFence;
   const Fault& fault = !isOwnGroup ? kGroupRace : isPastBarrier ? fence : isLocal ? kLocalRace : kGlobalRace;
   report(fault, attempt, [&](Report& text) {
     const bool isAfter = !isOwnGroup || isPastBarrier;
@@ -168,7 +175,7 @@ void CheckedGroup::judgeTexel(const CheckedItem& item, const CheckedSite& site, 
   constexpr uint64_t kAddressing = kAddressClampToEdge | kAddressClamp | kAddressRepeat | kAddressMirroredRepeat;
   const bool writes = has(site, CheckedSite::kWrites);
   const KnownObjects::ImageArgument* argument =
-      (sampler & kAddressing) == 0 ? checker_->objects_.imageOf(image, writes) : nullptr;
+      (sampler & kAddressing) == 0 ? checker_->objects_->imageOf(image, writes) : nullptr;
   if (argument == nullptr) {
     return;
   }
@@ -201,10 +208,17 @@ void CheckedGroup::reportOverrun(const Attempt& attempt) {
 
 void CheckedGroup::reportReadOnly(const Attempt& attempt) { report(kReadOnly, attempt); }
 
+void CheckedGroup::reportLackOfCells(const Attempt& attempt) {
+  checker_->findings_.add(kUnwatched, attempt.site, nullptr, [&](Report& text) {
+    text.add("the checker's records have reached their limit of " + std::to_string(ShadowMemory::limitBytes() >> 20) +
+             " MiB; the other checks go on");
+  });
+}
+
 void CheckedGroup::report(const Fault& fault, const Attempt& attempt, const std::function<void(Report&)>& addRival) {
   checker_->findings_.add(fault, attempt.site, attempt.object->name, [&](Report& text) {
     text.add(describeAccess(attempt.site, *attempt.object, attempt.address, attempt.bytes));
-    text.add(checker_->objects_.noteOn(*attempt.object));
+    text.add(checker_->objects_->noteOn(*attempt.object));
     text.add("by " + describeItem(attempt.item.number));
     if (addRival) {
       addRival(text);

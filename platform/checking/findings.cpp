@@ -22,10 +22,7 @@ struct Repeats {
   std::map<std::string, Repeat> byIdentity;
 };
 
-Repeats& repeats() {
-  static Repeats all;
-  return all;
-}
+executors::PerProcess<Repeats> repeats;
 
 /// To `weft check`, which decides what is shown, or else to standard error.
 void deliver(const char* topic, std::vector<std::string> subject, const std::string& text) {
@@ -37,11 +34,8 @@ void deliver(const char* topic, std::vector<std::string> subject, const std::str
 
 // Not `atexit`, which does nothing in the driver. A checker that has found nothing prints nothing.
 [[gnu::destructor]] void printRepeats() {
-  const std::unique_lock lock(repeats().mutex, std::try_to_lock);  // A forked child may have inherited it locked.
-  if (!lock) {
-    return;
-  }
-  for (const auto& [identity, repeat] : repeats().byIdentity) {
+  const std::lock_guard lock(repeats.get().mutex);
+  for (const auto& [identity, repeat] : repeats.get().byIdentity) {
     if (repeat.count > 0) {
       deliver("repeats", repeat.subject,
               identity + ": " + std::to_string(repeat.count) + (repeat.count == 1 ? " more time" : " more times") +
@@ -69,6 +63,16 @@ executors::PerProcess<Journal<CheckedLaunches>> checked;
 
 [[gnu::destructor]] void flushCheckedLaunches() { checked.get().flush(); }
 
+/// Generated code may be all on one line, and a source may hold what a terminal would obey.
+std::string excerpt(const std::string& line, size_t column) {
+  constexpr size_t kLongest = 200;
+  const size_t first =
+      line.size() > kLongest ? std::clamp(column, kLongest / 2, line.size() - kLongest / 2) - kLongest / 2 : 0;
+  std::string text = line.substr(first, kLongest);
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, ' ');
+  return (first > 0 ? "..." : "") + text + (first + kLongest < line.size() ? "..." : "");
+}
+
 std::string describePlace(const compiler::SourceLine& line, uint32_t column) {
   return line.path + ":" + std::to_string(line.number) + ":" + std::to_string(column);
 }
@@ -90,7 +94,7 @@ void Report::addSite(const std::string& preposition, const CheckedSite& site) {
   }
   const compiler::SourceLine line = locate(site);
   add(preposition + " " + describePlace(line, site.column));
-  add(line.text.empty() ? "" : "    " + line.text);
+  add(line.text.empty() ? "" : "    " + excerpt(line.text, site.column));
 }
 
 void Findings::add(const Fault& fault, const CheckedSite& site, const char* object,
@@ -119,10 +123,11 @@ void Findings::publish(const std::string& kernel) {
   if (!settings().notesFile.empty()) {
     checked.get().add(kernel);
   }
-  const std::scoped_lock lock(mutex_, repeats().mutex);
+  const std::scoped_lock lock(mutex_, repeats.get().mutex);
   for (const auto& [fault, line, column, identity, details, count] : findings_) {
-    const std::string heading = fault->heading + (" in kernel '" + kernel + "'");
-    const auto [repeat, isNew] = repeats().byIdentity.try_emplace(heading + identity);
+    const bool isWarning = fault->isWarning && settings().check != Settings::Check::Strict;
+    const std::string heading = (isWarning ? "warning: " : "") + (fault->heading + (" in kernel '" + kernel + "'"));
+    const auto [repeat, isNew] = repeats.get().byIdentity.try_emplace(heading + identity);
     if (!isNew) {
       repeat->second.count += count;
       continue;
@@ -132,7 +137,7 @@ void Findings::publish(const std::string& kernel) {
                               line.path,
                               std::to_string(line.number),
                               std::to_string(column),
-                              fault->isWarning ? "warning" : "error"};
+                              isWarning ? "warning" : "error"};
     const std::string report =
         heading + details + (count > 1 ? "\n  " + std::to_string(count) + " times in this launch" : "");
     deliver("finding", repeat->second.subject, report);

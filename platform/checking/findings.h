@@ -16,7 +16,7 @@ namespace weft::platform {
 struct Fault {
   const char* word;  ///< As `weft check --ignore` takes it.
   const char* heading;
-  bool isWarning = false;  ///< It is reported, but does not fail the check.
+  bool isWarning = false;  ///< It is reported, but fails only a strict check.
 };
 
 /// The text of one finding, which is put together a line at a time.

@@ -18,7 +18,7 @@ bool isLocal(const CheckedObject& object) { return (object.flags & CheckedObject
 
 }  // namespace
 
-KnownObjects::KnownObjects(const Kernel& kernel) : context_(kernel.context()) {
+KnownObjects::KnownObjects(const Kernel& kernel) : context_(kernel.context()), kernelName_(kernel.signature().name) {
   for (size_t index = 0; index < kernel.signature().arguments.size(); ++index) {
     addArgument(kernel, index);
   }
@@ -34,7 +34,8 @@ KnownObjects::KnownObjects(const Kernel& kernel) : context_(kernel.context()) {
 void KnownObjects::addArgument(const Kernel& kernel, size_t index) {
   const compiler::Argument& declared = kernel.signature().arguments[index];
   const Kernel::Binding& binding = kernel.arguments().bindings[index];
-  const std::string& name = names_.emplace_back("argument " + std::to_string(index) + " '" + declared.name + "'");
+  const std::string& name = names_.emplace_back("argument " + std::to_string(index) +
+                                                (declared.name.empty() ? "" : " '" + declared.name + "'"));
   const Ref<Memory> memory = binding.memory.isSet() ? binding.memory.lock() : nullptr;
   Extent extent{};
   uint64_t flags = declared.kind == Kind::GlobalPointer && !declared.isConst ? uint64_t{CheckedObject::kShared} : 0;
@@ -56,7 +57,7 @@ void KnownObjects::addArgument(const Kernel& kernel, size_t index) {
   arguments_.push_back(objectOf(extent, flags, name.c_str()));
 }
 
-const CheckedObject* KnownObjects::around(const std::byte* address) {
+const CheckedObject* KnownObjects::widestArgumentAround(const std::byte* address) const {
   const CheckedObject* widest = nullptr;
   for (const CheckedObject& object : arguments_) {
     if (!isLocal(object) && object.bytes != kAnywhere.size() && object.holds(address, 1) &&
@@ -64,6 +65,11 @@ const CheckedObject* KnownObjects::around(const std::byte* address) {
       widest = &object;
     }
   }
+  return widest == nullptr && founder_ ? founder_->widestArgumentAround(address) : widest;
+}
+
+const CheckedObject* KnownObjects::around(const std::byte* address) {
+  const CheckedObject* widest = widestArgumentAround(address);
   const std::optional<Extent> extent =
       widest == nullptr ? context_->sharedMemory().extentAround(address) : std::nullopt;
   if (!extent) {
@@ -83,6 +89,9 @@ const KnownObjects::ImageArgument* KnownObjects::imageOf(const ImageDescriptor* 
 }
 
 std::string KnownObjects::noteOn(const CheckedObject& object) const {
+  if (founder_ && founder_->widestArgumentAround(object.begin) == &object) {
+    return object.name + (" is of kernel '" + founder_->kernelName_ + "', which has enqueued this one");
+  }
   const auto found = notes_.find(object.name);
   return found != notes_.end() ? found->second : "";
 }

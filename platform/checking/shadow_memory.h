@@ -27,16 +27,19 @@ class ShadowMemory {
   static const CellDirectory& nowhere();
   const CellDirectory& root() const { return root_; }
 
-  /// Any thread may call it. Throws if the system refuses memory.
-  Cell& at(uintptr_t piece) {
+  /// A cell is several times as large as its piece, so without a limit large buffers would get the program killed.
+  static uint64_t limitBytes();
+
+  /// Null beyond that limit. Any thread may call it. Throws if the system refuses memory.
+  Cell* at(uintptr_t piece) {
     void* node = &root_;
-    for (unsigned level = CellDirectory::kLevels; level-- > 0;) {
+    for (unsigned level = CellDirectory::kLevels; node != nullptr && level-- > 0;) {
       auto& links = static_cast<CellDirectory*>(node)->links;
       std::atomic<void*>& link = links[(piece >> CellDirectory::shiftAt(level)) % links.size()];
       node = link.load(std::memory_order_acquire);
       node = node != nowhere_ ? node : grow(link, level);
     }
-    return (*static_cast<Leaf*>(node))[piece % std::tuple_size_v<Leaf>];
+    return node != nullptr ? &(*static_cast<Leaf*>(node))[piece % std::tuple_size_v<Leaf>] : nullptr;
   }
 
  private:

@@ -136,7 +136,14 @@ compiler::Variant KernelCode::variantFor(Effort effort, const Assumptions& assum
                             .options = settings().code,
                             .takesTurns = &executor == &executors::fiberExecutor(),
                             .purpose = purposeOf(signature_)};
-  variant.options.vectorize &= variant.purpose != compiler::Variant::Purpose::Check;
+  if (variant.purpose == compiler::Variant::Purpose::Check) {
+    variant.options.vectorize = false;
+    // With checks, code for fibers is made in less than half the time.
+    if (effort == Effort::Quick) {
+      variant.form = compiler::Variant::Form::Item;
+      variant.takesTurns = true;
+    }
+  }
   return variant;
 }
 

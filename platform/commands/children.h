@@ -26,6 +26,8 @@ class Children {
   void settleEvents();
   void prepare();
   std::span<const Queue::Step> steps() const { return steps_; }
+  /// Null if there is no queue on the device.
+  Family* familyIfAny() const { return inheritance_.family.get(); }
 
  private:
   using DeviceEvents = std::vector<std::shared_ptr<DeviceEvent>>;

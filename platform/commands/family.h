@@ -7,6 +7,8 @@
 
 namespace weft::platform {
 
+class KnownObjects;
+
 /// A `clk_event_t`. That of a command has no event until the launch that has enqueued the command has ended.
 struct DeviceEvent {
   Ref<Event> event;
@@ -36,6 +38,9 @@ struct Family {
   std::unordered_map<uint64_t, std::shared_ptr<DeviceEvent>> events;
   uint64_t lastHandle = 0;
   std::unordered_map<uint64_t, Ref<Kernel>> blocks;
+
+  /// Under `weft check`, what the first launch could reach.
+  std::shared_ptr<const KnownObjects> checkedObjects;
 };
 
 }  // namespace weft::platform

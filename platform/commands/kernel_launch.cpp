@@ -210,7 +210,7 @@ Placement KernelLaunch::place(unsigned workers) {
   launch_.arguments = arguments_.data();
   launch_.host = &*supervisor_;
   if (checker_) {
-    checker_->start();
+    checker_->start(supervisor_->children().familyIfAny());
   }
   compiler::KernelNeeds needs = *variant->native;
 
