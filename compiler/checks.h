@@ -88,25 +88,25 @@ struct Checks {
   };
 
   CheckedItem* (*enter)(Checks* self, const Entrance* entrance);
-  void (*leave)(CheckedItem* item);
-  void (*barrier)(CheckedItem* item, const CheckedSite* site, uint32_t fences);
+  void (*leave)(CheckedItem& item);
+  void (*barrier)(CheckedItem& item, const CheckedSite& site, uint32_t fences);
   /// Before and after an operation at which work-items of a sub-group wait for each other.
-  void (*joinMeeting)(CheckedItem* item, const CheckedSite* site);
-  void (*leaveMeeting)(CheckedItem* item);
+  void (*joinMeeting)(CheckedItem& item, const CheckedSite& site);
+  void (*leaveMeeting)(CheckedItem& item);
   /// Returns whether the access may be made. It need not be called for one that is plainly sound.
   /// `object` is null if it is not known, and `stored` is what a plain store is about to write, or null. `origins` has
   /// those of what is written, and is given those of what is read; if it is null, nothing unset is written.
-  bool (*access)(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
+  bool (*access)(CheckedItem& item, const CheckedSite& site, const CheckedObject* object, std::byte* address,
                  uint64_t bytes, const std::byte* stored, UnsetOrigin* origins);
   /// After an atomic read whose result is used.
-  void (*acquire)(CheckedItem* item, const std::byte* address);
+  void (*acquire)(CheckedItem& item, const std::byte* address);
   /// An unset value decides an address, a branch or what leaves the kernel.
-  void (*useUnset)(CheckedItem* item, const CheckedSite* site, UnsetOrigin origin);
+  void (*useUnset)(CheckedItem& item, const CheckedSite& site, UnsetOrigin origin);
   /// Before a texel is read or written, at four coordinates. `sampler` is 0 if there is none.
-  void (*accessImage)(CheckedItem* item, const CheckedSite* site, const ImageDescriptor* image, uint64_t sampler,
+  void (*accessImage)(CheckedItem& item, const CheckedSite& site, const ImageDescriptor* image, uint64_t sampler,
                       const double* coordinates);
   /// The object that a pointer of unknown origin is in, or null.
-  const CheckedObject* (*find)(CheckedItem* item, const std::byte* pointer);
+  const CheckedObject* (*find)(CheckedItem& item, const std::byte* pointer);
   /// One for each of the kernel's arguments.
   const CheckedObject* arguments;
 };

@@ -86,7 +86,7 @@ struct Variant {
 
   enum class Purpose {
     Run,
-    Check,  ///< Item form, calling the `Checks` of the launch.
+    Check,  ///< Scalar code, calling the `Checks` of the launch.
     Debug,  ///< Item form, not optimised, with the program's debug information.
   };
 

@@ -23,7 +23,7 @@ GlobalVariable* newStandIn(Module& module) {
 
 AllocaInst* newShareableVariable(Builder& builder, Type* type) {
   AllocaInst* variable = newVariable(builder, type);
-  tag(*variable, "weft.shareable");
+  tag(*variable, kShareable);
   return variable;
 }
 

@@ -241,7 +241,6 @@ constexpr Pass kSimplify[] = {
     {"order-signals",        onKernel<orderSignals>,                   weaklyOrdered, kRequired},
     {"let-sub-groups-wait",  letSubGroupsWait,                         withSubGroups, kRequired, kShaped},
     {"keep-warps-in-step",   keepWarpsInStep,                          runTiled,   kRequired, kShaped},
-    {"checked-form",         chooseCheckedForm,                        checkTiled, kRequired, kShaped},
     {"sub-group-lanes",      chooseSubGroupLanes,                      vectorized, kOptional, kShaped},
     {"sub-groups-to-lanes",  keepSubGroupsInLanes,                     vectorized, kRequired},
     {"sub-groups-to-memory", onKernel<exchangeThroughMemory>,          always,     kRequired, kBound, kLowered},
@@ -275,6 +274,7 @@ constexpr Pass kSchedule[] = {
     {"prefetch",             choosePrefetches,                       tuned,      kOptional, kNormalFlow},
     {"mark-prefetches",      markPrefetches,                         tuned,      kRequired, kShaped},
     {"add-barriers",         addBarriers,                            tiled,      kRequired, kShaped | kLowered, kConverged},
+    {"checked-form",         chooseCheckedForm,                      checkTiled, kRequired, kShaped | kConverged},
     {"loop-tails",           chooseTails,                            fullyTiled, kOptional, kShaped},
     {"separate-tails",       separateTails,                          fullyTiled, kRequired, kNormalFlow},
     // How long a variable must last depends on every barrier.

@@ -30,6 +30,9 @@ inline constexpr llvm::StringLiteral kNotAwaited = "weft.not_awaited";
 /// On a sub-group barrier: it is Weft's own, and only keeps accesses in lock step.
 inline constexpr llvm::StringLiteral kInStep = "weft.in_step";
 
+/// On a variable: work-items that run one after the other may share it, even across barriers.
+inline constexpr llvm::StringLiteral kShareable = "weft.shareable";
+
 /// On a program-scope variable: the name by which the host finds it.
 inline constexpr llvm::StringLiteral kHostName = "weft-host-name";
 

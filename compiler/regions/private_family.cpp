@@ -83,7 +83,7 @@ void PrivateFamily::addSource(Value* source) {
 // Blocks are not looked into, which errs towards yes.
 bool PrivateFamily::crosses(ArrayRef<const BasicBlock*> barriers, const Function& body) const {
   const auto isInBody = [&](const Instruction* each) { return each->getFunction() == &body; };
-  const auto isShareable = [](const AllocaInst* each) { return each->hasMetadata("weft.shareable"); };
+  const auto isShareable = [](const AllocaInst* each) { return each->hasMetadata(kShareable); };
   if (barriers.empty() || none_of(variables, isInBody) || all_of(variables, isShareable)) {
     return false;
   }

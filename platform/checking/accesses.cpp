@@ -132,11 +132,11 @@ bool CheckedGroup::judge(Attempt& attempt) {
   return isWithin;
 }
 
-bool CheckedGroup::access(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
+bool CheckedGroup::access(CheckedItem& item, const CheckedSite& site, const CheckedObject* object, std::byte* address,
                           uint64_t bytes, const std::byte* stored, UnsetOrigin* origins) {
   std::optional<bool> isAllowed;
   unlessStarved(item, [&](CheckedGroup& group) {
-    Attempt attempt{*item, *site, object, address, bytes, stored, origins};
+    Attempt attempt{item, site, object, address, bytes, stored, origins};
     isAllowed = group.judge(attempt);
   });
   return isAllowed ? *isAllowed : object == nullptr || object->holds(address, bytes);

@@ -19,7 +19,7 @@ struct Attempt {
   bool has(uint32_t flag) const { return (site.flags & flag) != 0; }
 };
 
-/// The work-group that a thread is running. Its barriers are in checked_group.cpp, what every access passes through in
+/// The work-group that a thread is running. Its barriers are in checked_group.cpp, what an access passes through in
 /// accesses.cpp, and what only a suspect one does in faults.cpp.
 class CheckedGroup : GroupRecord {
  public:
@@ -27,9 +27,9 @@ class CheckedGroup : GroupRecord {
   static CheckedItem& starvedItem();
 
   /// Nothing can be thrown through a kernel. One whose checks are refused memory goes on without them, and then fails.
-  static void unlessStarved(CheckedItem* item, const auto& check) {
-    if (item->group->localCells != nullptr) {
-      auto& group = static_cast<CheckedGroup&>(*item->group);
+  static void unlessStarved(const CheckedItem& item, const auto& check) {
+    if (item.group->localCells != nullptr) {
+      auto& group = static_cast<CheckedGroup&>(*item.group);
       try {
         check(group);
       } catch (const std::exception&) {
@@ -41,7 +41,7 @@ class CheckedGroup : GroupRecord {
   bool isRunning() const { return present_ != 0; }
 
   CheckedItem& enter(Checker& checker, const Checks::Entrance& entrance);
-  void leave() {
+  void leave(const CheckedItem& /*item*/) {
     if (--present_ == waiting_ && waiting_ != 0) {
       openBarrier();
     }
@@ -53,12 +53,12 @@ class CheckedGroup : GroupRecord {
   const CheckedObject* objectAround(const std::byte* address);
 
   /// As `Checks::access`.
-  static bool access(CheckedItem* item, const CheckedSite* site, const CheckedObject* object, std::byte* address,
+  static bool access(CheckedItem& item, const CheckedSite& site, const CheckedObject* object, std::byte* address,
                      uint64_t bytes, const std::byte* stored, UnsetOrigin* origins);
 
   void judgeTexel(const CheckedItem& item, const CheckedSite& site, const ImageDescriptor* image, uint64_t sampler,
                   const double* coordinates);
-  void reportUnset(const CheckedSite& use, UnsetOrigin origin);
+  void reportUnset(const CheckedItem& item, const CheckedSite& use, UnsetOrigin origin);
 
  private:
   struct Barrier {

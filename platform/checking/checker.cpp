@@ -25,6 +25,12 @@ CheckedGroup& groupOfThread() {
   return *group.release();
 }
 
+/// A hook that calls a method of the work-item's group.
+template <auto Method, typename... Arguments>
+void passOn(CheckedItem& item, Arguments... arguments) {
+  CheckedGroup::unlessStarved(item, [&](CheckedGroup& group) { (group.*Method)(item, arguments...); });
+}
+
 }  // namespace
 
 Checker::Checker(const Kernel& kernel, const Device& device, const Launch& launch)
@@ -50,32 +56,18 @@ CheckedItem* Checker::enterItem(Checks* self, const Entrance* entrance) {
 }
 
 void Checker::setHooks() {
-  using Group = CheckedGroup;
   enter = enterItem;
-  leave = [](CheckedItem* item) { Group::unlessStarved(item, [](Group& group) { group.leave(); }); };
-  barrier = [](CheckedItem* item, const CheckedSite* site, uint32_t fences) {
-    Group::unlessStarved(item, [&](Group& group) { group.arrive(*item, *site, fences); });
-  };
-  joinMeeting = [](CheckedItem* item, const CheckedSite* site) {
-    Group::unlessStarved(item, [&](Group& group) { group.joinMeeting(*item, *site); });
-  };
-  leaveMeeting = [](CheckedItem* item) {
-    Group::unlessStarved(item, [&](Group& group) { group.leaveMeeting(*item); });
-  };
-  access = Group::access;
-  acquire = [](CheckedItem* item, const std::byte* address) {
-    Group::unlessStarved(item, [&](Group& group) { group.acquire(*item, address); });
-  };
-  useUnset = [](CheckedItem* item, const CheckedSite* site, UnsetOrigin origin) {
-    Group::unlessStarved(item, [&](Group& group) { group.reportUnset(*site, origin); });
-  };
-  accessImage = [](CheckedItem* item, const CheckedSite* site, const ImageDescriptor* image, uint64_t sampler,
-                   const double* coordinates) {
-    Group::unlessStarved(item, [&](Group& group) { group.judgeTexel(*item, *site, image, sampler, coordinates); });
-  };
-  find = [](CheckedItem* item, const std::byte* pointer) {
+  leave = passOn<&CheckedGroup::leave>;
+  barrier = passOn<&CheckedGroup::arrive>;
+  joinMeeting = passOn<&CheckedGroup::joinMeeting>;
+  leaveMeeting = passOn<&CheckedGroup::leaveMeeting>;
+  access = CheckedGroup::access;
+  acquire = passOn<&CheckedGroup::acquire>;
+  useUnset = passOn<&CheckedGroup::reportUnset>;
+  accessImage = passOn<&CheckedGroup::judgeTexel>;
+  find = [](CheckedItem& item, const std::byte* pointer) {
     const CheckedObject* object = nullptr;
-    Group::unlessStarved(item, [&](Group& group) { object = group.objectAround(pointer); });
+    CheckedGroup::unlessStarved(item, [&](CheckedGroup& group) { object = group.objectAround(pointer); });
     return object;
   };
   arguments = objects_->arguments();

@@ -133,7 +133,7 @@ UnsetOrigin CheckedGroup::noteUnsetRead(const Attempt& attempt) {
     unsetReads_.push_back({&attempt.site, *attempt.object, attempt.address, attempt.bytes, attempt.item.number});
   }
   if (isStrict()) {
-    reportUnset({}, unsetReads_.size());
+    reportUnset(attempt.item, {}, unsetReads_.size());
   }
   return unsetReads_.size();
 }
@@ -145,7 +145,7 @@ void CheckedGroup::judgeOutput(const Attempt& attempt) {
   if (attempt.has(CheckedSite::kWrites) && leavesGroup) {
     if (const UnsetOrigin origin =
             attempt.has(CheckedSite::kCopies) ? std::ranges::min(origins) : std::ranges::max(origins)) {
-      reportUnset(attempt.site, origin);
+      reportUnset(attempt.item, attempt.site, origin);
     }
   }
   if (attempt.has(CheckedSite::kReads)) {
@@ -153,7 +153,7 @@ void CheckedGroup::judgeOutput(const Attempt& attempt) {
   }
 }
 
-void CheckedGroup::reportUnset(const CheckedSite& use, UnsetOrigin origin) {
+void CheckedGroup::reportUnset(const CheckedItem& /*item*/, const CheckedSite& use, UnsetOrigin origin) {
   if (origin - 1 >= unsetReads_.size()) {
     return;
   }

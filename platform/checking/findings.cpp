@@ -1,9 +1,9 @@
 #include "platform/checking/findings.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "platform/reporting/journal.h"
+#include "platform/reporting/locked_file.h"
 #include "platform/reporting/log.h"
 #include "platform/reporting/notes.h"
 #include "platform/settings.h"
@@ -63,39 +63,7 @@ executors::PerProcess<Journal<CheckedLaunches>> checked;
 
 [[gnu::destructor]] void flushCheckedLaunches() { checked.get().flush(); }
 
-/// Generated code may be all on one line, and a source may hold what a terminal would obey.
-std::string excerpt(const std::string& line, size_t column) {
-  constexpr size_t kLongest = 200;
-  const size_t first =
-      line.size() > kLongest ? std::clamp(column, kLongest / 2, line.size() - kLongest / 2) - kLongest / 2 : 0;
-  std::string text = line.substr(first, kLongest);
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, ' ');
-  return (first > 0 ? "..." : "") + text + (first + kLongest < line.size() ? "..." : "");
-}
-
-std::string describePlace(const compiler::SourceLine& line, uint32_t column) {
-  return line.path + ":" + std::to_string(line.number) + ":" + std::to_string(column);
-}
-
 }  // namespace
-
-compiler::SourceLine Report::locate(const CheckedSite& site) {
-  if (site.file == nullptr) {
-    return {};
-  }
-  const auto& [name, text, bytes] = *site.file;
-  return locateForUser(sources_.try_emplace(site.file, name, std::string_view(text, bytes)).first->second, site.line);
-}
-
-void Report::addSite(const std::string& preposition, const CheckedSite& site) {
-  if (site.file == nullptr) {
-    add(preposition + " an unknown line, since the binary or SPIR-V module has no line tables");
-    return;
-  }
-  const compiler::SourceLine line = locate(site);
-  add(preposition + " " + describePlace(line, site.column));
-  add(line.text.empty() ? "" : "    " + excerpt(line.text, site.column));
-}
 
 void Findings::add(const Fault& fault, const CheckedSite& site, const char* object,
                    const std::function<void(Report&)>& describe) {
@@ -142,7 +110,7 @@ void Findings::publish(const std::string& kernel) {
         heading + details + (count > 1 ? "\n  " + std::to_string(count) + " times in this launch" : "");
     deliver("finding", repeat->second.subject, report);
     if (!settings().checkLogFile.empty()) {
-      appendTo(settings().checkLogFile, report + "\n");
+      complainUnless(LockedFile(settings().checkLogFile).append(report + "\n"), settings().checkLogFile);
     }
   }
   sources_.clear();

@@ -7,8 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "compiler/checks.h"
-#include "compiler/sources.h"
+#include "platform/checking/report.h"
 
 namespace weft::platform {
 
@@ -17,24 +16,6 @@ struct Fault {
   const char* word;  ///< As `weft check --ignore` takes it.
   const char* heading;
   bool isWarning = false;  ///< It is reported, but fails only a strict check.
-};
-
-/// The text of one finding, which is put together a line at a time.
-class Report {
- public:
-  using Sources = std::map<const CheckedFile*, compiler::Source>;
-  explicit Report(Sources& sources) : sources_(sources) {}
-
-  /// Adds two lines, such as "at sum.cl:3:7" and that line of the source.
-  void addSite(const std::string& preposition, const CheckedSite& site);
-  void add(const std::string& line) { text_ += line.empty() ? "" : "\n  " + line; }
-
-  compiler::SourceLine locate(const CheckedSite& site);
-  const std::string& text() const { return text_; }
-
- private:
-  Sources& sources_;
-  std::string text_;
 };
 
 /// What the checks of one launch have found. Repeats of one kind at one place are folded into a count.

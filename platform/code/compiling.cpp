@@ -6,13 +6,15 @@
 #include "platform/code/disk_cache.h"
 #include "platform/code/record.h"
 #include "platform/reporting/accounts.h"
-#include "platform/reporting/journals.h"
 #include "platform/reporting/log.h"
 #include "platform/reporting/profile.h"
+#include "platform/reporting/trace.h"
 #include "platform/settings.h"
 
 namespace weft::platform {
 namespace {
+
+using executors::Clock;
 
 using namespace std::chrono_literals;
 

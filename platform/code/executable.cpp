@@ -7,8 +7,8 @@
 #include "platform/code/compiling.h"
 #include "platform/code/disk_cache.h"
 #include "platform/platform.h"
+#include "platform/reporting/line_samples.h"
 #include "platform/reporting/log.h"
-#include "platform/reporting/sampling.h"
 #include "platform/service_threads.h"
 #include "platform/settings.h"
 

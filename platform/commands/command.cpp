@@ -3,8 +3,8 @@
 #include "platform/callbacks.h"
 #include "platform/commands/children.h"
 #include "platform/commands/queue.h"
-#include "platform/reporting/journals.h"
 #include "platform/reporting/log.h"
+#include "platform/reporting/trace.h"
 #include "platform/service_threads.h"
 #include "platform/settings.h"
 

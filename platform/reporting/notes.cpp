@@ -1,13 +1,9 @@
 #include "platform/reporting/notes.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <filesystem>
 
+#include "platform/reporting/locked_file.h"
 #include "platform/settings.h"
-#include "platform/writing.h"
 
 namespace weft::platform {
 
@@ -23,20 +19,7 @@ std::string noteOf(std::string_view topic, const std::vector<std::string>& field
 }
 
 bool leaveNotes(std::string_view notes) {
-  return !settings().notesFile.empty() && (notes.empty() || appendTo(settings().notesFile, notes));
-}
-
-bool appendTo(const std::string& path, std::string_view text) {
-  const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0) {
-    return false;
-  }
-  flock(file, LOCK_EX);
-  const bool isWritten = writeFully(file, text);
-  // A child forked meanwhile has the descriptor too, so closing it would not be enough.
-  flock(file, LOCK_UN);
-  close(file);
-  return isWritten;
+  return !settings().notesFile.empty() && (notes.empty() || LockedFile(settings().notesFile).append(notes));
 }
 
 compiler::SourceLine locateForUser(compiler::Source& source, unsigned line) {

@@ -16,9 +16,6 @@ std::string noteOf(std::string_view topic, const std::vector<std::string>& field
 /// Returns false if no one has asked for notes, or they cannot be written.
 bool leaveNotes(std::string_view notes);
 
-/// In one piece, although other processes append to the file too. Returns whether all was written.
-bool appendTo(const std::string& path, std::string_view text);
-
 /// With an absolute path, since the program may not run in the user's folder.
 compiler::SourceLine locateForUser(compiler::Source& source, unsigned line);
 

@@ -8,12 +8,7 @@
 
 #include <string_view>
 
-#include "compiler/native.h"
-
 namespace weft::platform {
-
-/// Notes which lines `kernel` was made of. `code` is what it was loaded from.
-void mapLines(const compiler::NativeKernel& kernel, std::string_view code);
 
 /// While it lives, the calling thread's samples count for the kernel `name`, whose code must stay loaded.
 class Sampling {

@@ -1,34 +1,13 @@
-// The two subcommands that run someone else's program.
-
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <cstring>
 
 #include "bench/harness/program_comparison.h"
-#include "cli/commands.h"
-#include "cli/installation.h"
+#include "cli/environment.h"
 #include "cli/notes.h"
 
 namespace weft::cli {
 namespace {
 
-/// As a shell has them.
-constexpr int kNotExecutableStatus = 126;
-constexpr int kNotFoundStatus = 127;
-
-void applyDeviceType(const Program& program) {
-  if (program.asGpu) {
-    bench::applyEnvironment({{"WEFT_DEVICE_TYPE", "gpu"}});
-  }
-}
-
 constexpr unsigned kRepeatsBesidePeers = 3;
-
-std::string joined(const char* variable, char separator, const std::string& more) {
-  const char* value = std::getenv(variable);
-  return value == nullptr || *value == '\0' ? more : value + (separator + more);
-}
 
 std::vector<bench::Driver> comparedDrivers(const CompareOptions& options) {
   const std::vector<std::string> byDefault =
@@ -45,21 +24,6 @@ std::vector<bench::Driver> comparedDrivers(const CompareOptions& options) {
 }
 
 }  // namespace
-
-int runProgram(const RunOptions& options) {
-  applyDeviceType(options.program);
-  bench::applyEnvironment(options.executor.empty() ? bench::onlyDriver(driverVendors())
-                                                   : executorDrivers({options.executor}).front().environment);
-  if (!options.logTopic.empty()) {
-    bench::applyEnvironment({{"WEFT_LOG", joined("WEFT_LOG", ',', options.logTopic)}});
-  }
-  // The program takes this process's place, so signals and the exit status need no passing on.
-  const std::vector<char*> arguments = bench::nullTerminated(options.program.command);
-  execvp(arguments.front(), arguments.data());
-  const int error = errno;
-  fmt::print(stderr, "weft: cannot run {}: {}\n", arguments.front(), std::strerror(error));
-  return error == ENOENT ? kNotFoundStatus : kNotExecutableStatus;
-}
 
 int runCompare(const CompareOptions& options, const std::string& commandLine) {
   checkWritable(options.output);
