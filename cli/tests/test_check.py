@@ -310,7 +310,8 @@ signal.pause()""")
 
 
 def test_the_checker_says_so_when_it_stops_short_of_using_up_memory():
-    sparse = script("run('kernel void k(global char* a) { a[get_global_id(0) * 1024] = 1; }', 16385, 1, zeros(4 << 20))")
+    source = "kernel void k(global char* a) { a[get_global_id(0) * 1024] = 1; }"
+    sparse = script(f"run({source!r}, 16385, 1, zeros(4 << 20))")
     finished = weft("check", "--", *sparse, env={"WEFT_THREADS": 2, "OPENBLAS_NUM_THREADS": 1},
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30)))
     assert set(reports(finished)) == {"warning: too much global memory to watch all of it for races",

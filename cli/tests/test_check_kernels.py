@@ -86,10 +86,10 @@ def test_each_kernel_has_its_fault_and_no_other(specialize, executor):
     source = PRELUDE + "".join(
         f"kernel void k{number}(global int* a, global const int* zeros, local int* s) {{\n"
         f"  int i = get_global_id(0), l = get_local_id(0);\n  {body}\n}}\n" for number, (body, _) in enumerate(cases))
-    finished = weft("check", "--", *script(f"""
+    command = script(f"""
 for kernel in cl.Program(context, {source!r}).build("-cl-std=CL3.0").all_kernels():
-    kernel(queue, (64,), (32,), zeros(64), zeros(64), cl.LocalMemory(128)).wait()"""),
-        env={"WEFT_SPECIALIZE": specialize, "WEFT_EXECUTOR": executor})
+    kernel(queue, (64,), (32,), zeros(64), zeros(64), cl.LocalMemory(128)).wait()""")
+    finished = weft("check", "--", *command, env={"WEFT_SPECIALIZE": specialize, "WEFT_EXECUTOR": executor})
     assert f"checked {len(cases)} launches" in finished.stderr, finished.stderr
     found = findings(finished.stderr)
     assert [(body, found[f"k{number}"]) for number, (body, _) in enumerate(cases)] == cases

@@ -122,7 +122,7 @@ def test_sources_kept_for_gdb_stay_in_the_cache_and_go_with_it(tmp_path, monkeyp
     nested = next(home.rglob("program.cl")).parent / "include"
     nested.mkdir()
     (nested / "twice.h").touch()
-    assert re.search(r"size +0[. ]", weft("cache", env=cache).stdout)
+    assert re.search(r"size +[1-9]\d* B of", weft("cache", env=cache).stdout)
     assert weft("cache", "--clear", env=cache).returncode == 0
     assert [path for path in home.rglob("*") if path.is_file()] == []
 

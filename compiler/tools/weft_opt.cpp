@@ -22,7 +22,7 @@ namespace {
 
 namespace cl = llvm::cl;
 
-enum class Print { Ir, Shapes, Schedule, Times };
+enum class Print { Ir, Shapes, Schedule, Form, Times };
 
 cl::OptionCategory own("weft-opt");
 cl::opt<std::string> path(cl::Positional, cl::Required, cl::desc("FILE.cl, or FILE.ll with --passes"), cl::cat(own));
@@ -35,6 +35,7 @@ cl::opt<Print> what("print", cl::desc("What to print"), cl::cat(own),
                     cl::values(clEnumValN(Print::Ir, "ir", "The module"),
                                clEnumValN(Print::Shapes, "shapes", "The body, with the shape of each value"),
                                clEnumValN(Print::Schedule, "schedule", "What has been decided"),
+                               clEnumValN(Print::Form, "form", "Whether it has turned out to need fibers"),
                                clEnumValN(Print::Times, "times",
                                           "The time of each pass, and the instructions after it")));
 cl::opt<std::string> level("level", cl::desc("An instruction set of any architecture, if not this machine's"),
@@ -50,7 +51,7 @@ cl::opt<bool> areDistinct("distinct", cl::desc("No two buffers overlap"), cl::ca
 cl::opt<bool> isQuick("quick", cl::desc("Make the first variant, not the one for a hot kernel"), cl::cat(own));
 cl::opt<bool> isItem("item", cl::desc("Make the form for thread and fiber"), cl::cat(own));
 cl::opt<bool> isScalar("scalar", cl::desc("Do not vectorize"), cl::cat(own));
-cl::opt<Variant::Purpose> purpose("purpose", cl::desc("What the item form is for"), cl::cat(own),
+cl::opt<Variant::Purpose> purpose("purpose", cl::desc("What the code is for, if not to run"), cl::cat(own),
                                   cl::values(clEnumValN(Variant::Purpose::Check, "check", "weft check"),
                                              clEnumValN(Variant::Purpose::Debug, "debug", "A debugger")));
 
@@ -87,7 +88,7 @@ Variant variantFor(const KernelSignature& kernel) {
                     .hasSmallBuffers = true,
                     .hasAlignedBuffers = true,
                     .arguments = arguments},
-          .options = {.vectorize = !isScalar,
+          .options = {.vectorize = !isScalar && purpose != Variant::Purpose::Check,
                       .disabled = disabled,
                       .schedule = Schedule::parse(schedule),
                       .verifies = what != Print::Times},
@@ -107,6 +108,8 @@ void print(const Kernel& kernel) {
     printShapes(llvm::outs(), kernel);
   } else if (what == Print::Schedule) {
     llvm::outs() << kernel.schedule.text() << "\n";
+  } else if (what == Print::Form) {
+    llvm::outs() << (kernel.yields || kernel.needs.takesTurns ? "fibers\n" : "as asked\n");
   } else {
     llvm::outs() << kernel.module;
   }

@@ -1,4 +1,4 @@
-; RUN: --passes insert-checks --item --purpose check
+; RUN: --passes insert-checks --item --quick --purpose check
 ; The checker is asked about a shared buffer, and not about a private variable at a known offset.
 ; CHECK: call i8
 ; CHECK: %[[PLACE:.*]] = select {{.*}} ptr addrspace(1) %place
