@@ -1,4 +1,5 @@
-// The way from portable IR to an entry point, in running order. docs/architecture.md follows a kernel along it.
+// The way from portable IR to an entry point, in running order.
+// docs/internals/architecture.md follows a kernel along it.
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/debug/choose_checked_form.h"
@@ -78,6 +79,7 @@
 #include "compiler/simplify/narrow_integers.h"
 #include "compiler/simplify/prove_no_overflow.h"
 #include "compiler/simplify/recover_sums.h"
+#include "compiler/simplify/rejoin_divisions.h"
 #include "compiler/simplify/separate_bounds.h"
 #include "compiler/simplify/share_divisions.h"
 #include "compiler/simplify/unroll_loops.h"
@@ -222,6 +224,7 @@ constexpr Pass kSimplify[] = {
     {"unroll",               onKernel<unrollLoops, kFlow>,             optimised,  kOptional, kMayFold},
     // Arrays that have become values may be vectors.
     {"split-vectors",        onCode<&Simplifier::splitVectors>,        scalarized, kRequired},
+    {"rejoin-divisions",     onCode<rejoinDivisions>,                  tuned,      kOptional},
     // These three tell LLVM what it cannot see, so they come just before it moves code.
     {"aliasing",             onKernel<markDistinctObjects>,            optimised,  kOptional, kBound},
     {"no-overflow",          onCode<proveNoOverflow>,                  thorough,   kOptional},
@@ -360,6 +363,7 @@ std::vector<std::string> optimisationNames() {
     }
   }
   sort(names);
+  names.erase(unique(names), names.end());
   return names;
 }
 
