@@ -20,7 +20,7 @@ struct Plan {
   bool suits(const compiler::KernelNeeds& needs) const {
     const auto isMultiple = [](uint64_t size, uint64_t grain) { return size % grain == 0; };
     return (!mergesGroups || (needs.mergesGroups && std::ranges::equal(tile, needs.tileGrain, isMultiple))) &&
-           needs.takesTurns == takesTurns && (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
+           (takesTurns || !needs.takesTurns) && (needs.stackBytes <= kHostStackBytes || !partition.suitsHostThread);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "platform/checking/checked_group.h"
+#include "platform/commands/family.h"
 #include "platform/error.h"
 
 namespace weft::platform {
@@ -24,6 +25,12 @@ CheckedGroup& groupOfThread() {
   return *group.release();
 }
 
+/// A hook that calls a method of the work-item's group.
+template <auto Method, typename... Arguments>
+void passOn(CheckedItem& item, Arguments... arguments) {
+  CheckedGroup::unlessStarved(item, [&](CheckedGroup& group) { (group.*Method)(item, arguments...); });
+}
+
 }  // namespace
 
 Checker::Checker(const Kernel& kernel, const Device& device, const Launch& launch)
@@ -33,62 +40,48 @@ Checker::Checker(const Kernel& kernel, const Device& device, const Launch& launc
       localSize_(launch.localSize),
       globalOffset_(launch.globalOffset),
       groupCount_(launch.groupCount),
-      objects_(kernel) {
+      objects_(std::make_shared<KnownObjects>(kernel)) {
   setHooks();
-}
-
-void Checker::unlessStarved(CheckedItem* item, const auto& check) {
-  try {
-    if (item != nullptr) {
-      check(*item->group);
-    }
-  } catch (const std::exception&) {
-    item->group->checker().isStarved_ = true;
-  }
 }
 
 CheckedItem* Checker::enterItem(Checks* self, const Entrance* entrance) {
   auto& checker = *static_cast<Checker*>(self);
   try {
     CheckedGroup& group = groupOfThread();
-    return group.isRunning() || !checker.isStarved_ ? &group.enter(checker, *entrance) : nullptr;
+    return group.isRunning() || !checker.isStarved_ ? &group.enter(checker, *entrance) : &CheckedGroup::starvedItem();
   } catch (const std::exception&) {
     checker.isStarved_ = true;
-    return nullptr;
+    return &CheckedGroup::starvedItem();
   }
 }
 
 void Checker::setHooks() {
-  using Group = CheckedGroup;
   enter = enterItem;
-  leave = [](CheckedItem* item) { unlessStarved(item, [](Group& group) { group.leave(); }); };
-  barrier = [](CheckedItem* item, const CheckedSite* site, uint32_t fences) {
-    unlessStarved(item, [&](Group& group) { group.arrive(*item, *site, fences); });
-  };
-  subGroupBarrier = [](CheckedItem* item) { unlessStarved(item, [&](Group& group) { group.meetSubGroup(*item); }); };
-  access = Group::access;
-  Group::setQuickAccesses(*this);
-  acquire = [](CheckedItem* item, const std::byte* address) {
-    unlessStarved(item, [&](Group& group) { group.acquire(*item, address); });
-  };
-  useUnset = [](CheckedItem* item, const CheckedSite* site, UnsetOrigin origin) {
-    unlessStarved(item, [&](Group& group) { group.reportUnset(*site, origin); });
-  };
-  accessImage = [](CheckedItem* item, const CheckedSite* site, const ImageDescriptor* image, uint64_t sampler,
-                   const double* coordinates) {
-    unlessStarved(item, [&](Group& group) { group.judgeTexel(*item, *site, image, sampler, coordinates); });
-  };
-  find = [](CheckedItem* item, const std::byte* pointer) {
+  leave = passOn<&CheckedGroup::leave>;
+  barrier = passOn<&CheckedGroup::arrive>;
+  joinMeeting = passOn<&CheckedGroup::joinMeeting>;
+  leaveMeeting = passOn<&CheckedGroup::leaveMeeting>;
+  access = CheckedGroup::access;
+  acquire = passOn<&CheckedGroup::acquire>;
+  useUnset = passOn<&CheckedGroup::reportUnset>;
+  accessImage = passOn<&CheckedGroup::judgeTexel>;
+  find = [](CheckedItem& item, const std::byte* pointer) {
     const CheckedObject* object = nullptr;
-    unlessStarved(item, [&](Group& group) { object = group.objectAround(pointer); });
+    CheckedGroup::unlessStarved(item, [&](CheckedGroup& group) { object = group.objectAround(pointer); });
     return object;
   };
-  arguments = objects_.arguments();
+  arguments = objects_->arguments();
 }
 
-void Checker::start() {
-  static std::atomic<uint64_t> runs = 0;
-  run_ = ++runs;
+void Checker::start(Family* family) {
+  if (family != nullptr) {
+    const std::lock_guard lock(family->mutex);
+    if (family->checkedObjects) {
+      objects_->inherit(family->checkedObjects);
+    } else {
+      family->checkedObjects = objects_;
+    }
+  }
   shadow_ = ShadowMemory::lease(volume(groupCount_));
   releases_ = std::make_unique<Releases>();
 }
@@ -96,7 +89,7 @@ void Checker::start() {
 void Checker::publishFindings() {
   shadow_ = {};
   releases_.reset();
-  objects_.forgetAllocations();
+  objects_->forgetAllocations();
   std::ranges::fill(variants_, nullptr);
   findings_.publish(kernelName_);
   if (isStarved_.exchange(false)) {

@@ -12,20 +12,20 @@
 
 namespace weft::platform {
 
+struct Family;
+
 /// Judges one launch of a kernel that was compiled for checking. It holds what the launch's `CheckedGroup`s share.
 class Checker : public Checks {
  public:
   Checker(const Kernel& kernel, const Device& device, const Launch& launch);
 
   /// A recorded launch may run again, so these bracket each run.
-  void start();
+  void start(Family* family);
   void publishFindings();
 
  private:
   friend class CheckedGroup;
 
-  /// Nothing can be thrown through a kernel. One whose checks are refused memory goes on without them, and then fails.
-  static void unlessStarved(CheckedItem* item, const auto& check);
   static CheckedItem* enterItem(Checks* self, const Entrance* entrance);
   void setHooks();
 
@@ -38,8 +38,7 @@ class Checker : public Checks {
   const Size3 localSize_;
   const Size3 globalOffset_;
   const Size3 groupCount_;
-  KnownObjects objects_;
-  uint64_t run_ = 0;  ///< Differs between any two runs in this process.
+  const std::shared_ptr<KnownObjects> objects_;
   ShadowMemory::Lease shadow_;
   std::unique_ptr<Releases> releases_;
   std::array<std::atomic<const CheckedCode*>, 4> variants_{};

@@ -1,9 +1,9 @@
 #include "platform/checking/findings.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "platform/reporting/journal.h"
+#include "platform/reporting/locked_file.h"
 #include "platform/reporting/log.h"
 #include "platform/reporting/notes.h"
 #include "platform/settings.h"
@@ -22,10 +22,7 @@ struct Repeats {
   std::map<std::string, Repeat> byIdentity;
 };
 
-Repeats& repeats() {
-  static Repeats all;
-  return all;
-}
+executors::PerProcess<Repeats> repeats;
 
 /// To `weft check`, which decides what is shown, or else to standard error.
 void deliver(const char* topic, std::vector<std::string> subject, const std::string& text) {
@@ -37,11 +34,8 @@ void deliver(const char* topic, std::vector<std::string> subject, const std::str
 
 // Not `atexit`, which does nothing in the driver. A checker that has found nothing prints nothing.
 [[gnu::destructor]] void printRepeats() {
-  const std::unique_lock lock(repeats().mutex, std::try_to_lock);  // A forked child may have inherited it locked.
-  if (!lock) {
-    return;
-  }
-  for (const auto& [identity, repeat] : repeats().byIdentity) {
+  const std::lock_guard lock(repeats.get().mutex);
+  for (const auto& [identity, repeat] : repeats.get().byIdentity) {
     if (repeat.count > 0) {
       deliver("repeats", repeat.subject,
               identity + ": " + std::to_string(repeat.count) + (repeat.count == 1 ? " more time" : " more times") +
@@ -69,29 +63,7 @@ executors::PerProcess<Journal<CheckedLaunches>> checked;
 
 [[gnu::destructor]] void flushCheckedLaunches() { checked.get().flush(); }
 
-std::string describePlace(const compiler::SourceLine& line, uint32_t column) {
-  return line.path + ":" + std::to_string(line.number) + ":" + std::to_string(column);
-}
-
 }  // namespace
-
-compiler::SourceLine Report::locate(const CheckedSite& site) {
-  if (site.file == nullptr) {
-    return {};
-  }
-  const auto& [name, text, bytes] = *site.file;
-  return locateForUser(sources_.try_emplace(site.file, name, std::string_view(text, bytes)).first->second, site.line);
-}
-
-void Report::addSite(const std::string& preposition, const CheckedSite& site) {
-  if (site.file == nullptr) {
-    add(preposition + " an unknown line, since the binary or SPIR-V module has no line tables");
-    return;
-  }
-  const compiler::SourceLine line = locate(site);
-  add(preposition + " " + describePlace(line, site.column));
-  add(line.text.empty() ? "" : "    " + line.text);
-}
 
 void Findings::add(const Fault& fault, const CheckedSite& site, const char* object,
                    const std::function<void(Report&)>& describe) {
@@ -119,10 +91,11 @@ void Findings::publish(const std::string& kernel) {
   if (!settings().notesFile.empty()) {
     checked.get().add(kernel);
   }
-  const std::scoped_lock lock(mutex_, repeats().mutex);
+  const std::scoped_lock lock(mutex_, repeats.get().mutex);
   for (const auto& [fault, line, column, identity, details, count] : findings_) {
-    const std::string heading = fault->heading + (" in kernel '" + kernel + "'");
-    const auto [repeat, isNew] = repeats().byIdentity.try_emplace(heading + identity);
+    const bool isWarning = fault->isWarning && settings().check != Settings::Check::Strict;
+    const std::string heading = (isWarning ? "warning: " : "") + (fault->heading + (" in kernel '" + kernel + "'"));
+    const auto [repeat, isNew] = repeats.get().byIdentity.try_emplace(heading + identity);
     if (!isNew) {
       repeat->second.count += count;
       continue;
@@ -132,12 +105,12 @@ void Findings::publish(const std::string& kernel) {
                               line.path,
                               std::to_string(line.number),
                               std::to_string(column),
-                              fault->isWarning ? "warning" : "error"};
+                              isWarning ? "warning" : "error"};
     const std::string report =
         heading + details + (count > 1 ? "\n  " + std::to_string(count) + " times in this launch" : "");
     deliver("finding", repeat->second.subject, report);
     if (!settings().checkLogFile.empty()) {
-      appendTo(settings().checkLogFile, report + "\n");
+      complainUnless(LockedFile(settings().checkLogFile).append(report + "\n"), settings().checkLogFile);
     }
   }
   sources_.clear();

@@ -130,12 +130,21 @@ const KernelCode::Variant& KernelCode::findOrCompile(List& list, const Facts& fa
 
 compiler::Variant KernelCode::variantFor(Effort effort, const Assumptions& assumptions) const {
   const executors::Executor& executor = executorFor(signature_);
-  return {.form = executor.form(),
-          .effort = effort,
-          .facts = assumptions.unpacked(),
-          .options = settings().code,
-          .takesTurns = &executor == &executors::fiberExecutor(),
-          .purpose = purposeOf(signature_)};
+  compiler::Variant variant{.form = executor.form(),
+                            .effort = effort,
+                            .facts = assumptions.unpacked(),
+                            .options = settings().code,
+                            .takesTurns = &executor == &executors::fiberExecutor(),
+                            .purpose = purposeOf(signature_)};
+  if (variant.purpose == compiler::Variant::Purpose::Check) {
+    variant.options.vectorize = false;
+    // With checks, code for fibers is made in less than half the time.
+    if (effort == Effort::Quick) {
+      variant.form = compiler::Variant::Form::Item;
+      variant.takesTurns = true;
+    }
+  }
+  return variant;
 }
 
 const KernelCode::Variant& KernelCode::compile(List& list, const Assumptions& assumptions) {

@@ -8,10 +8,9 @@
 #include "platform/limits.h"
 #include "platform/memory/image.h"
 #include "platform/platform.h"
-#include "platform/reporting/journals.h"
 #include "platform/reporting/kernel_output.h"
+#include "platform/reporting/launch_log.h"
 #include "platform/reporting/log.h"
-#include "platform/reporting/profile.h"
 #include "platform/reporting/sampling.h"
 #include "platform/settings.h"
 #include "platform/writing.h"
@@ -218,7 +217,7 @@ Placement KernelLaunch::place(unsigned workers) {
   launch_.arguments = arguments_.data();
   launch_.host = &*supervisor_;
   if (checker_) {
-    checker_->start();
+    checker_->start(supervisor_->children().familyIfAny());
   }
   compiler::KernelNeeds needs = *variant->native;
 
@@ -329,9 +328,9 @@ void KernelLaunch::account(Clock::duration time) {
   }
 }
 
-void KernelLaunch::profile(Clock::time_point start, Clock::time_point end) const {
+std::optional<Span> KernelLaunch::span() const {
   const double quickShare = static_cast<double>(progress_.quickTime) / std::max<Clock::rep>(progress_.time, 1);
-  profileSpan({Span::Kind::Launch, name(), start, end, quickShare});
+  return Span{.kind = Span::Kind::Launch, .name = name(), .quickShare = quickShare};
 }
 
 bool KernelLaunch::mayUse(const Extent& memory) const {
