@@ -100,6 +100,8 @@ inline constexpr uint64_t kShortLoop = 64;
 inline constexpr uint64_t kLoopOverArray = 2400;
 /// In bytes. Beyond this an array's elements would be spilled as fast as they were made into values.
 inline constexpr uint64_t kLargestArrayInRegisters = 512;
+/// The same for one that lives through a divergent loop, where each element is also copied and blended.
+inline constexpr uint64_t kLargestCarriedArray = 128;
 /// More sums than this in one loop are an array that has been taken apart.
 inline constexpr size_t kManySums = 16;
 /// Unrolling an outer loop may give the loops in it a constant length.

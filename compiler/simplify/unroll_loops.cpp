@@ -17,7 +17,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t kLargestCarriedArray = 128;
 using Objects = SmallPtrSet<const Value*, 4>;
 
 /// Whether code gets simpler once `value` is a constant. One that is only mixed into the data, as a key is, saves a
@@ -109,8 +108,8 @@ void addCarriedArrays(const Function& function, const LoopInfo& loops, Objects& 
   DenseMap<const Value*, SmallSetVector<const BasicBlock*, 4>> accessedIn;
   for (const Instruction& access : make_filter_range(instructions(function), IsaPred<LoadInst, StoreInst>)) {
     const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&access)));
-    if (array &&
-        array->getAllocationSize(function.getDataLayout()).value_or(TypeSize::getZero()) > kLargestCarriedArray) {
+    if (array && array->getAllocationSize(function.getDataLayout()).value_or(TypeSize::getZero()) >
+                     tuning::kLargestCarriedArray) {
       accessedIn[array].insert(access.getParent());
     }
   }
