@@ -1,8 +1,10 @@
 #include "compiler/debug/follow_unset.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/cost/tuning.h"
 #include "compiler/debug/unset_values.h"
 #include "compiler/ir/primitives.h"
 
@@ -176,12 +178,51 @@ class Follower {
       moved->setOperand(0, origin(0));
       return either(moved, origin(1));
     }
+    if (instruction.getType()->isIntegerTy()) {
+      if (Value* packed = originOfBits(&instruction, APInt::getAllOnes(instruction.getType()->getIntegerBitWidth()))) {
+        return packed;
+      }
+    }
     if (is_contained({Instruction::And, Instruction::Or, Instruction::Mul}, instruction.getOpcode())) {
       return either(unlessOverruled(instruction, 0), unlessOverruled(instruction, 1));
     }
     Value* result = originOf(&instruction);
     for (Value* each : instruction.operand_values()) {
       result = either(result, originOf(each));
+    }
+    return result;
+  }
+
+  /// Where `value` is cut out of the bits of a vector, the origin of the components that its `wanted` bits lie in.
+  /// Otherwise null.
+  Value* originOfBits(Value* value, const APInt& wanted, unsigned depth = 0) {
+    using namespace PatternMatch;
+    Value* source = nullptr;
+    const APInt* constant = nullptr;
+    if (depth == tuning::kDeepestExpression) {
+      return nullptr;
+    }
+    if (match(value, m_c_And(m_Value(source), m_APInt(constant)))) {
+      return originOfBits(source, wanted & *constant, depth + 1);
+    }
+    if (match(value, m_LShr(m_Value(source), m_APInt(constant)))) {
+      return originOfBits(source, wanted.shl(*constant), depth + 1);
+    }
+    if (match(value, m_Shl(m_Value(source), m_APInt(constant)))) {
+      return originOfBits(source, wanted.lshr(*constant), depth + 1);
+    }
+    if (match(value, m_CombineOr(m_Trunc(m_Value(source)), m_ZExt(m_Value(source))))) {
+      return originOfBits(source, wanted.zextOrTrunc(source->getType()->getIntegerBitWidth()), depth + 1);
+    }
+    if (!match(value, m_BitCast(m_Value(source))) || !originOf(source)->getType()->isVectorTy()) {
+      return nullptr;
+    }
+    const unsigned bits = source->getType()->getScalarSizeInBits();
+    Value* result = ir_.getInt32(0);
+    for (const unsigned component : seq(componentsOf(source->getType()))) {
+      if (!wanted.extractBits(bits, component * bits).isZero()) {
+        result = either(result, ir_.CreateExtractElement(originOf(source), component));
+      }
     }
     return result;
   }
