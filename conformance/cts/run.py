@@ -27,10 +27,10 @@ class Suite:
 
 SUITES = [
     *(Suite(name, f"test_{name}") for name in """
-        api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions device_partition
-        device_timer events generic_address_space geometrics half integer_ops mem_host_flags
+        allocations api atomics basic buffers c11_atomics commonfns compiler computeinfo contractions device_execution
+        device_partition device_timer events generic_address_space geometrics half integer_ops mem_host_flags pipes
         printf profiling relationals select spirv_new subgroups thread_dimensions vectors workgroups""".split()),
-    Suite("allocations", "test_allocations"),
+    Suite("buffer_device_address", "test_cl_ext_buffer_device_address"),
     Suite("command_buffer", "test_cl_khr_command_buffer"),
     # It takes the name of its one test for that of a conversion, finds none such, and passes.
     Suite("conversions", "test_conversions", takes_test_name=False),
@@ -41,8 +41,10 @@ SUITES = [
     Suite("images/kernel_read_write", "test_image_streams"),
     Suite("images/read_write", "test_cl_read_write_images"),
     Suite("images/samplerless", "test_samplerless_reads"),
+    Suite("kernel_clock", "test_cl_khr_kernel_clock"),
     Suite("math_brute_force", "test_bruteforce"),
     Suite("multiple_device_context", "test_multiples"),
+    Suite("mutable_dispatch", "test_cl_khr_mutable_dispatch"),
     # It drops its first argument, and without another runs every test.
     Suite("non_uniform_work_group", "test_non_uniform_work_group", ("dropped",)),
     Suite("SVM", "test_svm"),
