@@ -72,6 +72,35 @@ TEST_F(DeviceEnqueue, EventsOrderChildrenAndCoverTheirDescendants) {
   EXPECT_NE(values[4], values[2]);
 }
 
+TEST_F(DeviceEnqueue, SiblingsThatStartTogetherHaveChildrenOfTheirOwn) {
+  EXPECT_EQ(run(R"(void branch(global int* v, int depth) {
+      atomic_inc(v + depth);
+      for (int child = 0; child < 3 && depth < 4; ++child) {
+        enqueue_kernel(QUEUE, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ branch(v, depth + 1); });
+      }
+    }
+    kernel void k(global int* v) { branch(v, 0); })",
+                1, 5),
+            (std::vector{1, 3, 9, 27, 81}));
+}
+
+TEST_F(DeviceEnqueue, WhatFollowsACommandSeesItsTimes) {
+  EXPECT_EQ(run(R"(global ulong early[2], late[2];
+    kernel void k(global int* v) {
+      clk_event_t timed;
+      enqueue_kernel(QUEUE, 0, ndrange_1D(1), 0, NULL, &timed, ^{ v[0] = 1; });
+      capture_event_profiling_info(timed, CLK_PROFILING_COMMAND_EXEC_TIME, early);
+      enqueue_kernel(QUEUE, 0, ndrange_1D(1), 1, &timed, NULL, ^{
+        v[1] = early[0] > 0;
+        capture_event_profiling_info(timed, CLK_PROFILING_COMMAND_EXEC_TIME, late);
+        v[2] = late[0] > 0 && late[0] == early[0] && late[1] == early[1];
+        release_event(timed);
+      });
+    })",
+                1, 3),
+            std::vector(3, 1));
+}
+
 TEST_F(DeviceEnqueue, AChainWithoutEndMeetsTheQueuesSize) {
   const std::vector<int> values = run(R"(void next(global int* v) {
       ++v[0];

@@ -58,14 +58,6 @@ std::shared_ptr<const void> copyLiteral(uint64_t address, uint64_t bytes) {
   return copy;
 }
 
-std::unique_ptr<Work> writeProfile(Command& command, uint64_t* nanoseconds) {
-  return std::make_unique<HostFunction>([measured = Ref(command), nanoseconds] {
-    const Command::Times times = measured->times();
-    nanoseconds[0] = std::chrono::nanoseconds(times.ended - times.started).count();
-    nanoseconds[1] = std::chrono::nanoseconds(times.completed - times.started).count();
-  });
-}
-
 Inheritance orNewFamily(Inheritance inheritance, const Kernel& parent, const Device& device) {
   return inheritance.family ? std::move(inheritance) : Inheritance{Family::found(parent.program(), device)};
 }
@@ -139,7 +131,8 @@ uint64_t Children::answerAboutEvent(Request request, const RequestWords& words) 
   } else if (request == Request::SetUserEventStatus && isUsers && static_cast<cl_int>(words[1]) <= CL_COMPLETE) {
     statuses_.emplace_back(static_cast<UserEvent*>(known->event.get()), static_cast<cl_int>(words[1]));
   } else if (request == Request::CaptureProfile && !isUsers && words[2] != 0) {
-    profiles_.emplace_back(known, std::bit_cast<uint64_t*>(words[2]));
+    auto* place = std::bit_cast<uint64_t*>(words[2]);
+    known->event ? known->event->command()->writeDurationsTo(place) : known->durationPlaces.push_back(place);
   }
   return 1;
 }
@@ -207,7 +200,7 @@ std::unique_ptr<Work> Children::workFor(Note& note) const {
 }
 
 void Children::prepare() {
-  if (notes_.empty() && profiles_.empty()) {
+  if (notes_.empty()) {
     return;
   }
   // This may compile, so it comes before the lock.
@@ -222,14 +215,11 @@ void Children::prepare() {
               "a kernel waits for an event of a launch that is not its ancestor");
       steps_[index].after.push_back(earlier->event.get());
     }
-    if (notes_[index].event) {
-      notes_[index].event->event = steps_[index].command.get();
-    }
-  }
-  for (const auto& [known, nanoseconds] : profiles_) {
-    if (Command* measured = known->event ? known->event->command() : nullptr) {
-      steps_.push_back(
-          {make<Command>(measured->queue(), CL_COMMAND_MARKER, writeProfile(*measured, nanoseconds)), {measured}});
+    if (DeviceEvent* known = notes_[index].event.get()) {
+      known->event = steps_[index].command.get();
+      for (uint64_t* place : known->durationPlaces) {
+        steps_[index].command->writeDurationsTo(place);
+      }
     }
   }
 }

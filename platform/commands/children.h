@@ -55,7 +55,6 @@ class Children {
   // Under the family's lock.
   std::vector<Note> notes_;
   std::vector<std::pair<Ref<UserEvent>, cl_int>> statuses_;
-  std::vector<std::pair<std::shared_ptr<DeviceEvent>, uint64_t*>> profiles_;
 
   std::vector<Queue::Step> steps_;
 };

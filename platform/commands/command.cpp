@@ -28,6 +28,22 @@ Command::Times Command::times() const {
   return times;
 }
 
+void Command::writeDurationsTo(uint64_t* place) {
+  const GraphLock lock(mutex_);
+  durationPlaces_.push_front(place);
+  if (status_ <= CL_COMPLETE) {
+    writeDurations();
+  }
+}
+
+void Command::writeDurations() {
+  for (; !durationPlaces_.empty(); durationPlaces_.pop_front()) {
+    const Times measured = times();
+    durationPlaces_.front()[0] = std::chrono::nanoseconds(measured.ended - measured.started).count();
+    durationPlaces_.front()[1] = std::chrono::nanoseconds(measured.completed - measured.started).count();
+  }
+}
+
 cl_int Command::poll() {
   recoverFromFork();
   const cl_int status = status_;
@@ -214,6 +230,7 @@ void Command::finish(cl_int status, ReadyCommands& ready) {
   if (hasCallbacks_ || context().hasDestructorCallbacks()) {
     due.emplace();
   }
+  writeDurations();
   queue_->remove(*this);
   post(settle(status, lock, ready));
   release();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/intrusive/list_hook.hpp>
+#include <forward_list>
 #include <optional>
 
 #include "platform/commands/event.h"
@@ -32,6 +33,9 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   Times times() const;
   /// Makes this command, which must depend on `first`, report its times as if the two were one.
   void measureFrom(Command& first) { first_ = first; }
+  /// Writes two counts of nanoseconds from its start, to its end and to that of its children. They are there before
+  /// anybody sees it complete, or at once if it has.
+  void writeDurationsTo(uint64_t* place);
 
   cl_int poll() override;
   cl_int wait() override;
@@ -66,6 +70,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   /// Enqueues the work's children. If there are any, the command becomes ready once more when they have ended.
   bool awaitChildren(ReadyCommands& ready);
   cl_int statusOfChildren();
+  void writeDurations();
   void finish(cl_int status, ReadyCommands& ready);
   void finishAndContinue(cl_int status);
 
@@ -85,6 +90,7 @@ class Command final : public Event, public boost::intrusive::list_base_hook<>, p
   const bool isTimed_;
   Times times_;
   Ref<Command> first_;
+  std::forward_list<uint64_t*> durationPlaces_;  ///< Under the graph's lock.
 };
 
 }  // namespace weft::platform

@@ -28,7 +28,10 @@ void ReadyCommands::push(Command& command) {
   newest_ = &command;
 }
 
-Command* ReadyCommands::pop() { return oldest_ != nullptr ? std::exchange(oldest_, oldest_->nextReady_) : nullptr; }
+Command* ReadyCommands::pop() {
+  // The link is cleared, since a command that has children becomes ready twice.
+  return oldest_ != nullptr ? std::exchange(oldest_, std::exchange(oldest_->nextReady_, nullptr)) : nullptr;
+}
 
 cl_int Event::poll() { return status_; }
 

@@ -11,6 +11,7 @@ namespace weft::platform {
 struct DeviceEvent {
   Ref<Event> event;
   uint32_t references = 1;
+  std::vector<uint64_t*> durationPlaces;  ///< For `Command::writeDurationsTo`, until there is a command.
 };
 
 /// What a launch by the host shares with all its descendants.
