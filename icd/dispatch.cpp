@@ -80,7 +80,9 @@ struct DispatchTable : cl_icd_dispatch {
 static_assert(sizeof(DispatchTable) == 150 * sizeof(void*));
 
 cl_int setDevicePointer(cl_kernel kernel, cl_uint index, cl_ulong address) {
-  return clSetKernelArgSVMPointer(kernel, index, std::bit_cast<const void*>(address));
+  const cl_int code = clSetKernelArgSVMPointer(kernel, index, std::bit_cast<const void*>(address));
+  // Any address will do, so this is about the argument's type, for which the extension has the other code.
+  return code == CL_INVALID_ARG_VALUE ? CL_INVALID_ARG_INDEX : code;
 }
 
 void* extensionFunction(std::string_view name) {

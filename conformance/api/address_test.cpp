@@ -35,6 +35,13 @@ TEST(DeviceAddresses, ServeAsArgumentsAndAsPointersInMemory) {
   EXPECT_EQ(values[2], 40U);
 }
 
+TEST(DeviceAddresses, SuitOnlyPointersToGlobalMemory) {
+  const Kernel kernel("kernel void k(local int* room, ulong number) {}");
+  for (const cl_uint index : {0, 1, 2}) {
+    EXPECT_EQ(callExtension("clSetKernelArgDevicePointerEXT", kernel.get(), index, cl_ulong{0}), CL_INVALID_ARG_INDEX);
+  }
+}
+
 TEST(DeviceAddresses, MustBeAskedForWhenABufferIsMade) {
   EXPECT_EQ(codeOf([] { info<cl_ulong>(clGetMemObjectInfo, Buffer<int>(1).get(), kAddressQuery); }),
             CL_INVALID_OPERATION);
