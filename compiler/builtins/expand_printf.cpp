@@ -31,7 +31,7 @@ std::pair<Value*, Value*> packForPrintf(const BuiltinCall& call, ArrayRef<Value*
   for (Value* argument : arguments) {
     const auto* vector = dyn_cast<FixedVectorType>(argument->getType());
     const unsigned width = vector ? vector->getNumElements() : 1;
-    words.push_back(builder.getInt64(width));
+    words.push_back(builder.getInt64(argument->getType()->isPointerTy() ? kPrintedPointer : width));
     for (unsigned component = 0; component < width; ++component) {
       words.push_back(toWord(builder, vector ? builder.CreateExtractElement(argument, component) : argument));
     }

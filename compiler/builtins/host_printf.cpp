@@ -141,12 +141,17 @@ std::optional<std::string> formatPrintf(std::string_view format, std::span<const
       rest = rest.drop_front();
     } else {
       const std::optional<Specification> specification = consumeSpecification(rest);
-      if (!specification || words.empty() || words[0] < specification->components) {
+      if (!specification || words.empty()) {
+        return std::nullopt;
+      }
+      const bool isPointer = words[0] == kPrintedPointer;
+      const uint64_t components = isPointer ? 1 : words[0];
+      if (components < specification->components || (specification->letter == 's' && !isPointer)) {
         return std::nullopt;
       }
       const auto append = [&] { appendArgument(output, *specification, words.subspan(1)); };
       specification->largestField > kMaxFieldOnOwnStack ? runIsolated(append) : append();
-      words = words.subspan(1 + words[0]);
+      words = words.subspan(1 + components);
     }
   }
   return output;

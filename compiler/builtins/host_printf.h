@@ -17,6 +17,9 @@ inline constexpr llvm::StringLiteral kHostFailureName = "__weft_fail";
 /// And for the one that passes on a `Request`.
 inline constexpr llvm::StringLiteral kHostRequestName = "__weft_request";
 
+/// Stands for the number of components of an argument that is one pointer.
+inline constexpr uint64_t kPrintedPointer = 0;
+
 /// Each argument of `printf` is a word with its number of components, then a word for each: an integer with zeros
 /// above it, an address, or a double.
 int32_t hostPrintf(const char* format, const uint64_t* words, uint64_t wordCount);

@@ -24,7 +24,8 @@ TEST(Printf, SeparatesAVectorsComponentsWithCommas) {
 }
 
 TEST(Printf, RefusesAFormatThatDoesNotFit) {
-  for (const char* arguments : {R"("%d %d", 1)", R"("%v4hld", 1)", R"("%n", 0)", R"("%")", R"("%999999999d", 1)"}) {
+  for (const char* arguments : {R"("%d %d", 1)", R"("%v4hld", 1)", R"("%n", 0)", R"("%")", R"("%999999999d", 1)",
+                                R"("%s", 1)", R"("%v2s", (long2)1)"}) {
     EXPECT_EQ(printed(arguments), " -> -1") << arguments;
   }
 }
