@@ -12,9 +12,9 @@ target_precompile_headers(weft_platform PRIVATE
   <memory> <mutex> <optional> <span> <string> <thread> <vector>)
 
 if(WEFT_TESTS)
-  add_executable(platform_tests tests/contest_test.cpp tests/topology_test.cpp code/contest.cpp topology.cpp)
-  target_include_directories(platform_tests SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-  target_link_libraries(platform_tests PRIVATE weft_executors ${WEFT_HWLOC} GTest::gtest_main)
+  add_executable(platform_tests tests/contest_test.cpp tests/entries_test.cpp tests/topology_test.cpp)
+  target_link_options(platform_tests PRIVATE LINKER:--gc-sections)
+  target_link_libraries(platform_tests PRIVATE weft_platform ${WEFT_HWLOC} GTest::gtest_main)
   target_compile_options(platform_tests PRIVATE -O0)
   set_target_properties(platform_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME platform_tests COMMAND ${weft_launcher} $<TARGET_FILE:platform_tests> --gtest_brief=1)

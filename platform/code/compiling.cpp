@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "compiler/object_cache.h"
+#include "platform/code/build_entry.h"
 #include "platform/code/disk_cache.h"
 #include "platform/code/record.h"
 #include "platform/reporting/accounts.h"
@@ -60,27 +61,17 @@ std::string describe(const compiler::KernelSignature& kernel, const compiler::Va
 template <typename FrontEnd>
 compiler::BuildResult throughCache(const Step& step, const std::string& key, FrontEnd frontEnd) {
   const ProfiledScope profiled(Span::Kind::Build, "build");
-  if (const std::optional<std::string> entry = readCache(key)) {
-    RecordReader reader(*entry);
-    const std::string_view log = reader.next();
-    const std::string_view binary = reader.next();
-    bool isFresh = true;
-    while (isFresh && !reader.isAtEnd()) {
-      const std::string path(reader.next());
-      isFresh = compiler::digestOfFile(path) == reader.next();
-    }
-    if (isFresh) {
-      return step.done(compiler::BuildResult{.program = compiler::loadBinary(binary), .log = std::string(log)}, true);
-    }
+  const auto isFresh = [](const compiler::ConsultedFile& file) {
+    return compiler::digestOfFile(file.path) == file.digest;
+  };
+  const std::optional<std::string> entry = readCache(key);
+  std::optional<compiler::BuildResult> cached = entry ? parseBuild(*entry) : std::nullopt;
+  if (cached && std::ranges::all_of(cached->consultedFiles, isFresh)) {
+    return step.done(std::move(*cached), true);
   }
   compiler::BuildResult result = frontEnd();
   if (isCacheEnabled() && !result.readsClock) {
-    Record entry;
-    entry << result.log << compiler::saveBinary(result.program);
-    for (const compiler::ConsultedFile& file : result.consultedFiles) {
-      entry << file.path << file.digest;
-    }
-    writeCache(key, entry.bytes());
+    writeCache(key, formatBuild(result));
   }
   return step.done(std::move(result));
 }

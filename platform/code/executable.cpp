@@ -68,7 +68,7 @@ void Executable::recall() {
       settings().check != Settings::Check::Off) {
     return;
   }
-  Ledger ledger = readLedger(digest());
+  Ledger ledger = readLedger(digest(), *program_);
   for (KernelCode& code : kernels_) {
     if (const auto found = ledger.find(code.signature().name); found != ledger.end()) {
       code.learn(std::move(found->second));
@@ -99,7 +99,7 @@ void Executable::remember() noexcept try {
 }
 
 unsigned Executable::finishTuning() {
-  Ledger ledger = readLedger(digest());
+  Ledger ledger = readLedger(digest(), *program_);
   unsigned count = 0;
   for (KernelCode& code : kernels_) {
     if (const auto found = ledger.find(code.signature().name); found != ledger.end()) {

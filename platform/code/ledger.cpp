@@ -11,30 +11,46 @@ constexpr std::string_view kKind = "ledger";
 
 std::string keyOf(std::string_view programDigest) { return (Record() << "program" << programDigest).bytes(); }
 
+std::optional<Recipe> readRecipe(RecordReader& reader, const compiler::KernelSignature& kernel) {
+  const uint64_t argumentCount = reader.nextNumber();
+  const uint64_t depth = reader.nextNumber();
+  if (argumentCount != kernel.arguments.size() || depth > static_cast<uint64_t>(Assumptions::Depth::Contents)) {
+    return std::nullopt;
+  }
+  Recipe recipe{Facts(argumentCount), static_cast<Assumptions::Depth>(depth)};
+  for (uint64_t& word : recipe.facts.words) {
+    word = reader.nextNumber();
+    recipe.isUnsteady.push_back(reader.nextNumber() != 0);
+  }
+  return reader.isCutShort() ? std::nullopt : std::optional(std::move(recipe));
+}
+
 }  // namespace
 
-Ledger readLedger(std::string_view programDigest) {
-  const std::string entry = readCache(keyOf(programDigest), kKind).value_or("");
+Ledger parseLedger(std::string_view entry, const compiler::Program& program) {
   RecordReader reader(entry);
   reader.next();
   Ledger ledger;
   while (!reader.isAtEnd()) {
-    Lesson& lesson = ledger[std::string(reader.next())];
+    const auto kernel = std::ranges::find(program.kernels, reader.next(), &compiler::KernelSignature::name);
+    if (kernel == program.kernels.end()) {
+      return {};
+    }
+    Lesson& lesson = ledger[kernel->name];
     lesson.lost = Clock::duration(reader.nextNumber());
     lesson.needed = Clock::duration(reader.nextNumber());
     for (uint64_t count = reader.nextNumber(); count > 0; --count) {
-      Recipe& recipe = lesson.recipes.emplace_back(Recipe{.facts = Facts(reader.nextNumber())});
-      recipe.depth = static_cast<Assumptions::Depth>(reader.nextNumber());
-      for (uint64_t& word : recipe.facts.words) {
-        word = reader.nextNumber();
-        recipe.isUnsteady.push_back(reader.nextNumber() != 0);
+      std::optional<Recipe> recipe = readRecipe(reader, *kernel);
+      if (!recipe) {
+        return {};
       }
+      lesson.recipes.push_back(std::move(*recipe));
     }
   }
-  return ledger;
+  return reader.isCutShort() ? Ledger() : ledger;
 }
 
-void writeLedger(std::string_view programDigest, const compiler::Program& program, const Ledger& ledger) {
+std::string formatLedger(std::string_view programDigest, const Ledger& ledger) {
   Record entry;
   entry << programDigest;
   for (const auto& [name, lesson] : ledger) {
@@ -46,10 +62,18 @@ void writeLedger(std::string_view programDigest, const compiler::Program& progra
       }
     }
   }
+  return entry.bytes();
+}
+
+Ledger readLedger(std::string_view programDigest, const compiler::Program& program) {
+  return parseLedger(readCache(keyOf(programDigest), kKind).value_or(""), program);
+}
+
+void writeLedger(std::string_view programDigest, const compiler::Program& program, const Ledger& ledger) {
   if (!isInCache(keyOf(programDigest))) {
     writeCache(keyOf(programDigest), compiler::saveBinary(program));
   }
-  writeCache(keyOf(programDigest), entry.bytes(), kKind);
+  writeCache(keyOf(programDigest), formatLedger(programDigest, ledger), kKind);
 }
 
 std::vector<std::string> listLedgers() {

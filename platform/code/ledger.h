@@ -24,7 +24,11 @@ struct Lesson {
 /// The lessons of a program's kernels, by name. It is kept in the disk cache, and the program with it.
 using Ledger = std::map<std::string, Lesson, std::less<>>;
 
-Ledger readLedger(std::string_view programDigest);
+std::string formatLedger(std::string_view programDigest, const Ledger& ledger);
+/// Empty unless `entry` is whole and fits the program.
+Ledger parseLedger(std::string_view entry, const compiler::Program& program);
+
+Ledger readLedger(std::string_view programDigest, const compiler::Program& program);
 void writeLedger(std::string_view programDigest, const compiler::Program& program, const Ledger& ledger);
 /// The programs that have one.
 std::vector<std::string> listLedgers();

@@ -33,6 +33,8 @@ class RecordReader {
   explicit RecordReader(std::string_view bytes) : rest_(bytes) {}
 
   bool isAtEnd() const { return rest_.empty(); }
+  /// Whether a field has run past the end, where there are only zeros and empty strings.
+  bool isCutShort() const { return isCutShort_; }
 
   std::string_view next() { return take(nextNumber()); }
 
@@ -45,11 +47,13 @@ class RecordReader {
  private:
   std::string_view take(size_t length) {
     const std::string_view taken = rest_.substr(0, length);
+    isCutShort_ |= taken.size() < length;
     rest_.remove_prefix(taken.size());
     return taken;
   }
 
   std::string_view rest_;
+  bool isCutShort_ = false;
 };
 
 }  // namespace weft::platform
