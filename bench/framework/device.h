@@ -20,7 +20,7 @@ struct Range {
   std::array<int, 3> extent;
 };
 
-/// A buffer or image that a Device owns.
+/// A buffer, image or pipe that a Device owns.
 struct Memory {
   size_t index = 0;
   size_t bytes = 0;
@@ -64,6 +64,9 @@ class Device {
   virtual Memory allocate(size_t bytes, Access access) = 0;
   /// A read-only image of four normalised bytes per pixel.
   virtual Memory createImage(int width, int height, std::span<const std::byte> pixels) = 0;
+  /// After either of these two, kernels are built as OpenCL C 2.0.
+  virtual Memory createPipe(int /*packetBytes*/, int /*capacity*/) { throw Unsupported("the device has no pipes"); }
+  virtual void createDeviceQueue() { throw Unsupported("the device's kernels cannot enqueue others"); }
 
   /// Reads and writes block. Fills and launches do not.
   virtual void write(Memory memory, std::span<const std::byte> from) = 0;

@@ -49,6 +49,10 @@ class Job {
     return {allocateOutput(count * sizeof(T))};
   }
   Memory image(int width, int height, const Bytes& rgba);
+  /// A run must leave it empty.
+  Memory pipe(int packetBytes, int capacity) { return device_.createPipe(packetBytes, capacity); }
+  /// Gives kernels a default queue.
+  void useDeviceQueue() { device_.createDeviceQueue(); }
 
   /// After a run, `buffers` laid end to end must hold what `reference` returns.
   template <typename T>

@@ -15,6 +15,12 @@ cl::NDRange toNdRange(Range range) {
   return range.dimensions == 2 ? cl::NDRange(x, y) : cl::NDRange(x, y, z);
 }
 
+void check(cl_int code, const char* function) {
+  if (code != CL_SUCCESS) {
+    throw cl::Error(code, function);
+  }
+}
+
 cl::Program createProgram(const cl::Context& context, std::string_view source) {
   if (!isSpirv(source)) {
     return {context, std::string(source)};
@@ -24,9 +30,7 @@ cl::Program createProgram(const cl::Context& context, std::string_view source) {
   if (code == CL_INVALID_OPERATION) {
     throw Unsupported("the device takes no SPIR-V");
   }
-  if (code != CL_SUCCESS) {
-    throw cl::Error(code, "clCreateProgramWithIL");
-  }
+  check(code, "clCreateProgramWithIL");
   return cl::Program(program);
 }
 
@@ -35,7 +39,7 @@ class OpenClDevice final : public Device {
   explicit OpenClDevice(const cl::Device& device)
       : device_(device), context_(device), queue_(context_, device, cl_command_queue_properties{0}) {}
 
-  void build(std::string_view source) override { program_ = buildProgram(context_, source); }
+  void build(std::string_view source) override { program_ = buildProgram(context_, source, options_); }
 
   Memory allocate(size_t bytes, Access access) override {
     return keep(cl::Buffer(context_, access == Access::ReadOnly ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE, bytes), bytes);
@@ -48,6 +52,31 @@ class OpenClDevice final : public Device {
     const cl::Image2D image(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNORM_INT8}, width, height,
                             0, const_cast<std::byte*>(pixels.data()));
     return keep(image, pixels.size());
+  }
+
+  Memory createPipe(int packetBytes, int capacity) override {
+    if (limit(CL_DEVICE_MAX_PIPE_ARGS) == 0) {
+      return Device::createPipe(packetBytes, capacity);
+    }
+    cl_int code = CL_SUCCESS;
+    const cl::Memory pipe(clCreatePipe(context_(), 0, packetBytes, capacity, nullptr, &code), /*retainObject=*/false);
+    check(code, "clCreatePipe");
+    useOpenClC2();
+    return keep(pipe, 0);
+  }
+
+  void createDeviceQueue() override {
+    const cl_uint bytes = limit(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE);
+    if (bytes == 0) {
+      return Device::createDeviceQueue();
+    }
+    const cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT,
+        CL_QUEUE_SIZE, bytes, 0};
+    cl_int code = CL_SUCCESS;
+    deviceQueue_ = cl::CommandQueue(clCreateCommandQueueWithProperties(context_(), device_(), properties, &code));
+    check(code, "clCreateCommandQueueWithProperties");
+    useOpenClC2();
   }
 
   void write(Memory memory, std::span<const std::byte> from) override {
@@ -78,6 +107,14 @@ class OpenClDevice final : public Device {
   void finish() override { queue_.finish(); }
 
  private:
+  /// 0 on a device that is too old to know it.
+  cl_uint limit(cl_device_info query) const {
+    cl_uint value = 0;
+    return clGetDeviceInfo(device_(), query, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+  }
+
+  void useOpenClC2() { options_ = "-cl-std=CL2.0"; }
+
   Memory keep(const cl::Memory& object, size_t bytes) {
     objects_.push_back(object);
     return {objects_.size() - 1, bytes};
@@ -96,6 +133,8 @@ class OpenClDevice final : public Device {
   cl::Device device_;
   cl::Context context_;
   cl::CommandQueue queue_;
+  cl::CommandQueue deviceQueue_;
+  std::string options_;
   cl::Program program_;
   std::map<std::string, cl::Kernel, std::less<>> kernels_;
   std::vector<cl::Memory> objects_;
@@ -121,10 +160,10 @@ cl::Device firstDevice() {
 
 bool isSpirv(std::string_view bytes) { return bytes.starts_with("\x03\x02\x23\x07"); }
 
-cl::Program buildProgram(const cl::Context& context, std::string_view source) {
+cl::Program buildProgram(const cl::Context& context, std::string_view source, const std::string& options) {
   const cl::Program program = createProgram(context, source);
   try {
-    program.build();
+    program.build(options.c_str());
   } catch (const cl::BuildError& error) {
     const cl::BuildLogType logs = error.getBuildLog();
     throw std::runtime_error("the kernels do not build:\n" + (logs.empty() ? "" : logs.front().second));

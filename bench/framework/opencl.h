@@ -18,7 +18,7 @@ cl::Device firstDevice();
 bool isSpirv(std::string_view bytes);
 
 /// `source` is OpenCL C or a SPIR-V module. Throws the build log if it does not compile.
-cl::Program buildProgram(const cl::Context& context, std::string_view source);
+cl::Program buildProgram(const cl::Context& context, std::string_view source, const std::string& options = {});
 
 std::unique_ptr<Device> openFirstDevice();
 
