@@ -17,7 +17,7 @@ if(WEFT_TESTS)
   include(cmake/Testing.cmake)
 endif()
 
-foreach(folder compiler executors platform icd bench cli conformance examples)
+foreach(folder compiler executors platform icd bench cli conformance examples fuzz)
   add_subdirectory(${folder})
 endforeach()
 

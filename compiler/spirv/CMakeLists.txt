@@ -18,7 +18,3 @@ file(CONFIGURE OUTPUT opencl_std_names.inc CONTENT "${rows}")
 target_link_libraries(weft_compiler PRIVATE ${WEFT_SPIRV_TOOLS})
 set_source_files_properties(opencl_std.cpp TARGET_DIRECTORY weft_compiler
                             PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
-
-if(WEFT_TESTS)
-  add_subdirectory(tests)
-endif()

@@ -8,17 +8,3 @@ target_compile_definitions(frontend_test PRIVATE WEFT_CLANG="${LLVM_TOOLS_BINARY
 set_target_properties(frontend_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_test(NAME frontend_test COMMAND frontend_test --gtest_brief=1)
 weft_label_tests(sanitized frontend_test NEEDS frontend_test)
-
-# `cmake --build B --target fuzz_frontend` runs each fuzzer for a while.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  set(WEFT_FUZZ_SECONDS 60 CACHE STRING "How long each fuzzer runs")
-  add_custom_target(fuzz_frontend)
-  foreach(part binary options)
-    add_executable(${part}_fuzzer EXCLUDE_FROM_ALL ${part}_fuzzer.cpp ../${part}.cpp)
-    target_link_libraries(${part}_fuzzer PRIVATE weft_llvm)
-    target_compile_options(${part}_fuzzer PRIVATE -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-    target_link_options(${part}_fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
-    add_custom_target(fuzz_${part} COMMAND ${part}_fuzzer -max_total_time=${WEFT_FUZZ_SECONDS} USES_TERMINAL)
-    add_dependencies(fuzz_frontend fuzz_${part})
-  endforeach()
-endif()
