@@ -39,9 +39,11 @@ kernel void keepHits(read_only pipe Dart thrown, write_only pipe Dart hits) {
   }
 }
 
-kernel void score(read_only pipe Dart hits, global int* scores) {
+kernel void countHits(read_only pipe Dart hits, global int* count) { *count = get_pipe_num_packets(hits); }
+
+kernel void score(read_only pipe Dart hits, global const int* count, global int* scores) {
   Dart dart;
-  if (read_pipe(hits, &dart) == 0) {
+  if (get_global_id(0) < *count && read_pipe(hits, &dart) == 0) {
     scores[dart.number] = 1024 - (squaredDistance(dart) >> 20);
   }
 }

@@ -20,6 +20,7 @@ void host(Job& job) {
   const int count = job.sized(1024, 1 << 21);
   const Memory thrown = job.pipe(kDartBytes, count);
   const Memory hits = job.pipe(kDartBytes, count);
+  const auto hitCount = job.output<int>(1);
   const auto scores = job.inout(Ints(count));
   job.expect({scores}, {}, [&] {
     Ints expected(count);
@@ -31,7 +32,8 @@ void host(Job& job) {
   job.measure([&] {
     job.launch("throwDarts", count, 256, {thrown, kSeed});
     job.launch("keepHits", count, 256, {thrown, hits});
-    job.launch("score", count, 256, {hits, scores});
+    job.launch("countHits", 1, 1, {hits, hitCount});
+    job.launch("score", count, 256, {hits, hitCount, scores});
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/IR/FMF.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/spirv.h"
