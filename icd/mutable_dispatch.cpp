@@ -69,6 +69,16 @@ void setArguments(const LaunchUpdate& update, Kernel& kernel) {
   }
 }
 
+std::vector<Ref<Memory>> memoriesOf(const Kernel& kernel) {
+  std::vector<Ref<Memory>> memories;
+  for (const Kernel::Binding& binding : kernel.arguments().bindings) {
+    if (binding.memory.isSet()) {
+      memories.push_back(binding.memory.lock());
+    }
+  }
+  return memories;
+}
+
 void apply(const LaunchUpdate& update, cl_bitfield updatableFields, State& state) {
   const auto needs = [&](bool isChanged, cl_bitfield field) {
     require(!isChanged || (updatableFields & field) != 0, CL_INVALID_OPERATION,
@@ -84,6 +94,7 @@ void apply(const LaunchUpdate& update, cl_bitfield updatableFields, State& state
   setSizes(state.range, update.offset, update.globalSize, update.localSize);
   state.arguments = make<Kernel>(state.arguments.get());
   setArguments(update, *state.arguments);
+  state.memories = memoriesOf(*state.arguments);
 }
 
 bool hasUniformGroups(const Range& range) {
@@ -177,7 +188,7 @@ Ref<MutableLaunch> describeLaunch(CommandBuffer& buffer, const cl_properties* pr
   require(!countsGroups || localSize != nullptr, CL_INVALID_VALUE, "an assertion about work-groups needs a local size");
   auto& kernel = unwrap<Kernel>(handle, buffer.context());
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "there must be one to three dimensions");
-  State state{make<Kernel>(&kernel), {.dimensions = dimensions}};
+  State state{make<Kernel>(&kernel), {.dimensions = dimensions}, memoriesOf(kernel)};
   state.range.globalSize[0] = 0;
   setSizes(state.range, offset, globalSize, localSize);
   const cl_bitfield fields = valueIn(copied, CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, kUpdatableFields);
@@ -185,7 +196,7 @@ Ref<MutableLaunch> describeLaunch(CommandBuffer& buffer, const cl_properties* pr
 }
 
 CommandBuffer::Prepared prepare(const MutableLaunch& launch, const State& state) {
-  const auto& [kernel, range] = state;
+  const auto& [kernel, range, memories] = state;
   const bool mayComeLater =
       isMutable(launch.buffer) && (launch.updatableFields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR) != 0;
   if (mayComeLater && !std::ranges::all_of(kernel->arguments().bindings, &Kernel::Binding::isSet)) {

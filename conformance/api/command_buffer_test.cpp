@@ -141,6 +141,19 @@ TEST(CommandBuffer, NoOtherThreadsCommandComesWithinItInOrder) {
   EXPECT_EQ(cells.read()[1], 0);
 }
 
+TEST(CommandBuffer, ALaunchThatCannotRunYetKeepsItsBuffers) {
+  const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR);
+  const Kernel kernel("kernel void k(global uint* from, global uint* to) { *to = *from; }");
+  void* command = recording.mutableLaunch(kernel.bind(Buffer<cl_uint>{7}));  // The buffer is released here.
+  recording.finalize();
+  const Buffer<cl_uint> to{0};
+  const cl_mem handle = to.get();
+  const cl_mutable_dispatch_arg_khr argument{1, sizeof(cl_mem), static_cast<const void*>(&handle)};
+  check(recording.update({{.command = command, .argumentCount = 1, .arguments = &argument}}));
+  Kernel::wait(recording.replay());
+  EXPECT_EQ(to.read()[0], 7);
+}
+
 TEST(CommandBuffer, AnUpdateHoldsForLaterEnqueuesOnly) {
   const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR | CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR);
   const Buffer<cl_uint> values{0, 0, 0};

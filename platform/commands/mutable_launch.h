@@ -14,6 +14,8 @@ class MutableLaunch final : public ContextObject {
   struct State {
     Ref<Kernel> arguments;  ///< A clone of the kernel, which only this launch has.
     Range range;
+    /// A kernel does not keep its arguments alive, and neither does a launch that cannot run yet.
+    std::vector<Ref<Memory>> memories;
   };
 
   MutableLaunch(CommandBuffer& buffer, Kernel& kernel, std::vector<cl_properties> properties, cl_bitfield fields,
