@@ -120,6 +120,7 @@ BuildResult compileTo(Program::Kind kind, std::string_view source, std::string_v
   return produce(kind, [&](llvm::LLVMContext& context, BuildResult& result) {
     std::unique_ptr<llvm::Module> module = runClang(source, options, headers, context, result);
     settleLinkage(*module);
+    settleBlocks(*module, llvm::is_contained(options.clangArguments, "-cl-uniform-work-group-size"));
     for (llvm::Function& function : module->getFunctionDefs()) {
       allowInlining(function);
       dropEmptyAssembly(function);

@@ -11,6 +11,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral kUniformGroups = "uniform-work-group-size";
+
 bool takesBlock(const Function& builtin) {
   if (!builtin.isDeclaration() || !builtin.getName().contains("_kernel_")) {
     return false;
@@ -40,6 +42,9 @@ void makeKernel(Function& block, size_t number) {
       Function::Create(FunctionType::get(builder.getVoidTy(), parameters, false), GlobalValue::ExternalLinkage,
                        Twine(kBlockKernelPrefix) + Twine(number), block.getParent());
   kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+  if (block.hasFnAttribute(kUniformGroups)) {
+    kernel->addFnAttr(block.getFnAttribute(kUniformGroups));
+  }
   builder.SetInsertPoint(BasicBlock::Create(block.getContext(), "", kernel));
   SmallVector<Value*> arguments(make_pointer_range(kernel->args()));
   arguments.front() = builder.CreateAddrSpaceCast(arguments.front(), block.getArg(0)->getType());
@@ -47,24 +52,42 @@ void makeKernel(Function& block, size_t number) {
   builder.CreateRetVoid();
 }
 
-}  // namespace
-
-void makeBlockKernels(Module& module) {
-  DenseMap<Function*, size_t> numbers;
+/// The arguments of built-ins that are the functions of blocks.
+SmallVector<Use*> usesOfBlocks(Module& module) {
+  SmallVector<Use*> uses;
   for (Function& builtin : make_filter_range(module, takesBlock)) {
     for (User* call : builtin.users()) {
       for (Use& argument : call->operands()) {
-        auto* block = dyn_cast<Function>(argument->stripPointerCasts());
-        if (!block || block == &builtin || !isa<CallInst>(call)) {
-          continue;
+        const Value* given = argument->stripPointerCasts();
+        if (isa<CallInst>(call) && isa<Function>(given) && given != &builtin) {
+          uses.push_back(&argument);
         }
-        const auto [known, isNew] = numbers.try_emplace(block, numbers.size());
-        if (isNew) {
-          makeKernel(*block, known->second);
-        }
-        argument = ConstantExpr::getIntToPtr(Builder(module.getContext()).getInt64(known->second), argument->getType());
       }
     }
+  }
+  return uses;
+}
+
+}  // namespace
+
+void settleBlocks(Module& module, bool needsUniformGroups) {
+  for (Use* use : usesOfBlocks(module)) {
+    if (auto* block = cast<Function>(use->get()->stripPointerCasts()); !block->isDeclaration()) {
+      block->setLinkage(GlobalValue::InternalLinkage);
+      block->addFnAttr(kUniformGroups, needsUniformGroups ? "true" : "false");
+    }
+  }
+}
+
+void makeBlockKernels(Module& module) {
+  DenseMap<Function*, size_t> numbers;
+  for (Use* use : usesOfBlocks(module)) {
+    auto* block = cast<Function>(use->get()->stripPointerCasts());
+    const auto [known, isNew] = numbers.try_emplace(block, numbers.size());
+    if (isNew) {
+      makeKernel(*block, known->second);
+    }
+    *use = ConstantExpr::getIntToPtr(Builder(module.getContext()).getInt64(known->second), use->get()->getType());
   }
 }
 

@@ -130,6 +130,27 @@ TEST_F(DeviceEnqueue, WithDebugInformationARefusalSaysWhy) {
             std::vector(5, 1));
 }
 
+TEST_F(DeviceEnqueue, TheOptionForUniformGroupsHoldsForBlocks) {
+  EXPECT_EQ(run(R"(kernel void k(global int* v) {
+      void (^block)(void) = ^{ atomic_add(v + 1, get_local_size(0) == get_enqueued_local_size(0)); };
+      v[0] = enqueue_kernel(QUEUE, 0, ndrange_1D(11, 8), block) == CLK_INVALID_NDRANGE;
+      enqueue_kernel(QUEUE, 0, ndrange_1D(5003), block);
+    })",
+                1, 2, "-g -cl-uniform-work-group-size"),
+            (std::vector{1, 5003}));
+}
+
+TEST_F(DeviceEnqueue, LinkedUnitsKeepTheirBlocksApart) {
+  const std::string own = "static void own(global int* v) { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ ";
+  const Buffer<int> values(2);
+  Kernel(
+      linkSources({own + "v[0] = 1; }); } void other(global int* v) { own(v); }",
+                   own + "v[1] = 2; }); } void other(global int*); kernel void k(global int* v) { own(v), other(v); }"},
+                  "-cl-std=CL2.0"))
+      .run({1}, values);
+  EXPECT_EQ(values.read(), (std::vector{1, 2}));
+}
+
 TEST_F(DeviceEnqueue, QueuesCanBeComparedWithNull) {
 #ifndef NDEBUG
   GTEST_SKIP() << "Clang compares the opaque type itself, which an assertion in LLVM's headers forbids";

@@ -39,6 +39,8 @@ Range readRange(const Kernel& block, const Device& device, uint64_t address) {
     refuseUnless(!__builtin_mul_overflow(items, given.globalSize[axis], &items) && items <= kMaxWorkItems &&
                      given.offset[axis] <= UINT64_MAX - given.globalSize[axis] && localSize[axis] <= kMaxGroupSize,
                  kInvalidRange);
+    const bool isUniform = localSize[axis] == 0 || given.globalSize[axis] % localSize[axis] == 0;
+    refuseUnless(isUniform || !block.signatureOn(device).needsUniformGroups, kInvalidRange);
   }
   refuseUnless(volume(localSize) <= block.maxGroupSize(device), kInvalidRange);
   range.localSize = volume(localSize) > 0 || items == 0 ? localSize : chooseLocalSize(block, device, range.globalSize);
