@@ -73,8 +73,7 @@ cl_int recordLaunch(WEFT_RECORDING_HEAD, cl_kernel kernel, cl_uint dimensions, c
     const Ref<MutableLaunch> launch =
         describeLaunch(commands, properties, kernel, dimensions, offset, globalSize, localSize);
     const AnyHandle handle = handleOf(mutableHandle != nullptr ? launch.get() : nullptr);
-    launch->point = commands.record(prepare(*launch, launch->state), {waitList, waitCount}, {},
-                                    mutableHandle != nullptr ? launch.get() : nullptr);
+    launch->point = commands.record(prepare(*launch, launch->state), {waitList, waitCount}, {}, launch.get());
     store(syncPoint, launch->point);
     store(mutableHandle, handle);
   });

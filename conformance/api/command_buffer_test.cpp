@@ -141,6 +141,25 @@ TEST(CommandBuffer, NoOtherThreadsCommandComesWithinItInOrder) {
   EXPECT_EQ(cells.read()[1], 0);
 }
 
+TEST(CommandBuffer, AKernelEnqueuesOnTheDefaultQueueOfEachReplay) {
+  EXPECT_TRUE(info<cl_bitfield>(clGetDeviceInfo, device(), CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR) &
+              CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR);
+  const Recording recording(queue());
+  const Buffer<cl_uint> count{0};
+  recording.launch(
+      Kernel("kernel void k(global uint* n) { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ ++*n; }); }",
+             "-cl-std=CL2.0")
+          .bind(count));
+  recording.finalize();
+  const cl_queue_properties properties[] = {
+      CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+  for (const cl_uint replays : {1, 2}) {
+    const Owned onDevice = create(clCreateCommandQueueWithProperties, context(), device(), properties);
+    Kernel::wait(recording.replay());
+    EXPECT_EQ(count.read()[0], replays);
+  }
+}
+
 TEST(CommandBuffer, ALaunchThatCannotRunYetKeepsItsBuffers) {
   const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR);
   const Kernel kernel("kernel void k(global uint* from, global uint* to) { *to = *from; }");

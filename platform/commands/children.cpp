@@ -67,8 +67,16 @@ Inheritance orNewFamily(Inheritance inheritance, const Kernel& parent, const Dev
 }  // namespace
 
 Children::Children(const Kernel& parent, const Device& device, Inheritance inheritance)
-    : inheritance_(orNewFamily(std::move(inheritance), parent, device)),
+    : program_(parent.program()),
+      device_(device),
+      inheritance_(orNewFamily(std::move(inheritance), parent, device)),
       tellsCauses_(parent.signature().hasDebugInformation) {}
+
+Children::Children(const Children& other)
+    : program_(other.program_),
+      device_(other.device_),
+      inheritance_{Family::found(program_, device_)},
+      tellsCauses_(other.tellsCauses_) {}
 
 uint64_t Children::serve(Request request, const RequestWords& words) noexcept {
   cl_int refusal = kOutOfResources;

@@ -13,11 +13,11 @@ struct Inheritance {
 };
 
 /// The commands that the work-items of one launch enqueue. They are only noted until the launch has ended, which is a
-/// time that all three wait flags allow. A copy starts afresh.
+/// time that all three wait flags allow. A copy starts afresh, with the queues that there are by then.
 class Children {
  public:
   Children(const Kernel& parent, const Device& device, Inheritance inheritance);
-  Children(const Children& other) : inheritance_(other.inheritance_), tellsCauses_(other.tellsCauses_) {}
+  Children(const Children& other);
   Children& operator=(const Children&) = delete;
 
   uint64_t serve(Request request, const RequestWords& words) noexcept;
@@ -48,6 +48,10 @@ class Children {
   void noteKernel(const RequestWords& words);
   void note(Note note, uint64_t queue, uint64_t bytes, std::span<const uint64_t, 3> eventWords);
   std::unique_ptr<Work> workFor(Note& note) const;
+
+  // For copies, which are made only while a command buffer holds the kernel.
+  Program& program_;
+  const Device& device_;
 
   const Inheritance inheritance_;
   const bool tellsCauses_;  ///< Only a program that was built with `-g` learns why an enqueue has failed.
