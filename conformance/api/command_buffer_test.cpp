@@ -141,6 +141,38 @@ TEST(CommandBuffer, NoOtherThreadsCommandComesWithinItInOrder) {
   EXPECT_EQ(cells.read()[1], 0);
 }
 
+TEST(CommandBuffer, AKernelEnqueuesOnTheDefaultQueueOfEachReplay) {
+  EXPECT_TRUE(info<cl_bitfield>(clGetDeviceInfo, device(), CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR) &
+              CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR);
+  const Recording recording(queue());
+  const Buffer<cl_uint> count{0};
+  recording.launch(
+      Kernel("kernel void k(global uint* n) { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ ++*n; }); }",
+             "-cl-std=CL2.0")
+          .bind(count));
+  recording.finalize();
+  const cl_queue_properties properties[] = {
+      CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+  for (const cl_uint replays : {1, 2}) {
+    const Owned onDevice = create(clCreateCommandQueueWithProperties, context(), device(), properties);
+    Kernel::wait(recording.replay());
+    EXPECT_EQ(count.read()[0], replays);
+  }
+}
+
+TEST(CommandBuffer, ALaunchThatCannotRunYetKeepsItsBuffers) {
+  const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR);
+  const Kernel kernel("kernel void k(global uint* from, global uint* to) { *to = *from; }");
+  void* command = recording.mutableLaunch(kernel.bind(Buffer<cl_uint>{7}));  // The buffer is released here.
+  recording.finalize();
+  const Buffer<cl_uint> to{0};
+  const cl_mem handle = to.get();
+  const cl_mutable_dispatch_arg_khr argument{1, sizeof(cl_mem), static_cast<const void*>(&handle)};
+  check(recording.update({{.command = command, .argumentCount = 1, .arguments = &argument}}));
+  Kernel::wait(recording.replay());
+  EXPECT_EQ(to.read()[0], 7);
+}
+
 TEST(CommandBuffer, AnUpdateHoldsForLaterEnqueuesOnly) {
   const Recording recording(queue(), CL_COMMAND_BUFFER_MUTABLE_KHR | CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR);
   const Buffer<cl_uint> values{0, 0, 0};
