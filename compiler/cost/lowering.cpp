@@ -67,7 +67,6 @@ Lowering VectorAccess::scatteredLowering() const {
   Type* type = getLoadStoreType(&instruction);
   const DataLayout& layout = instruction.getDataLayout();
   const unsigned elementBits = layout.getTypeSizeInBits(type->getScalarType());
-
   const unsigned bits = layout.getTypeStoreSizeInBits(type);
   const bool isOneWord =
       !instruction.isAtomic() && (type->isVectorTy() ? elementBits % 8 == 0 && !type->isPtrOrPtrVectorTy() &&

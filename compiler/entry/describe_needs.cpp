@@ -20,9 +20,10 @@ void describeTiles(const Kernel& kernel, KernelNeeds& needs) {
   for (const unsigned index : seq<unsigned>(kernel.regions.list.size())) {
     const Bundle bundle = Bundle::of(kernel, index);
     needs.tileStep[axes.lanes] = std::max<uint64_t>(needs.tileStep[axes.lanes], bundle.span());
-    needs.tileGrain[axes.lanes] =
-        bundle.isScalar() || !needs.mergesGroups ? needs.tileGrain[axes.lanes] : kernel.tileGrain(axes.lanes);
     needs.tileStep[axes.rows] = std::max<uint64_t>(needs.tileStep[axes.rows], bundle.rows);
+    if (needs.mergesGroups && !bundle.isScalar()) {
+      needs.tileGrain[axes.lanes] = kernel.tileGrain(axes.lanes);
+    }
   }
   const PrivateArena arena(kernel);
   needs.privateBytes = arena.bytes;

@@ -42,11 +42,11 @@ int64_t stepOf(const Instruction& instruction) {
                                                         : 0;
 }
 
-/// The functions that may touch memory which other work-items can write.
+/// Whether other work-items can write at `address`, which may be null.
+bool isShared(const Value* address) { return address && !is_contained({kPrivate, kConstant}, addressSpaceOf(address)); }
+
+/// The functions that may touch such memory.
 DenseSet<const Function*> findSharingFunctions(const Kernel& kernel) {
-  const auto isShared = [](const Value* address) {
-    return address && !is_contained({kPrivate, kConstant}, addressSpaceOf(address));
-  };
   SetVector<const Function*> sharing;
   for (const Function* function : kernel.functions()) {
     if (any_of(instructions(function), [&](const Instruction& each) {
@@ -152,9 +152,8 @@ class LoopJudge {
     Instructions steering = findSteering();
     // Between fences, a plain load may find something new each time.
     if (any_of(steering, [&](const Instruction* each) {
-          return isSharingCall(each) ||
-                 (isa<LoadInst, MemTransferInst>(each) && !isPoll(*each) && mayRepeatItsTest(*each) &&
-                  !is_contained({kPrivate, kConstant}, addressSpaceOf(pointerOf(*each))));
+          return isSharingCall(each) || (isa<LoadInst, MemTransferInst>(each) && !isPoll(*each) &&
+                                         mayRepeatItsTest(*each) && isShared(pointerOf(*each)));
         })) {
       steering.insert_range(make_filter_range(code_, IsaPred<FenceInst>));
     }
