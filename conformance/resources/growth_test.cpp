@@ -11,6 +11,7 @@ namespace weft::test {
 namespace {
 
 constexpr int kCycles = 100'000;
+constexpr int kMostRounds = 4;
 /// Less than a byte for each cycle. The allocator's caches for each thread count as in use.
 constexpr int64_t kSlackBytes = 96 << 10;
 constexpr const char* kSource = "kernel void k(global int* out) { *out = VALUE; }";
@@ -32,18 +33,25 @@ int64_t executableBytes() {
 }
 
 void expectNoGrowth(const char* kind, const std::function<void(int)>& cycle, int cycles = kCycles) {
-  const int warmUp = cycles / 10;
-  int64_t heap = 0;
-  int64_t code = 0;
-  for (int index = 0; index < warmUp + cycles; ++index) {
-    if (index == warmUp) {
-      code = executableBytes();
-      heap = heapBytes();
+  int index = 0;
+  const auto repeat = [&](int times) {
+    for (const int end = index + times; index < end; ++index) {
+      cycle(index);
     }
-    cycle(index);
+  };
+  repeat(cycles / 10);
+  // A leak shows in every round. A compile in the background, whose time is up to the system, shows in one or two.
+  int64_t heap = kSlackBytes;
+  int64_t code = kSlackBytes;
+  for (int round = 0; round < kMostRounds && std::max(heap, code) >= kSlackBytes; ++round) {
+    code = -executableBytes();
+    heap = -heapBytes();
+    repeat(cycles);
+    heap += heapBytes();
+    code += executableBytes();
   }
-  EXPECT_LT(heapBytes() - heap, kSlackBytes) << kind;
-  EXPECT_LT(executableBytes() - code, kSlackBytes) << kind;
+  EXPECT_LT(heap, kSlackBytes) << kind;
+  EXPECT_LT(code, kSlackBytes) << kind;
 }
 
 TEST(Growth, OfNoKindOfObject) {
