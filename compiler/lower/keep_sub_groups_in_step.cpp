@@ -3,6 +3,8 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <map>
@@ -16,23 +18,81 @@ using namespace llvm;
 
 namespace {
 
+/// The most private memory that a work-item gets for a copy.
+constexpr uint64_t kPieceBytes = 256;
+
 /// Stands for all the accesses that are alike in this.
 struct Access {
   const Value* object;  ///< Null unless it overlaps no other that is named here.
   unsigned space;
   bool writes;
   bool isAtomic;
+  std::optional<AtomicRMWInst::BinOp> update;  ///< Set if nothing shows in which order several of these happen.
 
   auto operator<=>(const Access&) const = default;
 
   bool conflictsWith(const Access& other) const {
-    return (writes || other.writes) && !(isAtomic && other.isAtomic) &&
+    return (writes || other.writes) && !(update && update == other.update) &&
            (space == other.space || space == kGeneric || other.space == kGeneric) &&
            (!object || !other.object || object == other.object);
   }
 };
 
 using Accesses = SmallVector<Access, 2>;
+
+std::optional<AtomicRMWInst::BinOp> blindUpdateBy(const Instruction& instruction) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  const bool isBlind = update && update->use_empty() && update->getOperation() != AtomicRMWInst::Xchg;
+  return isBlind ? std::optional(update->getOperation()) : std::nullopt;
+}
+
+Accesses accessesOf(const Instruction& instruction, const Kernel& kernel) {
+  Accesses accesses;
+  for (const bool writes : {false, true}) {
+    const Value* address = writes ? addressWrittenBy(instruction) : addressReadBy(instruction);
+    if (!address || is_contained({kPrivate, kConstant}, addressSpaceOf(address))) {
+      continue;
+    }
+    // The arena is as yet only the scratch memory of collectives, which have their own barriers.
+    if (const Value* object = getUnderlyingObject(address, 0); object != kernel.input(Input::LocalArena)) {
+      accesses.push_back({kernel.isDistinctObject(object) ? object : nullptr, addressSpaceOf(address), writes,
+                          instruction.isAtomic(), blindUpdateBy(instruction)});
+    }
+  }
+  return accesses;
+}
+
+/// Makes `copy` go through private memory, so that a barrier can come between its read and its write.
+void splitCopy(MemTransferInst& copy) {
+  Builder builder(&copy);
+  Value* bytes = builder.CreateZExt(copy.getLength(), builder.getInt64Ty());
+  const auto* known = dyn_cast<ConstantInt>(bytes);
+  const bool isOnePiece = known && known->getZExtValue() <= kPieceBytes;
+  Value* offset = builder.getInt64(0);
+  if (!isOnePiece) {
+    Value* piece = builder.getInt64(kPieceBytes);
+    Value* count = builder.CreateAdd(builder.CreateUDiv(bytes, piece), builder.getInt64(1));
+    Value* ahead = builder.CreateSub(builder.CreatePtrToInt(copy.getRawDest(), builder.getInt64Ty()),
+                                     builder.CreatePtrToInt(copy.getRawSource(), builder.getInt64Ty()));
+    // Work-items must take their pieces in one order, so only a move that overlaps itself starts from the end.
+    Value* goesBack = builder.CreateAnd(builder.CreateIsNotNull(ahead), builder.CreateICmpULT(ahead, bytes));
+    const auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, copy.getIterator());
+    builder.SetInsertPoint(body);
+    Value* fromEnd = builder.CreateAdd(count, builder.CreateNot(index));
+    offset = builder.CreateMul(builder.CreateSelect(goesBack, fromEnd, index), piece);
+    bytes = builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateSub(bytes, offset), piece);
+  }
+  AllocaInst* held =
+      newVariable(builder, ArrayType::get(builder.getInt8Ty(), isOnePiece ? known->getZExtValue() : kPieceBytes));
+  const Align alignment =
+      commonAlignment(std::min(copy.getSourceAlign().valueOrOne(), copy.getDestAlign().valueOrOne()), kMaxAlignment);
+  held->setAlignment(alignment);
+  builder.CreateMemCpy(held, alignment, builder.CreatePtrAdd(copy.getRawSource(), offset), alignment, bytes,
+                       copy.isVolatile());
+  builder.CreateMemCpy(builder.CreatePtrAdd(copy.getRawDest(), offset), alignment, held, alignment, bytes,
+                       copy.isVolatile());
+  copy.eraseFromParent();
+}
 
 /// Walks the code in the order in which a vector would run it, and counts time in barriers and accesses.
 class Stepper {
@@ -67,7 +127,7 @@ class Stepper {
     Accesses within;
     for (const BasicBlock* block : loop.blocks()) {
       for (const Instruction& instruction : *block) {
-        copy_if(accessesOf(instruction), std::back_inserter(within),
+        copy_if(accessesOf(instruction, kernel_), std::back_inserter(within),
                 [&](const Access& each) { return !is_contained(within, each); });
       }
     }
@@ -89,7 +149,7 @@ class Stepper {
     const DomTreeNode* dominator = dominators_.getNode(&block)->getIDom();
     lastBarrier_[&block] = dominator ? lastBarrier_.lookup(dominator->getBlock()) : 0;
     for (Instruction& instruction : block) {
-      const Accesses accesses = accessesOf(instruction);
+      const Accesses accesses = accessesOf(instruction, kernel_);
       if (isCollective(instruction)) {
         lastBarrier_[&block] = ++now_;
       } else if (mayAddBarriers) {
@@ -116,22 +176,6 @@ class Stepper {
     }
   }
 
-  Accesses accessesOf(const Instruction& instruction) const {
-    Accesses accesses;
-    for (const bool writes : {false, true}) {
-      const Value* address = writes ? addressWrittenBy(instruction) : addressReadBy(instruction);
-      if (!address || is_contained({kPrivate, kConstant}, addressSpaceOf(address))) {
-        continue;
-      }
-      // The arena is as yet only the scratch memory of collectives, which have their own barriers.
-      if (const Value* object = getUnderlyingObject(address, 0); object != kernel_.input(Input::LocalArena)) {
-        accesses.push_back({kernel_.isDistinctObject(object) ? object : nullptr, addressSpaceOf(address), writes,
-                            instruction.isAtomic()});
-      }
-    }
-    return accesses;
-  }
-
   const Kernel& kernel_;
   DominatorTree dominators_;
   LoopInfo loops_;
@@ -154,6 +198,13 @@ void noticeSubGroups(Kernel& kernel) {
       any_of(kernel.module, [&](const Function& function) { return any_of(instructions(function), isOfSubGroups); });
 }
 
-void keepSubGroupsInStep(Kernel& kernel) { Stepper(kernel).walk(nullptr, true); }
+void keepSubGroupsInStep(Kernel& kernel) {
+  for (MemTransferInst* copy : collect<MemTransferInst>(*kernel.body)) {
+    if (const Accesses ends = accessesOf(*copy, kernel); ends.size() == 2 && ends[0].conflictsWith(ends[1])) {
+      splitCopy(*copy);
+    }
+  }
+  Stepper(kernel).walk(nullptr, true);
+}
 
 }  // namespace weft::compiler

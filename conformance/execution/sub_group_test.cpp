@@ -63,6 +63,29 @@ TEST_P(SubGroups, TheLaterOfTwoStoresStays) {
             each([](size_t i) { return (i + size() - 1) % size() + 10; }));
 }
 
+TEST_P(SubGroups, AllCountBeforeAnyReadsTheCount) {
+  EXPECT_EQ(run("atomic_inc(s + own); result = atomic_or(s + own, 0);"), each([](size_t) { return size(); }));
+}
+
+TEST_P(SubGroups, AllReadAStructureBeforeAnyWritesOne) {
+  for (const size_t words : {1, 3, 64, 150}) {
+    EXPECT_EQ(run("typedef struct { int words[" + std::to_string(words) + R"(]; } Record;
+                   local Record records[64];
+                   for (int at = 0; at < sizeof(Record) / 4; ++at) records[i].words[at] = i;
+                   records[i] = records[i ^ 1];
+                   for (int at = 0; at < sizeof(Record) / 4; ++at) result += records[i].words[at];)"),
+              each([&](size_t i) { return (i ^ 1) * words; }));
+  }
+}
+
+TEST_P(SubGroups, AMoveMayOverlapItself) {
+  EXPECT_EQ(run(R"(local int rows[64][200];
+                   for (int at = 0; at < 200; ++at) rows[i][at] = at;
+                   __builtin_memmove(rows[i] + lane % 3, rows[i] + 1, 20 * sizeof(int) * (i % 10));
+                   for (int at = 0; at < 20 * (i % 10); ++at) result += rows[i][lane % 3 + at] == at + 1;)"),
+            each([](size_t i) { return 20 * (i % 10); }));
+}
+
 TEST_P(SubGroups, EachWaitsForTheOneAfterIt) {
   EXPECT_EQ(run(R"(volatile local atomic_int* totals = (volatile local atomic_int*)s;
                    if (lane == 0 && own + 1 < get_num_sub_groups()) while (!(result = atomic_load(totals + own + 1)));
