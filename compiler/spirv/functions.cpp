@@ -104,6 +104,8 @@ void declareFunction(Reader& reader, ArrayRef<Instruction> instructions) try {
     settleLinkage(reader, *function, /*isDefinition=*/false);
     checkImportedBuiltin(reader, *function);
   }
+  static constexpr Instruction kPointerDeclaration{.opcode = spv::OpTypePointer};
+  reader.addressTypes.try_emplace(&type, Type{&kPointerDeclaration, function->getType(), function->getType(), {&type}});
   reader.functions[head.result] = std::move(callable);
 } catch (const Unsupported& cause) {
   reader.markUnsupported(instructions.front().result, cause);

@@ -104,10 +104,15 @@ const Type& Reader::pointee(const Type& pointer) const {
 Object Reader::objectNamed(Id id) const {
   const auto local = locals_.find(id);
   const Object object = local != locals_.end() ? local->second : globals_.lookup(id);
-  if (!object.value) {
+  if (object.value) {
+    return object;
+  }
+  // Where Khronos' translator compares or returns the address of a function, it names the function itself.
+  const auto callable = functions.find(id);
+  if (callable == functions.end()) {
     refuseId(id, "a value that is defined here");
   }
-  return object;
+  return {&addressTypes.at(callable->second.type), callable->second.function};
 }
 
 Object Reader::object(size_t index, const Type& type) const {

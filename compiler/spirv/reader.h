@@ -123,6 +123,8 @@ class Reader {
 
   std::unordered_map<Id, Type> types;
   DenseMap<Id, Callable> functions;
+  /// For each type of function, that of its address, which the module need not declare.
+  std::unordered_map<const Type*, Type> addressTypes;
   /// The variables that stand for functions such as `get_global_id`, with their pointer types.
   DenseMap<Id, const Type*> builtInVariables;
   /// Local variables, with the values that they have at the start of each work-group.

@@ -46,6 +46,17 @@ def test_calls_go_through_pointers_in_a_table():
     assert apply(calling_through_a_table("%n1"), [0] * 20) == [42] * 20
 
 
+def test_a_function_stands_for_its_address():
+    module = assemble("""%is_first = OpIEqual %bool %x %n0; %f = OpSelect %to_code %is_first %twice %at_square
+        %chosen = OpConvertPtrToU %long %f; %named = OpConvertPtrToU %long %square
+        %is_square = OpIEqual %bool %chosen %named; %mark = OpSelect %int %is_square %n9 %n0
+        %z = OpFunctionPointerCallINTEL %int %f %n3; %y = OpIAdd %int %z %mark""", declarations=f"""{UNARY}
+        %at_square = OpConstantFunctionPointerINTEL %to_code %square
+        {function("twice", "%twice_y = OpIMul %int %twice_x %n2")}
+        {function("square", "%square_y = OpIMul %int %square_x %square_x")}""")
+    assert apply(module, [0, 1, 1, 0]) == [6, 18, 18, 6]
+
+
 @pytest.mark.parametrize("value", [1, 2], ids=["recursion", "null"])
 def test_a_call_that_cannot_be_made_fails_the_launch_in_silence(value, capfd):
     with pytest.raises(cl.Error, match="EXEC_STATUS_ERROR"):
