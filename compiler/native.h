@@ -36,6 +36,7 @@ struct KernelNeeds {
   /// Tile form: the kernel cannot tell groups apart, so a tile may be any box up to `tileLimit`. Its size must be a
   /// multiple of `tileGrain`, as that of a group is, and it runs best if origin and size are multiples of `tileStep`.
   bool mergesGroups = false;
+  uint8_t laneAxis = 0;  ///< Along which neighbouring work-items touch neighbouring memory.
   Size3 tileLimit{};
   Size3 tileGrain{1, 1, 1};
   Size3 tileStep{1, 1, 1};

@@ -17,6 +17,7 @@ void describeTiles(const Kernel& kernel, KernelNeeds& needs) {
     needs.tileLimit[axis] = kernel.mergedTileLimit(axis);
   }
   const Axes axes = kernel.axes();
+  needs.laneAxis = axes.lanes;
   for (const unsigned index : seq<unsigned>(kernel.regions.list.size())) {
     const Bundle bundle = Bundle::of(kernel, index);
     needs.tileStep[axes.lanes] = std::max<uint64_t>(needs.tileStep[axes.lanes], bundle.span());

@@ -21,7 +21,9 @@ Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, un
   // In steps, which are the smallest boxes worth running.
   uint64_t room = std::max<uint64_t>(1, volume(tileCounts(globalSize, step)) / wanted);
   Size3 tile;
-  for (size_t axis = 0; axis < 3; ++axis) {
+  std::array<size_t, 3> axes = {0, 1, 2};
+  std::swap(axes[0], axes[needs.laneAxis]);
+  for (const size_t axis : axes) {
     const uint64_t whole = divideUp(globalSize[axis], step[axis]);
     const uint64_t most = std::clamp<uint64_t>(needs.tileLimit[axis] / step[axis], 1, room);
     const uint64_t even = divideUp(whole, divideUp(whole, most));

@@ -5,8 +5,8 @@
 
 namespace weft::executors {
 
-/// The boxes into which to cut the range of a kernel that merges groups: multiples of its `tileStep`, as wide along x
-/// as may be, and enough of them to keep all workers busy.
+/// The boxes into which to cut the range of a kernel that merges groups: multiples of its `tileStep`, as long along its
+/// lanes as may be, and enough of them to keep all workers busy.
 Size3 chooseTile(const Size3& globalSize, const compiler::KernelNeeds& needs, unsigned workers, bool isBrief);
 
 inline Size3 tileCounts(const Size3& globalSize, const Size3& tile) {

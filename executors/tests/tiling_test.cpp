@@ -27,7 +27,12 @@ TEST(Tiling, CutsASmallLaunchNoFinerThanTheGrain) {
   EXPECT_EQ(chooseTile({32, 1, 1}, needs, 8, false)[0], 8);
 }
 
-TEST(Tiling, GrowsAlongXFirst) { EXPECT_EQ(chooseTile({2048, 2048, 1}, kNeeds, 2, false)[0], 2048); }
+TEST(Tiling, GrowsAlongTheLanesFirst) {
+  EXPECT_EQ(chooseTile({2048, 2048, 1}, kNeeds, 2, false)[0], 2048);
+  const compiler::KernelNeeds alongY{
+      .mergesGroups = true, .laneAxis = 1, .tileLimit = {4096, 4096, 1}, .tileStep = {4, 16, 1}};
+  EXPECT_EQ(chooseTile({2048, 2048, 1}, alongY, 2, false)[1], 2048);
+}
 
 }  // namespace
 }  // namespace weft::executors
