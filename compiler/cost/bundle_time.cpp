@@ -135,7 +135,15 @@ class Estimator {
   double wasteOf(const BasicBlock& block) const {
     const double doublings =
         Log2_32(bundle_.span()) + Log2_32(bundle_.rows) * (flow_.loopOf(&block) ? tuning::kRowShare : 1);
-    return shapes_.divergence().isPartial(&block) ? 1 + tuning::kWastePerDoubling * doublings : 1;
+    // A bundle of one row would jump over it whenever that row does.
+    const double forIdleRows = partsRows(block.getSinglePredecessor()) ? 1 / tuning::kShareTakingPart : 1;
+    return shapes_.divergence().isPartial(&block) ? (1 + tuning::kWastePerDoubling * doublings) * forIdleRows : 1;
+  }
+
+  /// Whether the lanes of each row agree at the branch that ends `block`, but the rows do not.
+  bool partsRows(const BasicBlock* block) const {
+    return block && shapes_.divergence().branches(block) &&
+           shapes_.of(block->getTerminator()->getOperand(0)).lanes.isUniform();
   }
 
   void add(const BasicBlock& block, Stretch& stretch) {
@@ -162,6 +170,7 @@ class Estimator {
     }
     if (divergence.branches(&block)) {
       stretch.operations += 3 + 2 * (shapes_.rowsDiverge() ? vectors : bundle_.columns);
+      stretch.operations += partsRows(&block) ? tuning::kMaskFromScalar * bundle_.rows : 0;
     }
   }
 

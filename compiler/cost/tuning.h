@@ -24,6 +24,7 @@ inline constexpr unsigned kScratchRegisters = 2;
 /// In operations. A reload is mostly a memory operand of the instruction that needs it.
 inline constexpr double kReload = 0.7;
 inline constexpr double kSpill = 1.5;
+inline constexpr double kMaskFromScalar = 3;
 
 // --- Its nearest cache
 
@@ -96,6 +97,11 @@ inline constexpr unsigned kMostRegistersPerSubGroup = 8;
 
 /// Such a loop spends a good part of its time on counting.
 inline constexpr uint64_t kShortLoop = 64;
+/// A loop over one row of a window has no more iterations. It is worth more code if this share of each then leaves the
+/// loop around it, as clamped coordinates and the values of a template do.
+inline constexpr uint64_t kWidestWindow = 7;
+inline constexpr double kHoistableShare = 0.125;
+inline constexpr uint64_t kLoopOverWindow = 400;
 /// Unrolling makes an array into values, which is worth much code.
 inline constexpr uint64_t kLoopOverArray = 2400;
 /// In bytes. Beyond this an array's elements would be spilled as fast as they were made into values.
