@@ -9,8 +9,9 @@ std::vector<std::string> alternativeSchedules(const Variant& variant) {
   if (variant.facts.localSize.value_or(Size3{})[1] > 1) {
     changes.push_back(bundle + "x1x4");
   }
-  changes.insert(changes.end(), {"region.guesses=none", "fixed.unroll=0", "loop.flatten=1", "loop.agree=0",
-                                 "loop.agree=12", "loop.keep=1", "loop.strip=0", "prefetch=0 loop.prefetch=0"});
+  changes.insert(changes.end(),
+                 {"fixed.unroll=1", "region.guesses=none", "fixed.unroll=0", "loop.flatten=1", "loop.agree=0",
+                  "loop.agree=12", "loop.keep=1", "loop.strip=0", "prefetch=0 loop.prefetch=0"});
   return changes;
 }
 

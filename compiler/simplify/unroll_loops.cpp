@@ -5,6 +5,10 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
+#include <set>
+
+#include "compiler/analysis/induction.h"
+#include "compiler/analysis/linear_address.h"
 #include "compiler/analysis/loop_facts.h"
 #include "compiler/analysis/waiting.h"
 #include "compiler/cost/tuning.h"
@@ -146,6 +150,52 @@ Objects findLastingArrays(LoopFacts& facts) {
   return arrays;
 }
 
+/// Whether `loop` loads from a slice of memory that it also stores to, at other places that will be known. Such a slice
+/// is a private array in all but name.
+bool rereadsItsStores(const Loop& loop) {
+  using Terms = decltype(LinearAddress::terms);
+  struct Slice {
+    std::set<std::pair<Terms, int64_t>> loaded, stored;
+  };
+  std::map<Terms, Slice> slices;
+  for (BasicBlock* block : loop.blocks()) {
+    for (Instruction& each : *block) {
+      const std::optional<LinearAccess> access = LinearAccess::of(each);
+      if (access && getLoadStoreAddressSpace(&each) != kPrivate) {
+        Terms lasting = access->address.terms;
+        std::erase_if(lasting, [](const auto& term) {
+          return !term.first->getType()->isPointerTy() && followsInductions(term.first);
+        });
+        Slice& slice = slices[lasting];
+        (isa<LoadInst>(each) ? slice.loaded : slice.stored).emplace(access->address.terms, access->begin());
+      }
+    }
+  }
+  return any_of(make_second_range(slices), [](const Slice& slice) {
+    return !slice.stored.empty() && !std::ranges::includes(slice.stored, slice.loaded);
+  });
+}
+
+/// The instructions of `loop` that could leave the loop around it too, once there is a copy for each iteration.
+uint64_t countHoistable(const Loop& loop) {
+  SmallPtrSet<const Value*, 16> fixed(
+      from_range, make_filter_range(make_pointer_range(loop.getHeader()->phis()),
+                                    [&](const PHINode* phi) { return Induction::of(*phi, loop).has_value(); }));
+  const auto isFixed = [&](const Value* each) {
+    return fixed.contains(each) || loop.getParentLoop()->isLoopInvariant(each);
+  };
+  uint64_t count = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& each : *block) {
+      if ((isPure(each) || isa<LoadInst>(each)) && all_of(each.operand_values(), isFixed)) {
+        fixed.insert(&each);
+        count += followsInductions(&each) ? 0 : 1;
+      }
+    }
+  }
+  return count;
+}
+
 bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, const Objects& lasting) {
   // A triangular nest makes much code, and gains little unless all of it is unrolled.
   if (kernel.hasFullEffort() ? !settlesInnerLoops(loop) : !loop.isInnermost()) {
@@ -161,10 +211,13 @@ bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, co
   const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
   // So many sums of what is loaded are an array that another optimiser, or the author, has taken apart.
   const bool holdsArray = isShort && loads && range_size(loop.getHeader()->phis()) > tuning::kManySums;
-  if (resolves || holdsArray) {
-    return trips * sizeOf(loop) <= tuning::kLoopOverArray;
+  if (resolves || holdsArray || (kernel.hasFullEffort() && !hasCollective(loop) && rereadsItsStores(loop))) {
+    return true;
   }
-  return isShort && trips * sizeOfCopy(loop) <= tuning::kShortLoop;
+  const uint64_t size = sizeOfCopy(loop);
+  const bool sharesWork =
+      loop.getParentLoop() && trips <= tuning::kWidestWindow && countHoistable(loop) >= tuning::kHoistableShare * size;
+  return isShort && trips * size <= (sharesWork ? tuning::kLoopOverWindow : tuning::kShortLoop);
 }
 
 /// Adds `loop` to the schedule.
@@ -176,7 +229,7 @@ const FixedLoopSchedule& choose(Kernel& kernel, const Loop& loop, uint64_t trips
                          none_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, mayBeAwaited); });
   const std::optional<bool> given = lookUp(kernel.given().fixedLoops, number, &FixedLoopSchedule::unrolls);
   return kernel.schedule.fixedLoops[number] = {
-             .unrolls = canUnroll && given.value_or(gainsByUnrolling(kernel, loop, trips, lasting))};
+             .unrolls = canUnroll && (given ? *given : gainsByUnrolling(kernel, loop, trips, lasting))};
 }
 
 /// Takes what it adds from `room`. Returns whether it unrolled any.
