@@ -60,21 +60,41 @@ Value* divideSmall(Builder& ir, const BinaryOperator& division, Value* dividend)
              : quotient;
 }
 
+/// Below this, the roundings of `divideInMantissas` cannot change a quotient.
+constexpr uint64_t kLargestSmallLong = (uint64_t{1} << 48) - 1;
+
+/// From 2^52 to 2^53 the mantissa of a `double` is an integer, so 64-bit lanes get in and out of one without the
+/// conversions that are slow on all CPUs and missing on many.
+Value* divideInMantissas(Builder& ir, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+  Type* longs = dividend->getType();
+  Type* doubles = longs->getWithNewType(ir.getDoubleTy());
+  const auto number = [&](double value) { return ConstantFP::get(doubles, value); };
+  const auto toDouble = [&](Value* value, double added) {
+    Value* shifted = ir.CreateBitCast(ir.CreateOr(value, ir.CreateBitCast(number(0x1p52), longs)), doubles);
+    return ir.CreateFSub(shifted, number(0x1p52 - added));
+  };
+  Value* shared = getSplatValue(divisor);
+  Value* inverse =
+      shared ? ir.CreateVectorSplat(componentsOf(doubles), ir.CreateFDiv(ConstantFP::get(ir.getDoubleTy(), 1),
+                                                                         ir.CreateSIToFP(shared, ir.getDoubleTy())))
+             : ir.CreateFDiv(number(1), toDouble(divisor, 0));
+  // The quotient is the integer nearest to (dividend + 1/2) / divisor - 1/2, which is never a tie.
+  Value* near = ir.CreateIntrinsic(Intrinsic::fmuladd, {doubles}, {toDouble(dividend, 0.5), inverse, number(-0.5)});
+  Value* rounder = number(0x1.8p52);
+  Value* quotient =
+      ir.CreateSub(ir.CreateBitCast(ir.CreateFAdd(near, rounder), longs), ir.CreateBitCast(rounder, longs));
+  return isRemainder(opcode) ? ir.CreateSub(dividend, ir.CreateMul(quotient, divisor)) : quotient;
+}
+
 /// Indices are often computed in 64 bits and seldom need them, so it pays to test for that.
 Value* divideNarrowIfSmall(BundleBuilder& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor,
                            Value* active, function_ref<Value*()> divideWide) {
   Builder& ir = builder.ir;
-  Value* isLarge = ir.CreateICmpUGT(ir.CreateOr(dividend, divisor), ConstantInt::get(divisor->getType(), INT32_MAX));
-  const auto divideNarrow = [&] {
-    Type* words = divisor->getType()->getWithNewBitWidth(32);
-    Value* shared = getSplatValue(divisor);
-    Value* result = divideAsDoubles(ir, isRemainder(opcode) ? Instruction::SRem : Instruction::SDiv,
-                                    ir.CreateTrunc(dividend, words), ir.CreateTrunc(divisor, words),
-                                    shared ? ir.CreateTrunc(shared, ir.getInt32Ty()) : nullptr);
-    return ir.CreateZExt(result, divisor->getType());
-  };
-  return builder.choose(ir.CreateNot(anyOf(ir, {active ? ir.CreateAnd(isLarge, active) : isLarge})), divideNarrow,
-                        divideWide);
+  Value* isLarge =
+      ir.CreateICmpUGT(ir.CreateOr(dividend, divisor), ConstantInt::get(divisor->getType(), kLargestSmallLong));
+  return builder.choose(
+      ir.CreateNot(anyOf(ir, {active ? ir.CreateAnd(isLarge, active) : isLarge})),
+      [&] { return divideInMantissas(ir, opcode, dividend, divisor); }, divideWide);
 }
 
 }  // namespace
@@ -95,9 +115,10 @@ Value* divideLanes(BundleBuilder& builder, BinaryOperator& division, Part part, 
                ? leaveToLlvm()
                : divideAsDoubles(builder.ir, opcode, dividend, divisor, getSplatValue(divisor));
   }
-  const bool mayBeSmall = division.getType()->isIntegerTy(64) && builder.kernel.may(kNarrowDivision) &&
-                          !match(division.getOperand(1), m_Power2()) &&
-                          !match(division.getOperand(1), m_SpecificInt_ICMP(CmpInst::ICMP_UGT, APInt(64, INT32_MAX)));
+  const bool mayBeSmall =
+      division.getType()->isIntegerTy(64) && builder.kernel.may(kNarrowDivision) &&
+      !match(division.getOperand(1), m_Power2()) &&
+      !match(division.getOperand(1), m_SpecificInt_ICMP(CmpInst::ICMP_UGT, APInt(64, kLargestSmallLong)));
   if (!mayBeSmall) {
     return leaveToLlvm();
   }

@@ -209,6 +209,28 @@ TEST(Lanes, DivideExactlyByADivisorThatTheyShare) {
   }
 }
 
+TEST(Lanes, DivideLongsExactlyOnBothSidesOfWhatADoubleHolds) {
+  const Kernel divide(R"(kernel void k(global ulong* values, global const ulong* divisors) {
+    size_t i = get_global_id(0);
+    values[i] /= divisors[0];
+    values[i + 96] %= divisors[i];
+  })");
+  for (const int bits : {8, 31, 32, 47, 48, 49, 52, 53, 63}) {
+    const cl_ulong most = (cl_ulong{1} << bits) - 2;
+    for (const cl_ulong divisor : {cl_ulong{1}, cl_ulong{2}, cl_ulong{3}, cl_ulong{49}, most / 33, most}) {
+      // Multiples of the divisor and their neighbours, from the largest down.
+      const auto dividends = tabulate(192, [&](size_t index) -> cl_ulong {
+        return std::max<cl_long>(most / divisor - index % 96 / 3, 1) * divisor + index % 3 - 1;
+      });
+      const Buffer<cl_ulong> values(dividends);
+      divide.run({96}, values, Buffer<cl_ulong>(std::vector(96, divisor)));
+      const auto expected = tabulate(
+          192, [&](size_t index) { return index < 96 ? dividends[index] / divisor : dividends[index] % divisor; });
+      EXPECT_EQ(values.read(), expected) << bits << " bits, by " << divisor;
+    }
+  }
+}
+
 TEST(Lanes, WhatOnlyAnInactiveOneWouldComputeDoesNoHarm) {
   for (const size_t group : {8, 16, 32, 64}) {
     const Buffer<cl_int> marks(2 * group);

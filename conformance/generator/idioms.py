@@ -56,11 +56,11 @@ def digits(number: Array, base: Array) -> Any:
     return (number - quotient * base) * 9 + quotient
 
 
-# Of 64 bits, with operands that fit 31 in all lanes of a vector, in some, or in none.
+# Of 64 bits, with operands that fit 48 in all lanes of a vector, in some, or in none.
 DIVISIONS = [
     pure("(uint)((ulong){0} * 3 / (({1} & 1023) + 1ul))", lambda a, b: wide(a) * 3 // (wide(b & 1023) + 1)),
-    pure("(uint)(((ulong){0} + (({1} & 256) << 23)) % 1000003)",
-         lambda a, b: (wide(a) + wide((b & 256) << 23)) % 1000003),
+    pure("(uint)(((ulong){0} + (({1} & 511ul) << 40)) % 1000003)",
+         lambda a, b: (wide(a) + (wide(b & 511) << 40)) % 1000003),
     pure("(uint)(((long)(int){0} - 5) / ({1} + 1l))",
          lambda a, b: toward_zero(signed(a) - 5, b.astype(np.int64) + 1)),
     pure("(uint)(((long)(int){0} * 7) % (({1} & 63) + 2l))",

@@ -1,7 +1,7 @@
 ; RUN(TESTED): --passes split-at-barriers,choose-bundles,emit-tile --local 64 --schedule region.bundle=8x1x1
 ; TESTED: define void @weft.block.k(
-; TESTED: icmp ugt <8 x i64> {{.*}} splat (i64 2147483647)
-; TESTED-DAG: fmul <8 x double>
+; TESTED: icmp ugt <8 x i64> {{.*}} splat (i64 281474976710655)
+; TESTED-DAG: fadd <8 x double>
 ; TESTED-DAG: udiv <8 x i64>
 ; RUN(WIDE): --passes split-at-barriers,choose-bundles,emit-tile --local 64 --schedule region.bundle=8x1x1 --disable narrow-division
 ; WIDE-NOT: double
