@@ -44,6 +44,7 @@
 #include "compiler/peephole/fold_negations.h"
 #include "compiler/peephole/relax_memory.h"
 #include "compiler/peephole/split_loads.h"
+#include "compiler/peephole/turn_long_sums.h"
 #include "compiler/peephole/widen_masks.h"
 #include "compiler/regions/add_barriers.h"
 #include "compiler/regions/place_private_memory.h"
@@ -331,6 +332,7 @@ constexpr Pass kFinish[] = {
     {"expand-words",      onEach<expandWordOperations>,      tuned,                kRequired},
     {"expand-saturation", onEach<expandSaturation>,          withoutSaturation,    kOptional},
     {"fold-negations",    onEach<foldNegations>,             withMaskRegisters,    kOptional},
+    {"turn-long-sums",    onEach<turnLongSums>,              always,               kRequired},
     // The passes above make masks.
     {"widen-masks",       onEach<widenMasks, kFlow>,         withoutMaskRegisters, kOptional},
     {"drop-arguments",    onKernel<dropUnusedArguments, kFlow>, optimised,         kOptional},
