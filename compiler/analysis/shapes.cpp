@@ -96,8 +96,9 @@ bool Shapes::sweep() {
 bool Shapes::update(const Instruction& instruction, bool canStartOver) {
   const auto* phi = dyn_cast<PHINode>(&instruction);
   const Shape proved = phi ? ofPhi(*phi) : ofOperation(instruction);
-  Shape shape =
-      extent_.guessing != Guessing::Nothing && canStartOver && !phi ? guessShape(instruction, proved, *this) : proved;
+  const bool mayGuess = extent_.guessing != Guessing::Nothing && canStartOver && !phi &&
+                        (guesses_.size() < tuning::kMostGuesses || isGuess(&instruction));
+  Shape shape = mayGuess ? guessShape(instruction, proved, *this) : proved;
 
   const auto [known, isNew] = shapes_.try_emplace(&instruction, shape);
   const Shape before = known->second;

@@ -203,6 +203,8 @@ inline constexpr double kDoublingCode = 16'000;
 inline constexpr double kStartCycles = 2;
 /// A failed guess costs its test, a mispredicted branch and what the bundle had done: so many times its work.
 inline constexpr double kStartingOver = 2;
+/// In one region. Each is a branch, and registers are allocated in time that grows with their square.
+inline constexpr size_t kMostGuesses = 256;
 /// With this many bundles in a row of a tile, what is left over hardly counts.
 inline constexpr unsigned kManyBundles = 8;
 /// More would not fit the registers even with one value each in flight.
