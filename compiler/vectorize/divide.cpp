@@ -79,7 +79,7 @@ Value* divideInMantissas(Builder& ir, Instruction::BinaryOps opcode, Value* divi
                                                                          ir.CreateSIToFP(shared, ir.getDoubleTy())))
              : ir.CreateFDiv(number(1), toDouble(divisor, 0));
   // The quotient is the integer nearest to (dividend + 1/2) / divisor - 1/2, which is never a tie.
-  Value* near = ir.CreateIntrinsic(Intrinsic::fmuladd, {doubles}, {toDouble(dividend, 0.5), inverse, number(-0.5)});
+  Value* near = ir.CreateFSub(ir.CreateFMul(toDouble(dividend, 0.5), inverse), number(0.5));
   Value* rounder = number(0x1.8p52);
   Value* quotient =
       ir.CreateSub(ir.CreateBitCast(ir.CreateFAdd(near, rounder), longs), ir.CreateBitCast(rounder, longs));
