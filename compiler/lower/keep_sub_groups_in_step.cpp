@@ -42,7 +42,9 @@ using Accesses = SmallVector<Access, 2>;
 
 std::optional<AtomicRMWInst::BinOp> blindUpdateBy(const Instruction& instruction) {
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
-  const bool isBlind = update && update->use_empty() && update->getOperation() != AtomicRMWInst::Xchg;
+  const bool isBlind =
+      update && update->use_empty() &&
+      !is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::FAdd, AtomicRMWInst::FSub}, update->getOperation());
   return isBlind ? std::optional(update->getOperation()) : std::nullopt;
 }
 
@@ -134,14 +136,25 @@ class Stepper {
     if (mayAddBarriers) {
       separate(within, *loop.getLoopPreheader()->getTerminator());
     }
-    // A loop that writes only atomically is left whole, or it would not be known for a retry.
-    mayAddBarriers &= any_of(within, [](const Access& each) { return each.writes && !each.isAtomic; });
+    // A loop around a compare-and-exchange is left whole, or it would not be known for a retry.
+    mayAddBarriers &=
+        !comparesAndExchanges(loop) || any_of(within, [](const Access& each) { return each.writes && !each.isAtomic; });
     walk(&loop, mayAddBarriers);
     for (BasicBlock* latch : to_vector(predecessors(loop.getHeader()))) {
       if (mayAddBarriers && loop.contains(latch)) {
         separate(within, *latch->getTerminator());
       }
     }
+    // For one who has left, the rounds of the others come after every barrier that it has passed.
+    for (const Access& access : within) {
+      lastAccess_[access] = ++now_;
+    }
+  }
+
+  bool comparesAndExchanges(const Loop& loop) const {
+    return any_of(loop.blocks(), [&](const BasicBlock* block) {
+      return loops_.getLoopFor(block) == &loop && any_of(*block, IsaPred<AtomicCmpXchgInst>);
+    });
   }
 
   void walkBlock(BasicBlock& block, bool mayAddBarriers) {

@@ -67,6 +67,26 @@ TEST_P(SubGroups, AllCountBeforeAnyReadsTheCount) {
   EXPECT_EQ(run("atomic_inc(s + own); result = atomic_or(s + own, 0);"), each([](size_t) { return size(); }));
 }
 
+TEST_P(SubGroups, AllLeaveALoopBeforeAnyGoesOn) {
+  EXPECT_EQ(run("int round = 0; do g[i] = ++round; while (round <= lane); result = g[i - lane + SIZE - 1];"),
+            each([](size_t) { return size(); }));
+}
+
+TEST_P(SubGroups, ALoopOfAtomicsStaysInStep) {
+  EXPECT_EQ(
+      run("for (int round = 0; round < own + 2; ++round) atomic_inc(g + i), result += atomic_or(g + (i ^ 1), 0);"),
+      each([](size_t i) { return (i / size() + 2) * (i / size() + 3) / 2; }));
+}
+
+TEST_P(SubGroups, FloatsAreAddedInOrder) {
+  EXPECT_EQ(run(R"(global atomic_float* sums = (global atomic_float*)g;
+                   atomic_fetch_add(sums + i, 1e8f);
+                   atomic_fetch_add(sums + (i ^ 1), -1e8f);
+                   atomic_fetch_add(sums + i, 1.0f);
+                   result = as_float(g[i]);)"),
+            each([](size_t) { return 1; }));
+}
+
 TEST_P(SubGroups, AllReadAStructureBeforeAnyWritesOne) {
   for (const size_t words : {1, 3, 64, 150}) {
     EXPECT_EQ(run("typedef struct { int words[" + std::to_string(words) + R"(]; } Record;
