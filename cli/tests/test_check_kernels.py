@@ -36,6 +36,8 @@ SOUND = [
     "local Padded t[32]; t[l].tag = 1; t[l].value = l; SYNC if (i < 32) ((global Padded*)a)[i] = t[31 - l];",
     "a[i] = 1; barrier(CLK_GLOBAL_MEM_FENCE); s[l] = a[i ^ 1];",
     "HALF_SET ulong both = as_ulong((int2)(l, s[l])); a[i] = (int)both + (both >> 8 & 255);",
+    "HALF_SET a[i] = (as_long((int2)(s[l], l)) >> 32) + (as_long((int2)(l, s[l])) | 0xffffffff00000000) / 3;",
+    "HALF_SET a[i] = (as_ulong(as_double((int2)(l, s[l]))) >> l % 4 * 8) & 255;",
     "s[l] = l; s[l] += s[l]; a[i] += s[l]; a[i] *= 2;",
     "for (int k = 0; k < zeros[0] + 3; ++k) { s[l] = k; SYNC a[i] += s[31 - l]; SYNC }",
     "int own[300]; for (int k = 0; k < 300; ++k) own[k] = k + i; SYNC a[own[zeros[i]] == i ? i : 64] = 1;",
@@ -71,6 +73,8 @@ FAULTY = [
     ("HALF_SET a[i] = (l >= 17) | (s[l] > 0);", UNSET),
     ("HALF_SET local int t[32]; t[l] = s[l]; SYNC a[i] = t[31 - l];", UNSET),
     ("HALF_SET a[i] = as_ulong((int2)(l, s[l])) >> 8;", UNSET),
+    ("HALF_SET a[i] = (as_long((int2)(l, s[l])) >> 40) >> 24;", UNSET),
+    ("HALF_SET a[i] = as_double2((int4)(l, s[l], l, l)).x;", UNSET),
     ("atomic_inc(s); SYNC a[i] = s[0];", UNSET),
 ]
 

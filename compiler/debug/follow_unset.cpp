@@ -1,10 +1,10 @@
 #include "compiler/debug/follow_unset.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/cost/tuning.h"
+#include "compiler/debug/cut_bits.h"
 #include "compiler/debug/unset_values.h"
 #include "compiler/ir/primitives.h"
 
@@ -66,7 +66,7 @@ class Follower {
 
   static bool isSet(const Value* origin) { return isa<Constant>(origin) && cast<Constant>(origin)->isNullValue(); }
 
-  /// Each of the new components takes the origin of the old one that it starts in. One number takes any of them.
+  /// Each of the new components takes the origin of any old one that it overlaps.
   Value* resize(Value* origin, unsigned components) {
     const unsigned old = componentsOf(origin->getType());
     if (old == components || isSet(origin)) {
@@ -75,8 +75,12 @@ class Follower {
     if (old == 1 || components == 1) {
       return old == 1 ? ir_.CreateVectorSplat(components, origin) : ir_.CreateIntMaxReduce(origin);
     }
-    return ir_.CreateShuffleVector(
-        origin, map_to_vector(seq(components), [&](unsigned component) { return int(component * old / components); }));
+    Value* result = Constant::getNullValue(originType(components));
+    for (const unsigned part : seq(divideCeil(old, components))) {
+      const auto oldOne = [&](unsigned component) { return int(component * old / components + part); };
+      result = either(result, ir_.CreateShuffleVector(origin, map_to_vector(seq(components), oldOne)));
+    }
+    return result;
   }
 
   Value* either(Value* origin, Value* other) {
@@ -178,10 +182,8 @@ class Follower {
       moved->setOperand(0, origin(0));
       return either(moved, origin(1));
     }
-    if (instruction.getType()->isIntegerTy()) {
-      if (Value* packed = originOfBits(&instruction, APInt::getAllOnes(instruction.getType()->getIntegerBitWidth()))) {
-        return packed;
-      }
+    if (Value* packed = instruction.getType()->isIntegerTy() ? originOfBits(instruction) : nullptr) {
+      return packed;
     }
     if (is_contained({Instruction::And, Instruction::Or, Instruction::Mul}, instruction.getOpcode())) {
       return either(unlessOverruled(instruction, 0), unlessOverruled(instruction, 1));
@@ -193,38 +195,28 @@ class Follower {
     return result;
   }
 
-  /// Where `value` is cut out of the bits of a vector, the origin of the components that its `wanted` bits lie in.
-  /// Otherwise null.
-  Value* originOfBits(Value* value, const APInt& wanted, unsigned depth = 0) {
-    using namespace PatternMatch;
-    Value* source = nullptr;
-    const APInt* constant = nullptr;
-    if (depth == tuning::kDeepestExpression) {
+  /// Where `last` cuts a number out of the bits of a vector, the origin of the components that it keeps. Otherwise
+  /// null.
+  Value* originOfBits(Instruction& last) {
+    SmallVector<Instruction*> cuts;
+    Value* whole = &last;
+    for (; cuts.size() < tuning::kDeepestExpression && wholeCutBy(whole); whole = wholeCutBy(whole)) {
+      cuts.push_back(cast<Instruction>(whole));
+    }
+    Value* vector = isa<BitCastInst>(whole) ? cast<User>(whole)->getOperand(0) : nullptr;
+    if (!vector || !originOf(vector)->getType()->isVectorTy()) {
       return nullptr;
     }
-    if (match(value, m_c_And(m_Value(source), m_APInt(constant)))) {
-      return originOfBits(source, wanted & *constant, depth + 1);
-    }
-    if (match(value, m_LShr(m_Value(source), m_APInt(constant)))) {
-      return originOfBits(source, wanted.shl(*constant), depth + 1);
-    }
-    if (match(value, m_Shl(m_Value(source), m_APInt(constant)))) {
-      return originOfBits(source, wanted.lshr(*constant), depth + 1);
-    }
-    if (match(value, m_CombineOr(m_Trunc(m_Value(source)), m_ZExt(m_Value(source))))) {
-      return originOfBits(source, wanted.zextOrTrunc(source->getType()->getIntegerBitWidth()), depth + 1);
-    }
-    if (!match(value, m_BitCast(m_Value(source))) || !originOf(source)->getType()->isVectorTy()) {
-      return nullptr;
-    }
-    const unsigned bits = source->getType()->getScalarSizeInBits();
     Value* result = ir_.getInt32(0);
-    for (const unsigned component : seq(componentsOf(source->getType()))) {
-      if (!wanted.extractBits(bits, component * bits).isZero()) {
-        result = either(result, ir_.CreateExtractElement(originOf(source), component));
-      }
+    Value* wanted = Constant::getAllOnesValue(last.getType());
+    for (Instruction* cut : cuts) {
+      wanted = bitsBehind(ir_, *cut, wanted);
+      result = cut->isShift() ? either(result, originOf(cut->getOperand(1))) : result;
     }
-    return result;
+    Value* parts =
+        ir_.CreateBitCast(ir_.CreateFreeze(wanted), VectorType::getInteger(cast<VectorType>(vector->getType())));
+    return either(result, ir_.CreateSelect(ir_.CreateIsNull(parts), Constant::getNullValue(originOf(vector)->getType()),
+                                           originOf(vector)));
   }
 
   /// A component that the shuffle leaves undefined counts as set.
