@@ -5,8 +5,6 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
-#include <set>
-
 #include "compiler/analysis/induction.h"
 #include "compiler/analysis/linear_address.h"
 #include "compiler/analysis/loop_facts.h"
@@ -150,12 +148,26 @@ Objects findLastingArrays(LoopFacts& facts) {
   return arrays;
 }
 
+using Terms = decltype(LinearAddress::terms);
+
+bool isTermOfInductions(const Terms::value_type& term) {
+  return !term.first->getType()->isPointerTy() && followsInductions(term.first);
+}
+
+/// Whether `load` may, in one of so many iterations, read what `store` has written in another.
+bool mayReread(const LinearAccess& load, const LinearAccess& store, uint64_t trips) {
+  uint64_t step = 0;
+  for (const auto& [value, factor] : make_filter_range(load.address.terms, isTermOfInductions)) {
+    step = std::max<uint64_t>(step, AbsoluteValue(factor));
+  }
+  return step != 0 && (!load.isBeside(store) || AbsoluteValue(load.begin() - store.begin()) / step < trips);
+}
+
 /// Whether `loop` loads from a slice of memory that it also stores to, at other places that will be known. Such a slice
 /// is a private array in all but name.
-bool rereadsItsStores(const Loop& loop) {
-  using Terms = decltype(LinearAddress::terms);
+bool rereadsItsStores(const Loop& loop, uint64_t trips) {
   struct Slice {
-    std::set<std::pair<Terms, int64_t>> loaded, stored;
+    SmallVector<LinearAccess, 2> loads, stores;
   };
   std::map<Terms, Slice> slices;
   for (BasicBlock* block : loop.blocks()) {
@@ -163,16 +175,18 @@ bool rereadsItsStores(const Loop& loop) {
       const std::optional<LinearAccess> access = LinearAccess::of(each);
       if (access && getLoadStoreAddressSpace(&each) != kPrivate) {
         Terms lasting = access->address.terms;
-        std::erase_if(lasting, [](const auto& term) {
-          return !term.first->getType()->isPointerTy() && followsInductions(term.first);
-        });
+        std::erase_if(lasting, isTermOfInductions);
         Slice& slice = slices[lasting];
-        (isa<LoadInst>(each) ? slice.loaded : slice.stored).emplace(access->address.terms, access->begin());
+        (isa<LoadInst>(each) ? slice.loads : slice.stores).push_back(*access);
       }
     }
   }
-  return any_of(make_second_range(slices), [](const Slice& slice) {
-    return !slice.stored.empty() && !std::ranges::includes(slice.stored, slice.loaded);
+  return any_of(make_second_range(slices), [&](const Slice& slice) {
+    return any_of(slice.loads, [&](const LinearAccess& load) {
+      const auto isInPlace = [&](const LinearAccess& store) { return load.isBeside(store) && load.overlaps(store); };
+      return none_of(slice.stores, isInPlace) &&
+             any_of(slice.stores, [&](const LinearAccess& store) { return mayReread(load, store, trips); });
+    });
   });
 }
 
@@ -211,7 +225,7 @@ bool gainsByUnrolling(const Kernel& kernel, const Loop& loop, uint64_t trips, co
   const bool isShort = kernel.hasFullEffort() && loop.isInnermost() && !hasCollective(loop);
   // So many sums of what is loaded are an array that another optimiser, or the author, has taken apart.
   const bool holdsArray = isShort && loads && range_size(loop.getHeader()->phis()) > tuning::kManySums;
-  if (resolves || holdsArray || (kernel.hasFullEffort() && !hasCollective(loop) && rereadsItsStores(loop))) {
+  if (resolves || holdsArray || (kernel.hasFullEffort() && !hasCollective(loop) && rereadsItsStores(loop, trips))) {
     return true;
   }
   const uint64_t size = sizeOfCopy(loop);

@@ -69,7 +69,7 @@ done:
   ret void
 }
 
-; No iteration sees what another has stored.
+; No iteration sees what another has stored: it reads its own element, and one far ahead.
 ; RUN(IN_PLACE): --passes unroll --kernel in_place --print schedule
 ; IN_PLACE: fixed1.unroll=0
 define void @in_place(ptr addrspace(1) %row) {
@@ -80,7 +80,9 @@ loop:
   %next = add nuw nsw i64 %i, 1
   %place = getelementptr i32, ptr addrspace(1) %row, i64 %i
   %old = load i32, ptr addrspace(1) %place
-  %new = mul i32 %old, %old
+  %ahead = getelementptr i32, ptr addrspace(1) %place, i64 50
+  %other = load i32, ptr addrspace(1) %ahead
+  %new = mul i32 %old, %other
   store i32 %new, ptr addrspace(1) %place
   %more = icmp ult i64 %next, 50
   br i1 %more, label %loop, label %done
