@@ -1,5 +1,6 @@
 #include "cli/profile.h"
 
+#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include "bench/harness/files.h"
@@ -41,6 +42,19 @@ std::vector<Activity> costliestFirst(std::map<std::string, Activity>& byName, do
 }
 
 }  // namespace
+
+std::string Profile::Activity::title() const {
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, &std::free);
+  std::string_view text = demangled ? demangled.get() : name.c_str();
+  // SYCL names a kernel after a type, which is often declared deep in a function and its lambdas.
+  if (constexpr std::string_view kOfType = "typeinfo name for "; text.starts_with(kOfType)) {
+    text.remove_prefix(kOfType.size());
+    const size_t last = text.find_last_of(":)}>");
+    text.remove_prefix(last != std::string_view::npos && text[last] == ':' ? last + 1 : 0);
+  }
+  return std::string(text);
+}
 
 void ProfileBuilder::hear(const Note& note) {
   if (note.topic == "stretch") {

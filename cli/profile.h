@@ -41,6 +41,9 @@ struct Profile {
     double quickSeconds = 0;
     uint64_t bytes = 0;
     std::vector<Stretch> stretches;
+
+    /// The name as the source has it, where a C++ compiler has mangled it.
+    std::string title() const;
   };
 
   struct Kernel : Activity {

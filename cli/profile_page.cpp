@@ -63,7 +63,7 @@ std::string timelineRow(const Profile::Activity& activity, const char* kind, dou
   }
   return bars.empty() ? ""
                       : fmt::format("<div title='{0}'>{0}</div><div class='track {1}'>{2}</div>\n",
-                                    escaped(activity.name), kind, bars);
+                                    escaped(activity.title()), kind, bars);
 }
 
 std::string timeline(const Profile& profile) {
@@ -147,9 +147,10 @@ std::string sources(const Profile& profile) {
   size_t count = 0;
   for (const Profile::Kernel& kernel : profile.kernels) {
     if (kernel.samples != 0) {
-      html += fmt::format("<details{}><summary>{}: {}, by {}</summary>{}</details>\n",
-                          ++count <= kOpenKernels ? " open" : "", escaped(kernel.name), formatSeconds(kernel.seconds),
-                          bench::countOf(kernel.samples, "sample", "samples"), sourcesOf(kernel));
+      html +=
+          fmt::format("<details{}><summary>{}: {}, by {}</summary>{}</details>\n",
+                      ++count <= kOpenKernels ? " open" : "", escaped(kernel.title()), formatSeconds(kernel.seconds),
+                      bench::countOf(kernel.samples, "sample", "samples"), sourcesOf(kernel));
     }
   }
   return "<section id=lines><h2>Lines</h2>" +

@@ -35,7 +35,8 @@ std::string printable(std::string text) {
 }
 
 std::string describeLines(const Profile::Kernel& kernel, std::set<std::string>& advised) {
-  std::string text = fmt::format("\n{}, by {}\n", printable(kernel.name), countOf(kernel.samples, "sample", "samples"));
+  std::string text =
+      fmt::format("\n{}, by {}\n", printable(kernel.title()), countOf(kernel.samples, "sample", "samples"));
   for (const Profile::Line& line : std::span(kernel.lines).first(std::min(kernel.lines.size(), kMostLines))) {
     const double share = static_cast<double>(line.samples) / kernel.samples;
     if (share < kLeastShare && &line != &kernel.lines.front()) {
@@ -69,7 +70,7 @@ bench::Table Profile::table() const {
   bench::Table table{.title = "Time in kernels and transfers",
                      .header = {"", "time", "share", "launches", "in quick variants", "compile"}};
   for (const Kernel& kernel : kernels) {
-    table.body.push_back({printable(kernel.name), formatSeconds(kernel.seconds), formatShare(shareOf(kernel)),
+    table.body.push_back({printable(kernel.title()), formatSeconds(kernel.seconds), formatShare(shareOf(kernel)),
                           std::to_string(kernel.count),
                           formatShare(kernel.seconds == 0 ? 0 : kernel.quickSeconds / kernel.seconds),
                           formatSeconds(kernel.compileSeconds)});

@@ -36,6 +36,15 @@ def test_quick_and_scalar_code_are_named(tmp_path):
     assert hot["lines"][0]["remarks"][0]["text"].startswith("scalar, because")
 
 
+def test_the_names_of_cpp_kernels_are_shown_as_their_source_has_them(tmp_path):
+    names = {"_Z5scalePfi": "scale(float*, int)", "_ZTSZ4mainE4blur": "blur", "_Znot": "_Znot", "f": "f"}
+    finished = weft("profile", "--json", "out.json", "--", *script(f"""
+for name in {list(names)}:
+    cl.Kernel(cl.Program(context, "kernel void %s(global int* a) {{}}" % name).build(), name)(queue, (1,), None, zeros(1))"""))
+    assert {each["name"] for each in json.loads((tmp_path / "out.json").read_text())["kernels"]} == set(names)
+    assert all(f"\n{title}  " in finished.stdout for title in names.values())
+
+
 def test_brief_commands_are_all_counted_although_few_are_timed(tmp_path):
     finished = weft("profile", "--json", "out.json", "--", *script("""
 kernel, values, copy = cl.Program(context, "kernel void k(global int* a) { ++*a; }").build().k, zeros(1), bytearray(4)
