@@ -11,6 +11,7 @@ import pytest
 
 from bench.tests.command import WEFT, weft
 from cli.tests.client import program, script
+from conformance.spirv.kit import assemble
 
 WORKLOADS = Path(__file__).parents[2] / "bench" / "workloads"
 SYNC = "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -270,6 +271,20 @@ def test_every_place_is_a_line_of_a_file_that_opens(tmp_path):
     assert len(places) == 3 and str(tmp_path / "part.h") in [path for path, _, _ in places]
     for path, line, text in places:
         assert Path(path).read_text().splitlines()[int(line) - 1] == text
+
+
+@pytest.mark.parametrize("line", ["OpLine %file 2 7", "%line = OpExtInst %void %debug DebugLine %source %n2 %n2 %n7 %n9"])
+def test_a_spirv_module_gives_its_lines_in_either_form(line, tmp_path):
+    (tmp_path / "shift.cpp").write_text("// The next line overruns.\nvalues[i] = values[i + 1];\n")
+    module = assemble(f"{line}; %next = OpPtrAccessChain %to_int %place %n1; %y = OpLoad %int %next",
+                      capabilities='%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"',
+                      notes=f'%file = OpString "{tmp_path}/shift.cpp"',
+                      declarations="%source = OpExtInst %void %debug DebugSource %file")
+    said = weft("check", "--", *script(f"""
+built = cl._cl._create_program_with_il(context, {module!r})
+built._build(b"")
+cl._cl.Kernel(built, "k")(queue, (1,), (1,), zeros(1)).wait()""")).stderr
+    assert "shift.cpp:2:7" in said, said
 
 
 def test_the_setting_alone_reports_on_standard_error_and_in_its_log(tmp_path):

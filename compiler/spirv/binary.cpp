@@ -7,6 +7,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "compiler/spirv.h"
+#include "compiler/spirv/debug_lines.h"
 #include "compiler/spirv/limits.h"
 #include "compiler/spirv/newer.h"
 #include "compiler/spirv/support.h"
@@ -29,11 +30,6 @@ void require(bool condition, const Twine& complaint) {
   if (!condition) {
     throw Error(Error::Cause::Program, ("error: the SPIR-V module " + complaint + "\n").str());
   }
-}
-
-StringRef textOf(llvm::ArrayRef<uint32_t> words) {
-  const auto* letters = reinterpret_cast<const char*>(words.data());
-  return {letters, strnlen(letters, words.size() * sizeof(uint32_t))};
 }
 
 spvtools::MessageConsumer keepErrorIn(std::string& error) {
@@ -61,6 +57,11 @@ bool isKnownToParser(const spvtools::Context& context, spv::Op opcode, llvm::Arr
 }
 
 }  // namespace
+
+StringRef textOf(llvm::ArrayRef<uint32_t> words) {
+  const auto* letters = reinterpret_cast<const char*>(words.data());
+  return {letters, strnlen(letters, words.size() * sizeof(uint32_t))};
+}
 
 uint64_t Instruction::operator[](size_t index) const {
   if (index >= size()) {
@@ -111,9 +112,11 @@ void Binary::forEachInstruction(llvm::function_ref<void(spv::Op, Words)> visit) 
   }
 }
 
-/// Compilers write some things that have no meaning and that the parser refuses. They become `OpNop` beforehand.
+/// Compilers write some things that have no meaning and that the parser refuses. They become `OpNop` beforehand,
+/// or `OpLine` if they give a line.
 void Binary::blankWhatIsMeaningless() {
   llvm::DenseSet<Id> ignoredSets;
+  DebugLines lines;
   forEachInstruction([&](spv::Op opcode, Words words) {
     const bool importsIgnored =
         opcode == spv::OpExtInstImport && words.size() > 2 && isIgnoredSet(textOf(words.slice(2)));
@@ -123,8 +126,10 @@ void Binary::blankWhatIsMeaningless() {
     const bool usesIgnored = opcode == spv::OpExtInst && words.size() > 3 && ignoredSets.contains(words[3]);
     const bool saysInternal = opcode == spv::OpDecorate && words.size() > 3 &&
                               words[2] == spv::DecorationLinkageAttributes && words.back() == kInternalLinkage;
+    const auto line = lines.translate(opcode, words);
     if (importsIgnored || usesIgnored || saysInternal) {
       llvm::fill(words, kNop);
+      llvm::copy(line, words.begin());
     } else if (opcode == spv::OpConstantNull && words.size() > kNullWords) {
       // Clang repeats the type of a null event.
       words[0] = kNullWords << spv::WordCountShift | spv::OpConstantNull;

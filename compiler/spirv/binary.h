@@ -16,6 +16,9 @@ namespace weft::compiler::spirv {
 /// Wider than in a module, so that none is a value that `DenseMap` keeps for itself.
 using Id = uint64_t;
 
+/// The literal string that starts at `words`.
+llvm::StringRef textOf(llvm::ArrayRef<uint32_t> words);
+
 /// Something that may be valid, but that Weft lacks. It fails only the kernels that use it.
 class Unsupported : public Error {
  public:
