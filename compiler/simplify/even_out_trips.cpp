@@ -1,5 +1,7 @@
 #include "compiler/simplify/even_out_trips.h"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+
 #include "compiler/analysis/loop_facts.h"
 
 namespace weft::compiler {
@@ -7,6 +9,11 @@ namespace weft::compiler {
 using namespace llvm;
 
 namespace {
+
+bool endsAtConstant(const BasicBlock& latch) {
+  const auto* test = dyn_cast<ICmpInst>(latch.getTerminator()->getOperand(0));
+  return !test || any_of(test->operand_values(), IsaPred<Constant>);
+}
 
 void countTrips(const Loop& loop, const APInt& backEdges) {
   BasicBlock* header = loop.getHeader();
@@ -32,7 +39,7 @@ void evenOutTrips(Function& function) {
       continue;
     }
     const SCEV* count = facts.evolution.getBackedgeTakenCount(loop);
-    if (isa<SCEVCouldNotCompute>(count) || count->getExpressionSize() == 1) {
+    if (isa<SCEVCouldNotCompute>(count) || (isa<SCEVConstant>(count) && endsAtConstant(*latch))) {
       continue;
     }
     if (const ConstantRange range = facts.evolution.getUnsignedRange(count); range.isSingleElement()) {
