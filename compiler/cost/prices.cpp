@@ -57,11 +57,13 @@ Cost ofAccess(const VectorAccess& access, double registers) {
     case Lowering::Interleaved:
       return {6 * registers, latency + 6};
     default: {
-      // The result is there only once the last lane is.
       const double operations =
           std::max(ofScatteredLanes(access, lowering == Lowering::PossibleRun ? access.scatteredLowering() : lowering),
                    2 * registers);
-      return {operations, latency + 6 + operations / 2};
+      // The result is there only once the last lane is. In a loop, lanes at a stride start an iteration ahead.
+      const bool runsAhead = patternOf(access.instruction, access.shapes) == Pattern::Strided &&
+                             access.shapes.flow().loopOf(access.instruction.getParent());
+      return {operations, latency + 6 + (runsAhead ? 0 : operations / 2)};
     }
   }
 }
