@@ -145,9 +145,12 @@ class Stepper {
         separate(within, *latch->getTerminator());
       }
     }
-    // For one who has left, the rounds of the others come after every barrier that it has passed.
-    for (const Access& access : within) {
-      lastAccess_[access] = ++now_;
+    // For one who has left, the rounds of the others come after every barrier that it has passed. But a loop with a
+    // barrier of the group is left by all together, or for good.
+    if (none_of(loop.blocks(), hasGroupBarrier)) {
+      for (const Access& access : within) {
+        lastAccess_[access] = ++now_;
+      }
     }
   }
 
