@@ -42,9 +42,7 @@ void orderRegions(Regions& regions, ArrayRef<BasicBlock*> starts, const Shapes& 
       });
       const auto last = find_if(reverse(order), [&](unsigned each) { return before.contains(starts[each]); });
       place = std::find_if(last.base(), order.end(), opensBarrier);
-      // Within a loop of barriers it might overtake those that wait at one.
-      const Loop* loop = flow.loopOf(start);
-      if (waysOut.contains(start) && !(loop && any_of(loop->getOutermostLoop()->blocks(), hasGroupBarrier))) {
+      if (waysOut.contains(start)) {
         regions.returning.push_back(number);
       }
     }

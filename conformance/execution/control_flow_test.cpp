@@ -195,7 +195,9 @@ TEST(EarlyReturns, FromALoopFinishBeforeItsBarrierOpensThoughAVoteFollows) {
 }
 
 TEST(EarlyReturns, FromAnInnerLoopFinishBeforeItsBarrierOpensThoughTheOuterOneVotes) {
-  EXPECT_EQ(run(R"(shared[lid] = 0;
+  for (const std::string leave :
+       {"shared[lid] = 7;", "shared[lid] = 3; shared[lid ^ 1] = 7;", "shared[lid] = sub_group_reduce_max(7);"}) {
+    EXPECT_EQ(run(R"(shared[lid] = 0;
                    uint sum = 0;
                    for (int turn = 0; turn < rows / 50; ++turn) {
                      sum = sub_group_reduce_max(sum);
@@ -203,11 +205,14 @@ TEST(EarlyReturns, FromAnInnerLoopFinishBeforeItsBarrierOpensThoughTheOuterOneVo
                        SYNC;
                        sum += lid < 32 ? shared[lid + 32] : 0;
                        SYNC;
-                       if (lid >= 32) { shared[lid] = 7; return; }
+                       if (lid >= 32) { )" +
+                  leave + R"( return; }
                      }
                    }
                    s = sub_group_reduce_max(sum);)"),
-            tabulate(kItems, [](size_t item) { return item % kGroup < 32 ? 7 * (2 * kRows - 1) : seedOf(item); }));
+              tabulate(kItems, [](size_t item) { return item % kGroup < 32 ? 7 * (2 * kRows - 1) : seedOf(item); }))
+        << leave;
+  }
 }
 
 /// Rows of 4 are narrower than a sub-group, whose functions then wait as barriers do.
