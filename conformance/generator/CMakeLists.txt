@@ -15,3 +15,4 @@ foreach(first IN LISTS firsts)
                 COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${weft_python} -m conformance.generator
                         --spread "\"${launcher}\" \"$<TARGET_FILE:weft>\"" --first ${first} --count ${count} ${patience})
 endforeach()
+add_dependencies(emulated_tests weft)
