@@ -273,7 +273,8 @@ def test_every_place_is_a_line_of_a_file_that_opens(tmp_path):
         assert Path(path).read_text().splitlines()[int(line) - 1] == text
 
 
-@pytest.mark.parametrize("line", ["OpLine %file 2 7", "%line = OpExtInst %void %debug DebugLine %source %n2 %n2 %n7 %n9"])
+@pytest.mark.parametrize("line", ["OpLine %file 2 7",
+                                  "%line = OpExtInst %void %debug DebugLine %source %n2 %n2 %n7 %n9"])
 def test_a_spirv_module_gives_its_lines_in_either_form(line, tmp_path):
     (tmp_path / "shift.cpp").write_text("// The next line overruns.\nvalues[i] = values[i + 1];\n")
     module = assemble(f"{line}; %next = OpPtrAccessChain %to_int %place %n1; %y = OpLoad %int %next",

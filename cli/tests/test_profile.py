@@ -40,7 +40,8 @@ def test_the_names_of_cpp_kernels_are_shown_as_their_source_has_them(tmp_path):
     names = {"_Z5scalePfi": "scale(float*, int)", "_ZTSZ4mainE4blur": "blur", "_Znot": "_Znot", "f": "f"}
     finished = weft("profile", "--json", "out.json", "--", *script(f"""
 for name in {list(names)}:
-    cl.Kernel(cl.Program(context, "kernel void %s(global int* a) {{}}" % name).build(), name)(queue, (1,), None, zeros(1))"""))
+    built = cl.Program(context, "kernel void %s(global int* a) {{}}" % name).build()
+    cl.Kernel(built, name)(queue, (1,), None, zeros(1)).wait()"""))
     assert {each["name"] for each in json.loads((tmp_path / "out.json").read_text())["kernels"]} == set(names)
     assert all(f"\n{title}  " in finished.stdout for title in names.values())
 
