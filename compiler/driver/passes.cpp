@@ -39,6 +39,7 @@
 #include "compiler/lower/settle_arithmetic.h"
 #include "compiler/lower/settle_volatile.h"
 #include "compiler/lower/wrap_integers.h"
+#include "compiler/peephole/expand_half_signs.h"
 #include "compiler/peephole/expand_saturation.h"
 #include "compiler/peephole/expand_word_operations.h"
 #include "compiler/peephole/fold_negations.h"
@@ -329,6 +330,7 @@ constexpr Pass kFinish[] = {
     {"acquire-tickets",   onEach<acquireWithTickets>,        always,               kRequired},
     {"expand-updates",    onEach<expandFloatUpdates, kFlow>, always,               kRequired},
     {"expand-nans",       onEach<expandCanonicalisations>,   always,               kRequired},
+    {"expand-half-signs", onEach<expandHalfSigns>,           always,               kRequired},
     {"expand-words",      onEach<expandWordOperations>,      tuned,                kRequired},
     {"expand-saturation", onEach<expandSaturation>,          withoutSaturation,    kOptional},
     {"fold-negations",    onEach<foldNegations>,             withMaskRegisters,    kOptional},
