@@ -51,8 +51,7 @@ SteadyLoads::SteadyLoads(const Function& function) {
 }
 
 bool SteadyLoads::contains(const LoadInst& load) const {
-  const bool isShared = !is_contained({kPrivate, kConstant}, addressSpaceOf(load.getPointerOperand()));
-  if (!load.isSimple() || (isShared && afterPolls_.contains(&load))) {
+  if (!load.isSimple() || (isShared(load.getPointerOperand()) && afterPolls_.contains(&load))) {
     return false;
   }
   const auto [known, isNew] = isOverwritten_.try_emplace(&load);

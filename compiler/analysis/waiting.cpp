@@ -22,6 +22,8 @@ const Value* addressWrittenBy(const Instruction& instruction) {
   return isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(0) : nullptr;
 }
 
+bool isShared(const Value* address) { return address && !is_contained({kPrivate, kConstant}, addressSpaceOf(address)); }
+
 bool isPoll(const Instruction& instruction) {
   if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
     return fence->getSyncScopeID() != SyncScope::SingleThread;

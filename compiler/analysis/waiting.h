@@ -8,6 +8,9 @@ namespace weft::compiler {
 const Value* addressReadBy(const Instruction& instruction);
 const Value* addressWrittenBy(const Instruction& instruction);
 
+/// Whether other work-items can write at `address`, which may be null.
+bool isShared(const Value* address);
+
 /// Whether `instruction` may show a work-item what another has done since their last barrier: it is an atomic or
 /// volatile read of shared memory, or a fence.
 bool isPoll(const Instruction& instruction);

@@ -52,7 +52,7 @@ Accesses accessesOf(const Instruction& instruction, const Kernel& kernel) {
   Accesses accesses;
   for (const bool writes : {false, true}) {
     const Value* address = writes ? addressWrittenBy(instruction) : addressReadBy(instruction);
-    if (!address || is_contained({kPrivate, kConstant}, addressSpaceOf(address))) {
+    if (!isShared(address)) {
       continue;
     }
     // The arena is as yet only the scratch memory of collectives, which have their own barriers.

@@ -42,10 +42,7 @@ int64_t stepOf(const Instruction& instruction) {
                                                         : 0;
 }
 
-/// Whether other work-items can write at `address`, which may be null.
-bool isShared(const Value* address) { return address && !is_contained({kPrivate, kConstant}, addressSpaceOf(address)); }
-
-/// The functions that may touch such memory.
+/// The functions that may touch memory which other work-items can write.
 DenseSet<const Function*> findSharingFunctions(const Kernel& kernel) {
   SetVector<const Function*> sharing;
   for (const Function* function : kernel.functions()) {
