@@ -11,8 +11,8 @@ endif()
 
 list(JOIN weft_launcher "\" \"" launcher)
 foreach(first IN LISTS firsts)
-  weft_add_test(generator.from_${first} CONFIGURATIONS loop LABELS emulated
+  weft_add_test(generator.from_${first} CONFIGURATIONS loop
                 COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${weft_python} -m conformance.generator
                         --spread "\"${launcher}\" \"$<TARGET_FILE:weft>\"" --first ${first} --count ${count} ${patience})
+  weft_label_tests(emulated generator.from_${first}.loop NEEDS weft)
 endforeach()
-add_dependencies(emulated_tests weft)
