@@ -21,6 +21,8 @@ struct Axes {
   unsigned rows = 1;
   unsigned planes = 2;
 
+  Axes turned() const { return {.lanes = rows, .rows = lanes, .planes = planes}; }
+
   auto operator<=>(const Axes&) const = default;
 };
 
@@ -64,6 +66,7 @@ struct GraphSchedule {
 };
 
 struct RegionSchedule {
+  std::optional<bool> isTurned;   ///< Its lanes and rows have each other's axes.
   std::optional<unsigned> batch;  ///< The registers that its running sums may fill at a time, or 0 for any number.
   std::optional<BundleSize> bundle;
   std::optional<unsigned> remainder;  ///< Lanes of the single vector that runs what bundles leave over.

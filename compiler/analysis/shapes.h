@@ -27,6 +27,9 @@ struct Extent {
   static Extent oneVector(const Kernel& kernel) {
     return {.axes = kernel.axes(), .span = kernel.target.vectorBits / 32};
   }
+  static Extent oneVector(const Kernel& kernel, const Function& region) {
+    return {.axes = kernel.axesOf(region), .span = oneVector(kernel).span};
+  }
   /// One vector in each of several rows, if a tile has rows that the kernel tells apart.
   static Extent withRows(const Kernel& kernel);
 

@@ -90,6 +90,8 @@ inline constexpr uint64_t kNarrowGroup = 8;
 inline constexpr unsigned kEnoughLanes = 8;
 /// Kernels are written for lanes along x, so another axis must cost no more than this share of it.
 inline constexpr double kOtherAxisGain = 0.8;
+/// A region that is turned must gain more than one transposed in registers would.
+inline constexpr double kTurningGain = 0.6;
 /// A sub-group that needs more registers for each value takes seconds to compile, and mostly spills.
 inline constexpr unsigned kMostRegistersPerSubGroup = 8;
 

@@ -159,7 +159,7 @@ std::string describeBundle(const Kernel& kernel, unsigned index) {
   const auto copies = [](unsigned count, unsigned axis) {
     return count == 1 ? "" : ", " + std::to_string(count) + " copies along " + "xyz"[axis];
   };
-  const Axes axes = kernel.axes();
+  const Axes axes = kernel.axesOf(*kernel.regions.list[index].function);
   return countOf(bundle.lanes, "lane") + " along " + "xyz"[axes.lanes] + copies(bundle.columns, axes.lanes) +
          copies(bundle.rows, axes.rows) + ": " + countOf(bundle.items(), "work-item") + " at once";
 }

@@ -276,7 +276,7 @@ constexpr Pass kSchedule[] = {
     {"let-lanes-agree",      letLanesAgree,                          tuned,      kRequired, kShaped},
     {"own-totals",           privatiseTotals,                        runTiled,   kOptional, kShaped},
     // It marks accesses, so they must be final, and it must not mistake the barriers below for passes over a tile.
-    {"prefetch",             choosePrefetches,                       tuned,      kOptional, kNormalFlow},
+    {"prefetch",             choosePrefetches,                       tuned,      kOptional, kShaped},
     {"mark-prefetches",      markPrefetches,                         tuned,      kRequired, kShaped},
     {"add-barriers",         addBarriers,                            tiled,      kRequired, kShaped | kLowered, kConverged},
     {"checked-form",         chooseCheckedForm,                      checkTiled, kRequired, kShaped | kConverged},
@@ -293,6 +293,7 @@ constexpr Pass kSchedule[] = {
 
 constexpr Pass kSplitting[] = {
     {"split-at-barriers", splitAtBarriers,                        tiled,      kRequired, kShaped | kConverged | kNoStack, kSplit},
+    {"turn-regions",      turnRegions,                            tuned,      kOptional, kSplit},
     // A bundle is priced by the registers that it needs, so the sums are in their batches first.
     {"chains",            chooseBatches,                          vectorized, kOptional, kSplit},
     {"distribute-sums",   distributeSums,                         vectorized, kRequired, kSplit},

@@ -30,7 +30,12 @@ bool isSameForAll(const Function& region) {
 class ItemLoops {
  public:
   ItemLoops(Builder& builder, const Kernel& kernel, Analyses& analyses, const RegionCall& call)
-      : ir_(builder), kernel_(kernel), analyses_(analyses), axes_(kernel.axes()), call_(call), bundle_(call.bundle) {}
+      : ir_(builder),
+        kernel_(kernel),
+        analyses_(analyses),
+        axes_(kernel.axesOf(call.region)),
+        call_(call),
+        bundle_(call.bundle) {}
 
   void emit() {
     Value* zero = ir_.getInt32(0);

@@ -32,6 +32,13 @@ bool Kernel::isDistinctObject(const Value* object) const {
          (argument.kind == Argument::Kind::GlobalPointer && isDistinct);
 }
 
+Axes Kernel::axesOf(const Function& function) const {
+  const auto region = find_if(regions.list, [&](const Region& each) { return each.function == &function; });
+  const bool isTurned = region != regions.list.end() &&
+                        lookUp(schedule.regions, region - regions.list.begin() + 1, &RegionSchedule::isTurned) == true;
+  return isTurned ? axes().turned() : axes();
+}
+
 uint64_t Kernel::mergedTileLimit(unsigned axis) const {
   // Far above what an executor would ask for, and small enough that positions fit 32 bits.
   constexpr Size3 kLargestTile = {1 << 24, 1 << 16, 1 << 16};

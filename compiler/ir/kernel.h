@@ -81,6 +81,8 @@ struct Kernel {
   bool mergesGroups() const { return schedule.mergesGroups.value_or(false); }
   bool hasSubGroupsInLanes() const { return schedule.hasSubGroupsInLanes.value_or(false); }
   Axes axes() const { return schedule.axes.value_or(Axes()); }
+  /// Those of one region or subroutine.
+  Axes axesOf(const Function& function) const;
 
   /// The number of `loop` in the schedule. One that a pass has made has none.
   std::optional<unsigned> numberOf(const Loop& loop) const;

@@ -110,6 +110,7 @@ void visitFields(LoopSchedule& loop, auto visit) {
 void visitFields(GraphSchedule& graph, auto visit) { visit("pack", graph.packs, flag()); }
 
 void visitFields(RegionSchedule& region, auto visit) {
+  visit("turn", region.isTurned, flag());
   visit("batch", region.batch, UpTo{0, 64});
   visit("bundle", region.bundle, kBundle);
   visit("remainder", region.remainder, lanes());

@@ -45,7 +45,8 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
   // A subroutine takes one vector at a time.
   const bool mayCopy = kernel.may(kCopies) && kernel.hasFullEffort() && none_of(instructions(region), callsSubroutine);
   const unsigned mostVectors = mayCopy ? std::min<uint64_t>(tuning::kMostVectors, copiesWithinBudget(kernelSize)) : 1;
-  const bool mayHaveRows = kernel.may(kRows) && usesIdAlong(*kernel.body, kernel.axes().rows);
+  const Axes axes = kernel.axesOf(region);
+  const bool mayHaveRows = kernel.may(kRows) && usesIdAlong(*kernel.body, axes.rows);
   const bool hasNarrowValues = any_of(instructions(region), [](const Instruction& each) {
     return each.getType()->isIntOrIntVectorTy(8) || each.getType()->isIntOrIntVectorTy(16);
   });
@@ -61,7 +62,7 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
             vectors * divideCeil(lanes, naturalLanes) * region.getInstructionCount() <= tuning::kLargestBundle &&
             (lanes <= naturalLanes || (hasNarrowValues && mayCopy)) && (2 * lanes >= naturalLanes || hasWholeVectors) &&
             bundle.items() * kernel.slotArrays.bytesPerItem() <= tuning::kMostPrivateBytesPerBundle &&
-            divides(kernel, kernel.axes().lanes, bundle.span()) && divides(kernel, kernel.axes().rows, rows)) {
+            divides(kernel, axes.lanes, bundle.span()) && divides(kernel, axes.rows, rows)) {
           candidates.push_back(bundle);
         }
       }
@@ -73,7 +74,7 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
 class Estimates {
  public:
   Estimates(const Kernel& kernel, Analyses& analyses, Function& region)
-      : kernel_(kernel), analyses_(analyses), region_(region) {}
+      : kernel_(kernel), analyses_(analyses), region_(region), axes_(kernel.axesOf(region)) {}
 
   double cyclesPerItem(const Bundle& bundle) {
     const Shapes& shapes = shapesOf(bundle);
@@ -81,8 +82,8 @@ class Estimates {
       const uint64_t size = kernel_.facts().localSize ? kernel_.largestTileSize(axis) : length;
       return length == 1 ? 0 : static_cast<double>(countBoundsWithinGroups(shapes, stride)) * length / size;
     };
-    const double failing = std::min(1.0, shareFailing(&Shape::lanes, kernel_.axes().lanes, bundle.span()) +
-                                             shareFailing(&Shape::rows, kernel_.axes().rows, bundle.rows));
+    const double failing = std::min(1.0, shareFailing(&Shape::lanes, axes_.lanes, bundle.span()) +
+                                             shareFailing(&Shape::rows, axes_.rows, bundle.rows));
     const double whole = estimateCycles(shapes, bundle, kernel_.target) / bundle.items();
     return failing == 0 ? whole
                         : (1 - failing) * whole + failing * tuning::kStartingOver * cyclesPerItem(bundle.remainder());
@@ -97,11 +98,12 @@ class Estimates {
   double scalarCycles(const Bundle& vector) { return estimateScalarCycles(shapesOf(vector)); }
 
  private:
-  const Shapes& shapesOf(const Bundle& bundle) { return analyses_.shapes(region_, bundle.extent(kernel_.axes())); }
+  const Shapes& shapesOf(const Bundle& bundle) { return analyses_.shapes(region_, bundle.extent(axes_)); }
 
   const Kernel& kernel_;
   Analyses& analyses_;
   Function& region_;
+  Axes axes_;
 };
 
 struct Choice {
@@ -118,8 +120,9 @@ class Chooser {
         analyses_(analyses),
         number_(index + 1),
         region_(*kernel.regions.list[index].function),
+        axes_(kernel.axesOf(region_)),
         convergentLanes_(convergentLanes(kernel, region_)) {
-    const uint64_t row = PowerOf2Ceil(kernel.largestTileSize(kernel.axes().lanes));
+    const uint64_t row = PowerOf2Ceil(kernel.largestTileSize(axes_.lanes));
     naturalLanes_ = std::max<uint64_t>({std::min<uint64_t>(kernel.target.vectorBits / 32, row), convergentLanes_, 2});
   }
 
@@ -148,7 +151,7 @@ class Chooser {
     if (!kernel_.isVectorized()) {
       return "vectorizing is switched off";
     }
-    if (mayBeScalar() && kernel_.largestTileSize(kernel_.axes().lanes) == 1) {
+    if (mayBeScalar() && kernel_.largestTileSize(axes_.lanes) == 1) {
       return "a group is one work-item wide";
     }
     if (mayBeScalar() && naturalLanes_ * kernel_.slotArrays.bytesPerItem() > tuning::kMostPrivateBytesPerBundle) {
@@ -158,7 +161,7 @@ class Chooser {
         (kernelSize_ > tuning::kLargestQuickVectors || region_.size() > tuning::kMostQuickBlocks)) {
       return "so large a kernel is compiled sooner that way";
     }
-    return findObstacle(analyses_.shapes(region_, Bundle{.lanes = naturalLanes_, .rows = 2}.extent(kernel_.axes())));
+    return findObstacle(analyses_.shapes(region_, Bundle{.lanes = naturalLanes_, .rows = 2}.extent(axes_)));
   }
 
   Choice follow(const BundleSize& size) const {
@@ -210,6 +213,7 @@ class Chooser {
   Analyses& analyses_;
   unsigned number_;
   Function& region_;
+  Axes axes_;
   unsigned convergentLanes_;
   unsigned naturalLanes_;
 };

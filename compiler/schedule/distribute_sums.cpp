@@ -198,7 +198,7 @@ unsigned findBestBatch(const Kernel& kernel, Analyses& analyses, Function& regio
   if (!kernel.hasFullEffort() && region.getInstructionCount() < tuning::kLargeRegion) {
     return 0;
   }
-  const Shapes& shapes = analyses.shapes(region, Extent::oneVector(kernel));
+  const Shapes& shapes = analyses.shapes(region, Extent::oneVector(kernel, region));
   // Two vectors share what is the same in both, so half of the room is left for a second.
   const uint64_t items = kernel.largestTileSize(kernel.axes().lanes) * kernel.largestTileSize(kernel.axes().rows);
   const unsigned size = kernel.target.vectorRegisters / (items > shapes.extent().span ? 4 : 2);
@@ -245,8 +245,8 @@ Changed distributeSums(Kernel& kernel, Analyses& analyses) {
   Changed changed = Changed::Nothing;
   for (const auto& [index, region] : enumerate(kernel.regions.list)) {
     if (const unsigned size = lookUp(kernel.schedule.regions, index + 1, &RegionSchedule::batch).value_or(0)) {
-      distribute(kernel, *region.function, analyses.shapes(*region.function, Extent::oneVector(kernel)),
-                 {kernel.target, size});
+      distribute(kernel, *region.function,
+                 analyses.shapes(*region.function, Extent::oneVector(kernel, *region.function)), {kernel.target, size});
       changed = Changed::ControlFlow;
     }
   }

@@ -21,7 +21,8 @@ Changed markLoads(Kernel& kernel, Analyses& analyses, StringRef name,
                   function_ref<bool(const LoadInst&, const Shapes&)> test) {
   for (Function* function : kernel.regionsAndSubroutines()) {
     for (LoadInst* load : collect<LoadInst>(*function)) {
-      if (canLookUp(*load, kernel.target) && test(*load, analyses.shapes(*function, Extent::oneVector(kernel)))) {
+      if (canLookUp(*load, kernel.target) &&
+          test(*load, analyses.shapes(*function, Extent::oneVector(kernel, *function)))) {
         tag(*load, name);
       }
     }

@@ -39,21 +39,38 @@ bool computesMostly(const Loop& loop) {
   return size >= tuning::kInstructionsPerAccess * accesses;
 }
 
+/// Whether a group reads or writes one run of memory by `for (i = start + lid; i < end; i += size)`. Each bundle then
+/// hops through the same pages from their start again, in an order that the CPU cannot follow.
+bool hopsThroughRun(const Loop& loop, const Kernel& kernel, const Shapes& shapes) {
+  const std::optional<uint64_t> width = kernel.tileSize(kernel.axes().lanes);
+  return width && any_of(loop.blocks(), [&](const BasicBlock* block) {
+           return shapes.flow().loopOf(block) == &loop &&
+                  any_of(make_filter_range(*block, isGlobalAccess), [&](const Instruction& access) {
+                    const Value* pointer = getLoadStorePointerOperand(&access);
+                    const int64_t jump = jumpOf(pointer, IterationStrides::ofLoop(loop));
+                    return jump > 0 && jump < tuning::kWayBytes &&
+                           jump == static_cast<int64_t>(shapes.of(pointer).lanes.amount.value_or(0) * *width) &&
+                           IterationStrides::ofGroups(*width).of(pointer).amount != 0;
+                  });
+         });
+}
+
 /// How far `pointer` moves before the pass over a tile that is to be fetched for, or 0 if that is not worth a prefetch.
-int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, const Flow& flow) {
+/// Outside loops that is a later group's pass, about `lead` bytes on.
+int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, const Flow& flow, unsigned lead) {
   for (; loop; loop = loop->getParentLoop()) {
-    if (hasCollective(*loop)) {
+    if (const std::optional<unsigned> ahead = kernel.decided(*loop, &LoopSchedule::prefetch);
+        ahead || hasCollective(*loop)) {
       const int64_t jump = jumpOf(pointer, IterationStrides::ofLoop(*loop));
       // The rows of a strip that share a cache set would only evict each other.
       const bool conflicts = jump % tuning::kWayBytes == 0 && !alwaysWaits(*loop, flow.facts());
-      return conflicts ? 0 : static_cast<uint64_t>(jump) * kernel.decided(*loop, &LoopSchedule::prefetch).value_or(0);
+      return conflicts ? 0 : static_cast<uint64_t>(jump) * ahead.value_or(0);
     }
     if (!flow.isShort(loop)) {
       return 0;
     }
   }
   const std::optional<uint64_t> width = kernel.tileSize(0);
-  const unsigned lead = kernel.schedule.prefetch.value_or(0);
   const int64_t jump = width && lead != 0 ? IterationStrides::ofGroups(*width).of(pointer).amount.value_or(0) : 0;
   // The CPU follows groups that creep along one row, but not along all the rows of a tile.
   if (AbsoluteValue(jump) < tuning::kLineBytes && kernel.largestTileSize(1) == 1) {
@@ -62,10 +79,10 @@ int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, c
   return jump > 0 ? alignTo(lead, jump) : jump;
 }
 
-void markJumps(const Kernel& kernel, const Flow& flow) {
+void markJumps(const Kernel& kernel, const Flow& flow, unsigned lead) {
   for (Instruction& access : make_filter_range(instructions(*kernel.body), isGlobalAccess)) {
     const Value* pointer = getLoadStorePointerOperand(&access);
-    if (const int64_t jump = nextJump(pointer, flow.loopOf(access.getParent()), kernel, flow)) {
+    if (const int64_t jump = nextJump(pointer, flow.loopOf(access.getParent()), kernel, flow, lead)) {
       tag(access, kPrefetch, jump);
     }
   }
@@ -98,15 +115,17 @@ void markStreams(const Kernel& kernel, const Shapes& shapes, unsigned lead) {
 }  // namespace
 
 Changed choosePrefetches(Kernel& kernel, Analyses& analyses) {
-  const Flow& flow = analyses.flow(*kernel.body);
+  const Shapes& shapes = analyses.shapes(*kernel.body, Extent::oneVector(kernel));
+  const Flow& flow = shapes.flow();
   for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
-    if (hasCollective(*loop)) {
+    const bool hops = hopsThroughRun(*loop, kernel, shapes);
+    if (hasCollective(*loop) || (hops && !flow.isShort(loop))) {
       // What the tile's next pass will need.
       const unsigned strip = kernel.decided(*loop, &LoopSchedule::strip).value_or(0);
       const unsigned iterations = strip != 0 ? strip : tuning::kStreamingStrip;
       kernel.decide(*loop, &LoopSchedule::prefetch,
                     alwaysWaits(*loop, flow.facts()) ? 1
-                    : computesMostly(*loop)          ? iterations
+                    : hops || computesMostly(*loop)  ? iterations
                                                      : 0);
     }
   }
@@ -123,9 +142,10 @@ Changed choosePrefetches(Kernel& kernel, Analyses& analyses) {
 }
 
 Changed markPrefetches(Kernel& kernel, Analyses& analyses) {
-  if (hasCollective(*kernel.body)) {
-    markJumps(kernel, analyses.flow(*kernel.body));
-  } else if (const unsigned lead = kernel.schedule.prefetch.value_or(0)) {
+  const unsigned lead = kernel.schedule.prefetch.value_or(0);
+  const bool makesPasses = hasCollective(*kernel.body);
+  markJumps(kernel, analyses.flow(*kernel.body), makesPasses ? lead : 0);
+  if (!makesPasses && lead != 0) {
     markStreams(kernel, analyses.shapes(*kernel.body, Extent::withRows(kernel)), lead);
   }
   return Changed::Nothing;

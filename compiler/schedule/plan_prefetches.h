@@ -4,7 +4,8 @@
 
 namespace weft::compiler {
 
-/// How far ahead to fetch: in iterations for each loop with a barrier, and in bytes for a launch that may be large.
+/// How far ahead to fetch: in iterations for each loop that has a barrier or shares out one run of memory, and in bytes
+/// for a launch that may be large.
 Changed choosePrefetches(Kernel& kernel, Analyses& analyses);
 
 /// Marks the accesses to global memory that a group makes in a burst and that jump before the next, as those that fill

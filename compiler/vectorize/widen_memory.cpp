@@ -60,7 +60,12 @@ class AccessWidener {
   Addresses::Run testRun(Part part) {
     // A clamp bites at the ends of a vector, often in lanes that are inactive anyway.
     const bool mayBeClamped = lowering_ == Lowering::LikelyRun && !mask_.isFull() && !mayBeTwoRuns();
-    return addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0);
+    Addresses::Run run = addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0);
+    // What an inactive lane has read may point anywhere, and an unmapped page is slow to touch even with an empty mask.
+    if (!mask_.isFull() && !followsIds(access_, builder_.shapes)) {
+      run.start = builder_.addressOrScratch(anyOf(ir_, {run.members}), run.start);
+    }
+    return run;
   }
 
   /// The addresses of a contiguous part, for a CPU that cannot mask it.

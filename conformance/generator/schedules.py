@@ -21,7 +21,7 @@ PART_FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
     "graph": {"pack": FLAG},
     "region": {"bundle": BUNDLES, "remainder": ("1", "2", "4", "64"), "guesses": ("none", "ranges", "groups"),
                "skip": ("0", "1", "1000"), "unmasked": ("0", "100", "2000"), "call": FLAG,
-               "batch": ("0", "1", "3")},
+               "batch": ("0", "1", "3"), "turn": ("0", "1", "1")},
 }
 # A field for all parts of a kind is drawn more often than one for the first, second or third.
 PARTS = {"": 0.6, "1": 0.2, "2": 0.2, "3": 0.2}

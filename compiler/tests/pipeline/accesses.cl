@@ -122,3 +122,14 @@ kernel void pairs(global float2* points, global const int* places) {
     points[place] = points[place].yx;
   }
 }
+
+// A vector with no active lane passes for a run, which must not start wherever its first lane points.
+// RUN(IDLE): --kernel idle --level x86-64-v4 --local 64 --schedule region.bundle=16x2x1 --disable all-lanes
+// IDLE: [[SCRATCH:%[^ ]+]] = addrspacecast ptr %scratch to
+// IDLE: [[START:%[^ ]+]] = select i1 {{.*}} [[SCRATCH]]
+// IDLE: llvm.masked.load.v16f32.p1(ptr addrspace(1) {{.*}}[[START]],
+kernel void idle(global float* out, global const float* in, global const int* places, int first) {
+  if (out[get_global_id(0)] > 0) {
+    out[get_global_id(0)] = in[places[get_global_id(0)] - first];
+  }
+}

@@ -28,3 +28,26 @@ loop:
 done:
   ret void
 }
+
+; A group of 256 shares out one run, but one of 128 leaves gaps.
+; RUN(SHARED): --passes number-loops,prefetch,mark-prefetches --local 256 --kernel segments
+; SHARED: store i32 {{.*}} !weft.prefetch [[AHEAD:![0-9]+]]
+; SHARED: [[AHEAD]] = !{i64 8192}
+; RUN(GAPS): --passes number-loops,prefetch,mark-prefetches --local 128 --kernel segments
+; GAPS: store i32 {{.*}}, align 4{{$}}
+define void @segments(ptr addrspace(1) %a, ptr addrspace(1) %starts, i32 %end, i32 %groupId.x, i32 %position.x) {
+entry:
+  %own = getelementptr i32, ptr addrspace(1) %starts, i32 %groupId.x
+  %start = load i32, ptr addrspace(1) %own
+  %first = add i32 %start, %position.x
+  br label %loop
+loop:
+  %index = phi i32 [ %first, %entry ], [ %next, %loop ]
+  %place = getelementptr i32, ptr addrspace(1) %a, i32 %index
+  store i32 %index, ptr addrspace(1) %place
+  %next = add i32 %index, 256
+  %more = icmp slt i32 %next, %end
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
