@@ -138,6 +138,13 @@ bool followsIds(const Instruction& access, const Shapes& shapes) {
   });
 }
 
+bool straysWhenInactive(const Instruction& access, const Shapes& shapes) {
+  return !followsIds(access, shapes) ||
+         hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [&](const Instruction& term) {
+           return isa<PHINode>(term) && shapes.flow().loops().isLoopHeader(term.getParent());
+         });
+}
+
 bool mayRunInOrder(const Instruction& access, const Shapes& shapes) {
   const Value* pointer = getLoadStorePointerOperand(&access);
   Type* type = getLoadStoreType(&access);

@@ -55,20 +55,23 @@ unsigned findBestStrip(const Loop& loop, const Shapes& shapes) {
   if (liesInDivergentLoop(loop, shapes) || fillsLocalMemory(loop, iterations)) {
     return 0;
   }
-  unsigned strip = 0;
+  SmallPtrSet<const Value*, 4> arrays;
+  bool isShared = false;
   // An iteration that holds a long loop of its own, as over one row of a sparse matrix, is worth a barrier.
   const bool isHeavy = any_of(
       loop, [&](const Loop* inner) { return shapes.divergence().isDivergent(inner) && !shapes.flow().isShort(inner); });
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& access : *block) {
       if (walksAcrossRows(access, shapes, iterations) && !rereadsFewRows(access, loop, shapes.flow())) {
-        const bool isShared =
-            shapes.extent().hasRows && shapes.of(getLoadStorePointerOperand(&access)).rows.isUniform();
-        strip = std::max(strip, isHeavy ? 1 : isShared ? tuning::kSharedStrip : tuning::kStreamingStrip);
+        const Value* pointer = getLoadStorePointerOperand(&access);
+        arrays.insert(objectOf(pointer));
+        isShared = isShared || (shapes.extent().hasRows && shapes.of(pointer).rows.isUniform());
       }
     }
   }
-  return shapes.flow().mostTrips(&loop).value_or(UINT_MAX) > 2 * strip ? strip : 0;
+  const unsigned streaming = arrays.size() == 1 ? tuning::kStreamingStrip : tuning::kStripOfSeveralArrays;
+  const unsigned strip = isHeavy ? 1 : isShared ? tuning::kSharedStrip : streaming;
+  return !arrays.empty() && shapes.flow().mostTrips(&loop).value_or(UINT_MAX) > 2 * strip ? strip : 0;
 }
 
 void addBarrierEvery(unsigned strip, const Loop& loop) {

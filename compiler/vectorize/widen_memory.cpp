@@ -60,9 +60,12 @@ class AccessWidener {
   Addresses::Run testRun(Part part) {
     // A clamp bites at the ends of a vector, often in lanes that are inactive anyway.
     const bool mayBeClamped = lowering_ == Lowering::LikelyRun && !mask_.isFull() && !mayBeTwoRuns();
-    Addresses::Run run = addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0);
-    // What an inactive lane has read may point anywhere, and an unmapped page is slow to touch even with an empty mask.
-    if (!mask_.isFull() && !followsIds(access_, builder_.shapes)) {
+    return mappedIfEmpty(addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0));
+  }
+
+  /// An unmapped page is slow to touch even with an empty mask.
+  Addresses::Run mappedIfEmpty(Addresses::Run run) {
+    if (!mask_.isFull() && straysWhenInactive(access_, builder_.shapes)) {
       run.start = builder_.addressOrScratch(anyOf(ir_, {run.members}), run.start);
     }
     return run;
@@ -275,7 +278,7 @@ class StoreWidener : AccessWidener {
       case Lowering::Agreed:
       case Lowering::LikelyRun: {
         const Addresses::Run run =
-            lowering_ == Lowering::Agreed ? addresses_.testRunOfActive(part, bytes_) : testRun(part);
+            lowering_ == Lowering::Agreed ? mappedIfEmpty(addresses_.testRunOfActive(part, bytes_)) : testRun(part);
         emitIf(
             ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
             [&] { storeRunsOrScatter(part, run); });
