@@ -149,8 +149,8 @@ inline constexpr uint64_t kSmallestNode = 32;
 
 /// The usual number of iterations between barriers. Each is a stream for the CPU's prefetcher to follow.
 inline constexpr unsigned kStreamingStrip = 8;
-/// Each array has streams of its own. A prefetcher that loses track of them leaves gathers waiting for their indices.
-inline constexpr unsigned kStripOfSeveralArrays = 4;
+/// Among gathers it follows fewer, and each gather has to wait for the stream of its indices.
+inline constexpr unsigned kGatheringStrip = 4;
 /// Each barrier costs a load and a store of all that the loop carries, which tells most where rows share their loads
 /// and the loop is quick.
 inline constexpr unsigned kSharedStrip = 32;

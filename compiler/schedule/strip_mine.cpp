@@ -49,29 +49,35 @@ bool fillsLocalMemory(const Loop& loop, IterationStrides& iterations) {
   });
 }
 
+bool gathersGlobalMemory(const Loop& loop, const Shapes& shapes) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(make_filter_range(*block, IsaPred<LoadInst>), [&](const Instruction& load) {
+      return getLoadStoreAddressSpace(&load) == kGlobal && patternOf(load, shapes) == Pattern::Scattered;
+    });
+  });
+}
+
 /// The iterations to run between barriers, or 0 if `loop` is better left alone.
 unsigned findBestStrip(const Loop& loop, const Shapes& shapes) {
   IterationStrides iterations = IterationStrides::ofLoop(loop);
   if (liesInDivergentLoop(loop, shapes) || fillsLocalMemory(loop, iterations)) {
     return 0;
   }
-  SmallPtrSet<const Value*, 4> arrays;
-  bool isShared = false;
+  const unsigned streaming = gathersGlobalMemory(loop, shapes) ? tuning::kGatheringStrip : tuning::kStreamingStrip;
+  unsigned strip = 0;
   // An iteration that holds a long loop of its own, as over one row of a sparse matrix, is worth a barrier.
   const bool isHeavy = any_of(
       loop, [&](const Loop* inner) { return shapes.divergence().isDivergent(inner) && !shapes.flow().isShort(inner); });
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& access : *block) {
       if (walksAcrossRows(access, shapes, iterations) && !rereadsFewRows(access, loop, shapes.flow())) {
-        const Value* pointer = getLoadStorePointerOperand(&access);
-        arrays.insert(objectOf(pointer));
-        isShared = isShared || (shapes.extent().hasRows && shapes.of(pointer).rows.isUniform());
+        const bool isShared =
+            shapes.extent().hasRows && shapes.of(getLoadStorePointerOperand(&access)).rows.isUniform();
+        strip = std::max(strip, isHeavy ? 1 : isShared ? tuning::kSharedStrip : streaming);
       }
     }
   }
-  const unsigned streaming = arrays.size() == 1 ? tuning::kStreamingStrip : tuning::kStripOfSeveralArrays;
-  const unsigned strip = isHeavy ? 1 : isShared ? tuning::kSharedStrip : streaming;
-  return !arrays.empty() && shapes.flow().mostTrips(&loop).value_or(UINT_MAX) > 2 * strip ? strip : 0;
+  return shapes.flow().mostTrips(&loop).value_or(UINT_MAX) > 2 * strip ? strip : 0;
 }
 
 void addBarrierEvery(unsigned strip, const Loop& loop) {

@@ -36,18 +36,18 @@ done:
   ret void
 }
 
-; Two arrays share the streams that the CPU can follow.
-; RUN(TWO): --passes number-loops,lock-step --local 256 --print schedule --kernel two
-; TWO: loop1.strip=4
-define void @two(ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %n, i32 %position.x) {
+; RUN(GATHER): --passes number-loops,lock-step --local 256 --print schedule --kernel gathering
+; GATHER: loop1.strip=4
+define void @gathering(ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %n, i32 %position.x) {
 entry:
   br label %loop
 loop:
   %row = phi i32 [ 0, %entry ], [ %next, %loop ]
   %from = getelementptr [1000 x float], ptr addrspace(1) %a, i32 %row, i32 %position.x
-  %to = getelementptr [1000 x float], ptr addrspace(1) %b, i32 %row, i32 %position.x
-  %value = load float, ptr addrspace(1) %from
-  store float %value, ptr addrspace(1) %to
+  %index = load i32, ptr addrspace(1) %from
+  %anywhere = getelementptr float, ptr addrspace(1) %b, i32 %index
+  %value = load float, ptr addrspace(1) %anywhere
+  store float %value, ptr addrspace(1) %from
   %next = add i32 %row, 1
   %more = icmp slt i32 %next, %n
   br i1 %more, label %loop, label %done
