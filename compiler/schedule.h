@@ -66,7 +66,7 @@ struct GraphSchedule {
 };
 
 struct RegionSchedule {
-  std::optional<bool> isTurned;   ///< Its lanes and rows have each other's axes.
+  std::optional<bool> isTurned;   ///< It exchanges the kernel's axes of lanes and rows.
   std::optional<unsigned> batch;  ///< The registers that its running sums may fill at a time, or 0 for any number.
   std::optional<BundleSize> bundle;
   std::optional<unsigned> remainder;  ///< Lanes of the single vector that runs what bundles leave over.

@@ -138,7 +138,7 @@ bool followsIds(const Instruction& access, const Shapes& shapes) {
   });
 }
 
-bool straysWhenInactive(const Instruction& access, const Shapes& shapes) {
+bool driftsWhenInactive(const Instruction& access, const Shapes& shapes) {
   return !followsIds(access, shapes) ||
          hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [&](const Instruction& term) {
            return isa<PHINode>(term) && shapes.flow().loops().isLoopHeader(term.getParent());

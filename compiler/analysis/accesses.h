@@ -45,7 +45,7 @@ bool wrapsAround(const Instruction& access, const Shapes& shapes);
 bool followsIds(const Instruction& access, const Shapes& shapes);
 
 /// Whether an inactive lane may point far away: it has read zeros, or has gone on counting in a loop that it has left.
-bool straysWhenInactive(const Instruction& access, const Shapes& shapes);
+bool driftsWhenInactive(const Instruction& access, const Shapes& shapes);
 
 /// Whether the lanes of a scattered access have a fair chance of being adjacent after all.
 bool mayRunInOrder(const Instruction& access, const Shapes& shapes);

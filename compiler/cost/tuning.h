@@ -90,7 +90,7 @@ inline constexpr uint64_t kNarrowGroup = 8;
 inline constexpr unsigned kEnoughLanes = 8;
 /// Kernels are written for lanes along x, so another axis must cost no more than this share of it.
 inline constexpr double kOtherAxisGain = 0.8;
-/// A region that is turned must gain more than one transposed in registers would.
+/// Likewise for one region. The share is smaller, since a bundle with rows could have transposed in registers instead.
 inline constexpr double kTurningGain = 0.6;
 /// A sub-group that needs more registers for each value takes seconds to compile, and mostly spills.
 inline constexpr unsigned kMostRegistersPerSubGroup = 8;
@@ -149,7 +149,7 @@ inline constexpr uint64_t kSmallestNode = 32;
 
 /// The usual number of iterations between barriers. Each is a stream for the CPU's prefetcher to follow.
 inline constexpr unsigned kStreamingStrip = 8;
-/// Among gathers it follows fewer, and each gather has to wait for the stream of its indices.
+/// For a loop that also gathers, since the prefetcher then keeps up with fewer streams.
 inline constexpr unsigned kGatheringStrip = 4;
 /// Each barrier costs a load and a store of all that the loop carries, which tells most where rows share their loads
 /// and the loop is quick.

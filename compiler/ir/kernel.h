@@ -81,7 +81,7 @@ struct Kernel {
   bool mergesGroups() const { return schedule.mergesGroups.value_or(false); }
   bool hasSubGroupsInLanes() const { return schedule.hasSubGroupsInLanes.value_or(false); }
   Axes axes() const { return schedule.axes.value_or(Axes()); }
-  /// Those of one region or subroutine.
+  /// The same, unless `function` is a region that is turned.
   Axes axesOf(const Function& function) const;
 
   /// The number of `loop` in the schedule. One that a pass has made has none.

@@ -73,6 +73,7 @@ Changed chooseAxes(Kernel& kernel, Analyses& analyses) {
 }
 
 Changed turnRegions(Kernel& kernel, Analyses& analyses) {
+  // Merged tiles are cut to suit the kernel's axes. Sub-groups, warps and waits rely on the order that those give.
   if (kernel.mergesGroups() || kernel.hasSubGroupsInLanes() || kernel.largestTileSize(kernel.axes().rows) == 1 ||
       any_of(kernel.regionsAndSubroutines(), needsOrder)) {
     return Changed::Nothing;

@@ -39,28 +39,32 @@ bool computesMostly(const Loop& loop) {
   return size >= tuning::kInstructionsPerAccess * accesses;
 }
 
-/// Whether a group reads or writes one run of memory by `for (i = start + lid; i < end; i += size)`. Each bundle then
-/// hops through the same pages from their start again, in an order that the CPU cannot follow.
+/// Whether each iteration of `loop` goes on where the group's last one ended, in memory that is the group's own.
+bool continuesRun(const Value* pointer, const Loop& loop, int64_t groupWidth, const Shapes& shapes) {
+  const int64_t jump = jumpOf(pointer, IterationStrides::ofLoop(loop));
+  const bool isSameForAllGroups = IterationStrides::ofGroups(groupWidth).of(pointer).amount == 0;
+  const std::optional<int64_t> stride = shapes.of(pointer).lanes.amount;
+  return jump > 0 && jump < tuning::kWayBytes && jump % groupWidth == 0 && stride == jump / groupWidth &&
+         !isSameForAllGroups;
+}
+
+/// Whether a group shares out a run of memory by `for (i = start + lid; i < end; i += size)`. Each bundle then hops
+/// through the same pages from their start again, in an order that the CPU cannot follow.
 bool hopsThroughRun(const Loop& loop, const Kernel& kernel, const Shapes& shapes) {
   const std::optional<uint64_t> width = kernel.tileSize(kernel.axes().lanes);
-  return width && any_of(loop.blocks(), [&](const BasicBlock* block) {
-           return shapes.flow().loopOf(block) == &loop &&
-                  any_of(make_filter_range(*block, isGlobalAccess), [&](const Instruction& access) {
-                    const Value* pointer = getLoadStorePointerOperand(&access);
-                    const int64_t jump = jumpOf(pointer, IterationStrides::ofLoop(loop));
-                    return jump > 0 && jump < tuning::kWayBytes &&
-                           jump == static_cast<int64_t>(shapes.of(pointer).lanes.amount.value_or(0) * *width) &&
-                           IterationStrides::ofGroups(*width).of(pointer).amount != 0;
-                  });
-         });
+  const auto hops = [&](const Instruction& access) {
+    return isGlobalAccess(access) && shapes.flow().loopOf(access.getParent()) == &loop &&
+           continuesRun(getLoadStorePointerOperand(&access), loop, *width, shapes);
+  };
+  return width && any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, hops); });
 }
 
 /// How far `pointer` moves before the pass over a tile that is to be fetched for, or 0 if that is not worth a prefetch.
-/// Outside loops that is a later group's pass, about `lead` bytes on.
+/// Outside loops that is a later group's pass, about `lead` bytes on, or none if that is 0.
 int64_t nextJump(const Value* pointer, const Loop* loop, const Kernel& kernel, const Flow& flow, unsigned lead) {
   for (; loop; loop = loop->getParentLoop()) {
     if (const std::optional<unsigned> ahead = kernel.decided(*loop, &LoopSchedule::prefetch);
-        ahead || hasCollective(*loop)) {
+        ahead.has_value() || hasCollective(*loop)) {
       const int64_t jump = jumpOf(pointer, IterationStrides::ofLoop(*loop));
       // The rows of a strip that share a cache set would only evict each other.
       const bool conflicts = jump % tuning::kWayBytes == 0 && !alwaysWaits(*loop, flow.facts());

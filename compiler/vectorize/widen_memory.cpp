@@ -60,12 +60,13 @@ class AccessWidener {
   Addresses::Run testRun(Part part) {
     // A clamp bites at the ends of a vector, often in lanes that are inactive anyway.
     const bool mayBeClamped = lowering_ == Lowering::LikelyRun && !mask_.isFull() && !mayBeTwoRuns();
-    return mappedIfEmpty(addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0));
+    return scratchIfEmpty(addresses_.testRun(part, bytes_, mayBeClamped ? lanes() / 2 : 0));
   }
 
-  /// An unmapped page is slow to touch even with an empty mask.
-  Addresses::Run mappedIfEmpty(Addresses::Run run) {
-    if (!mask_.isFull() && straysWhenInactive(access_, builder_.shapes)) {
+  /// A run with no member may start in an unmapped page, which is slow to touch even with an empty mask. Such an
+  /// access touches no byte, so it may be longer than the scratch memory.
+  Addresses::Run scratchIfEmpty(Addresses::Run run) {
+    if (!mask_.isFull() && driftsWhenInactive(access_, builder_.shapes)) {
       run.start = builder_.addressOrScratch(anyOf(ir_, {run.members}), run.start);
     }
     return run;
@@ -278,7 +279,7 @@ class StoreWidener : AccessWidener {
       case Lowering::Agreed:
       case Lowering::LikelyRun: {
         const Addresses::Run run =
-            lowering_ == Lowering::Agreed ? mappedIfEmpty(addresses_.testRunOfActive(part, bytes_)) : testRun(part);
+            lowering_ == Lowering::Agreed ? scratchIfEmpty(addresses_.testRunOfActive(part, bytes_)) : testRun(part);
         emitIf(
             ir_, run.holds, [&] { storeRun(builder_.vector(value_, part), run.start, mask_.of(part)); },
             [&] { storeRunsOrScatter(part, run); });
