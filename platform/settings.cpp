@@ -167,8 +167,8 @@ std::vector<Row> tableFor(Settings& to) {
        "A file to which the launch counts and times of each kernel are appended."},
       {"WEFT_TRACE", path(to.traceFile, "FILE"), "none", "A timeline of commands and compiles, which Perfetto opens."},
       {"WEFT_CHECK", choice(to.check, {"0", "1", "strict"}), "0",
-       "Whether kernels are checked for overruns, races and divergent barriers; strict adds races that write one "
-       "value."},
+       "Whether kernels are checked for overruns, races and divergent barriers; strict also fails on warnings, and "
+       "on faults that change no result."},
       {"WEFT_CHECK_LOG", path(to.checkLogFile, "FILE"), "none",
        "A file to which what the checks find is appended as well."},
       {"WEFT_KERNELS", patterns(to.kernels), "all", "The kernels that are checked or explained."},

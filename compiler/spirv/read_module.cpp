@@ -99,11 +99,9 @@ void verify(const Reader& reader) {
 
 void readOperation(Reader& reader) {
   reader.checkDecorations();
-  llvm::FastMathFlags flags = reader.settings.fastMath;
+  const llvm::FastMathFlags flags = reader.settings.fastMath;
   const uint64_t mode =
       reader.annotations.number(reader.instruction().result, spv::DecorationFPFastMathMode).value_or(0);
-  flags.setNoNaNs(flags.noNaNs() || (mode & spv::FPFastMathModeNotNaNMask) != 0);
-  flags.setNoInfs(flags.noInfs() || (mode & spv::FPFastMathModeNotInfMask) != 0);
   // DPC++ grants the other liberties by default. Only `readArithmetic` takes any, so that all variants take the same.
   reader.builder.setFastMathFlags((mode & spv::FPFastMathModeFastMask) != 0 ? llvm::FastMathFlags::getFast() : flags);
 
