@@ -92,6 +92,8 @@ std::vector<std::string> splitWords(StringRef text) {
   return words;
 }
 
+bool takesValue(StringRef flag) { return flag == "-D" || flag == "-U" || flag == "-I"; }
+
 bool isIgnored(StringRef word) {
   return word.empty() || llvm::is_contained(kIgnoredOptions, word) ||
          llvm::any_of(kIgnoredPrefixes, [&](StringRef prefix) { return word.starts_with(prefix); });
@@ -129,7 +131,7 @@ CompileOptions parseCompileWords(const std::vector<std::string>& words, const ch
   for (size_t index = 0; index < words.size(); ++index) {
     StringRef word = words[index];
     const StringRef flag = word.take_front(2);
-    if (flag == "-D" || flag == "-U" || flag == "-I") {
+    if (takesValue(flag)) {
       if (word == flag && ++index == words.size()) {
         refuse("'" + flag + "' needs a value");
       }
@@ -170,14 +172,18 @@ LinkOptions parseLinkOptions(std::string_view text) {
   LinkOptions options;
   bool enablesLinkOptions = false;
   std::vector<std::string> others;
+  bool isValue = false;
   for (const std::string& word : splitWords(text)) {
-    if (word == "-create-library") {
+    if (isValue) {
+      others.push_back(word);
+    } else if (word == "-create-library") {
       options.createsLibrary = true;
     } else if (word == "-enable-link-options") {
       enablesLinkOptions = true;
     } else if (word != "-cl-no-signed-zeroes") {
       others.push_back(word);
     }
+    isValue = !isValue && takesValue(word);
   }
   // Programs give one string to both steps.
   options.flushesDenormals = parseCompileWords(others, "link").flushesDenormals;

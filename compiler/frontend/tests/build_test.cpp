@@ -160,6 +160,9 @@ TEST(Options, ThatAreUnknownAreNamed) {
        {"-cl-make-it-quick", "-cl-finite-math", "-cl-std=CL9", "-D", "-load", "stray", "-create-library"}) {
     EXPECT_TRUE(isRefused([&] { build(kKernel, "-w " + option); }, Error::Cause::Options, "'" + option + "'"));
   }
+  EXPECT_TRUE(
+      isRefused([] { link({}, "-I -create-library -enable-link-options"); }, Error::Cause::Options, "needs '-c"));
+  EXPECT_TRUE(isRefused([] { link({}, "-I -create-library -bad"); }, Error::Cause::Options, "'-bad'"));
   EXPECT_TRUE(isRefused([] { link({}, "-enable-link-options"); }, Error::Cause::Options, "-create-library"));
 }
 
