@@ -17,6 +17,7 @@ std::vector<std::string> seeds() {
 }
 
 void tryInput(std::string_view input) {
+  input = input.substr(0, input.find('\0'));  // The API takes a C string.
   const bool compiles = accepts(Error::Cause::Options, [&] { parseCompileOptions(input); });
   const bool links = accepts(Error::Cause::Options, [&] { parseLinkOptions(input); });
   expect(!compiles || links, "one string can be given to both steps");

@@ -174,16 +174,15 @@ LinkOptions parseLinkOptions(std::string_view text) {
   std::vector<std::string> others;
   bool isValue = false;
   for (const std::string& word : splitWords(text)) {
-    if (isValue) {
-      others.push_back(word);
-    } else if (word == "-create-library") {
+    const StringRef option = isValue ? "" : StringRef(word);
+    if (option == "-create-library") {
       options.createsLibrary = true;
-    } else if (word == "-enable-link-options") {
+    } else if (option == "-enable-link-options") {
       enablesLinkOptions = true;
-    } else if (word != "-cl-no-signed-zeroes") {
+    } else if (option != "-cl-no-signed-zeroes") {
       others.push_back(word);
     }
-    isValue = !isValue && takesValue(word);
+    isValue = takesValue(option);
   }
   // Programs give one string to both steps.
   options.flushesDenormals = parseCompileWords(others, "link").flushesDenormals;
