@@ -81,18 +81,39 @@ std::string consumeWord(StringRef& text) {
   return word;
 }
 
-std::vector<std::string> splitWords(StringRef text) {
+bool takesValue(StringRef name) { return name == "-D" || name == "-U" || name == "-I"; }
+
+struct Option {
+  std::string name;
+  std::string value;  ///< Of those that take one, from the same word or the next.
+};
+
+Option consumeOption(StringRef& text) {
+  const std::string word = consumeWord(text);
+  const std::string name = word.substr(0, 2);
+  if (!takesValue(name)) {
+    return {.name = word};
+  }
+  if (word != name) {
+    return {name, word.substr(2)};
+  }
+  text = text.ltrim();
+  if (text.empty()) {
+    refuse("'" + name + "' needs a value");
+  }
+  return {name, consumeWord(text)};
+}
+
+std::vector<Option> splitOptions(StringRef text) {
   if (text.size() > kMaxOptionBytes) {
     refuse("the options are longer than the limit of " + llvm::Twine(kMaxOptionBytes) + " bytes");
   }
-  std::vector<std::string> words;
+  std::vector<Option> options;
   for (text = text.ltrim(); !text.empty(); text = text.ltrim()) {
-    words.push_back(consumeWord(text));
+    options.push_back(consumeOption(text));
   }
-  return words;
+  return options;
 }
-
-bool takesValue(StringRef flag) { return flag == "-D" || flag == "-U" || flag == "-I"; }
 
 bool isIgnored(StringRef word) {
   return word.empty() || llvm::is_contained(kIgnoredOptions, word) ||
@@ -123,20 +144,14 @@ std::vector<std::string> debugArguments(StringRef option) {
   return arguments;
 }
 
-CompileOptions parseCompileWords(const std::vector<std::string>& words, const char* step) {
+CompileOptions interpret(const std::vector<Option>& given, const char* step) {
   CompileOptions options;
   std::vector<std::string>& arguments = options.clangArguments;
   const Standard* standard = &findStandard("CL1.2");
   StringRef debugOption;
-  for (size_t index = 0; index < words.size(); ++index) {
-    StringRef word = words[index];
-    const StringRef flag = word.take_front(2);
-    if (takesValue(flag)) {
-      if (word == flag && ++index == words.size()) {
-        refuse("'" + flag + "' needs a value");
-      }
-      arguments.push_back(flag.str());
-      arguments.push_back(word == flag ? words[index] : word.drop_front(2).str());
+  for (const auto& [name, value] : given) {
+    if (StringRef word = name; takesValue(word)) {
+      arguments.insert(arguments.end(), {name, value});
     } else if (word.consume_front("-cl-std=")) {
       standard = &findStandard(word);
     } else if (word == "-cl-denorms-are-zero") {
@@ -144,7 +159,7 @@ CompileOptions parseCompileWords(const std::vector<std::string>& words, const ch
     } else if (llvm::is_contained(kDebugOptions, word)) {
       debugOption = word;
     } else if (llvm::is_contained(kMathsOptions, word) || llvm::is_contained(kOtherClangOptions, word) ||
-               (flag == "-W" && word != flag && !word.contains(','))) {
+               (word.starts_with("-W") && word != "-W" && !word.contains(','))) {
       arguments.push_back(word.str());
     } else if (!isIgnored(word)) {
       refuse("unknown " + llvm::Twine(step) + " option '" + word + "'");
@@ -166,26 +181,23 @@ CompileOptions parseCompileWords(const std::vector<std::string>& words, const ch
 
 }  // namespace
 
-CompileOptions parseCompileOptions(std::string_view text) { return parseCompileWords(splitWords(text), "build"); }
+CompileOptions parseCompileOptions(std::string_view text) { return interpret(splitOptions(text), "build"); }
 
 LinkOptions parseLinkOptions(std::string_view text) {
   LinkOptions options;
   bool enablesLinkOptions = false;
-  std::vector<std::string> others;
-  bool isValue = false;
-  for (const std::string& word : splitWords(text)) {
-    const StringRef option = isValue ? "" : StringRef(word);
-    if (option == "-create-library") {
+  std::vector<Option> others;
+  for (const Option& option : splitOptions(text)) {
+    if (option.name == "-create-library") {
       options.createsLibrary = true;
-    } else if (option == "-enable-link-options") {
+    } else if (option.name == "-enable-link-options") {
       enablesLinkOptions = true;
-    } else if (option != "-cl-no-signed-zeroes") {
-      others.push_back(word);
+    } else if (option.name != "-cl-no-signed-zeroes") {
+      others.push_back(option);
     }
-    isValue = takesValue(option);
   }
   // Programs give one string to both steps.
-  options.flushesDenormals = parseCompileWords(others, "link").flushesDenormals;
+  options.flushesDenormals = interpret(others, "link").flushesDenormals;
   if (enablesLinkOptions && !options.createsLibrary) {
     refuse("'-enable-link-options' needs '-create-library'");
   }
