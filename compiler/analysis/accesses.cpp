@@ -39,6 +39,8 @@ bool hasVaryingTerm(const Value* index, const Shapes& shapes, function_ref<bool(
   return false;
 }
 
+bool isDatum(const Instruction& term) { return term.mayReadFromMemory() || term.getType()->isFPOrFPVectorTy(); }
+
 unsigned addressBitsOfObject(const Value* object) {
   if (const auto* variable = dyn_cast_or_null<GlobalVariable>(object)) {
     return addressBitsFor(variable->getDataLayout().getTypeAllocSize(variable->getValueType()));
@@ -133,16 +135,13 @@ bool wrapsAround(const Instruction& access, const Shapes& shapes) {
 }
 
 bool followsIds(const Instruction& access, const Shapes& shapes) {
-  return !hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [](const Instruction& term) {
-    return term.mayReadFromMemory() || term.getType()->isFPOrFPVectorTy();
-  });
+  return !hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, isDatum);
 }
 
 bool driftsWhenInactive(const Instruction& access, const Shapes& shapes) {
-  return !followsIds(access, shapes) ||
-         hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [&](const Instruction& term) {
-           return isa<PHINode>(term) && shapes.flow().loops().isLoopHeader(term.getParent());
-         });
+  return hasVaryingTerm(getLoadStorePointerOperand(&access), shapes, [&](const Instruction& term) {
+    return isDatum(term) || (isa<PHINode>(term) && shapes.flow().loops().isLoopHeader(term.getParent()));
+  });
 }
 
 bool mayRunInOrder(const Instruction& access, const Shapes& shapes) {

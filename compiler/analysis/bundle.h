@@ -16,6 +16,7 @@ struct Bundle {
   unsigned remainderLanes = UINT_MAX;
   unsigned skipFrom = 0;        ///< As `RegionSchedule::skip`.
   unsigned unmaskedBudget = 0;  ///< As `RegionSchedule::unmasked`.
+  Axes axes;
 
   /// As the schedule has it for one of the kernel's regions.
   static Bundle of(const Kernel& kernel, unsigned index) {
@@ -27,21 +28,21 @@ struct Bundle {
             region.guesses.value_or(Guessing::Nothing),
             region.remainder.value_or(lanes),
             region.skip.value_or(0),
-            region.unmasked.value_or(0)};
+            region.unmasked.value_or(0),
+            kernel.axesOf(*kernel.regions.list[index].function)};
   }
 
   /// The single vector that runs what this leaves over: the ends of rows, and bundles whose guesses fail.
   Bundle remainder() const {
-    return {.lanes = std::min(lanes, remainderLanes), .skipFrom = skipFrom, .unmaskedBudget = unmaskedBudget};
+    return {
+        .lanes = std::min(lanes, remainderLanes), .skipFrom = skipFrom, .unmaskedBudget = unmaskedBudget, .axes = axes};
   }
 
   unsigned span() const { return lanes * columns; }
   unsigned items() const { return span() * rows; }
   bool isScalar() const { return lanes == 1; }
 
-  Extent extent(const Axes& axes) const {
-    return {.axes = axes, .span = span(), .hasRows = rows > 1, .guessing = guessing};
-  }
+  Extent extent() const { return {.axes = axes, .span = span(), .hasRows = rows > 1, .guessing = guessing}; }
 };
 
 /// One of a bundle's vectors.

@@ -54,7 +54,7 @@ Changed noteRemarks(Kernel& kernel, Analyses& analyses) {
   for (const auto& [index, region] : enumerate(kernel.regions.list)) {
     const Bundle bundle = Bundle::of(kernel, index);
     if (!bundle.isScalar()) {
-      const Shapes& shapes = analyses.shapes(*region.function, bundle.extent(kernel.axesOf(*region.function)));
+      const Shapes& shapes = analyses.shapes(*region.function, bundle.extent());
       for (const Remark& remark : remarksOn(shapes, bundle.lanes, kernel.target)) {
         note(remark.place, remark.text, remark.advice);
       }

@@ -136,7 +136,7 @@ std::vector<Remark> remarksOn(const Shapes& shapes, unsigned lanes, const Target
 }
 
 std::vector<Remark> remarksOnSubroutines(const Kernel& kernel) {
-  Bundle vector;
+  Bundle vector{.axes = kernel.axes()};
   for (const unsigned index : seq<unsigned>(kernel.regions.list.size())) {
     vector.lanes = std::max(vector.lanes, Bundle::of(kernel, index).lanes);
   }
@@ -144,7 +144,7 @@ std::vector<Remark> remarksOnSubroutines(const Kernel& kernel) {
   for (Function& function : make_filter_range(kernel.module, isSubroutine)) {
     if (!vector.isScalar()) {
       const Flow flow(function);
-      append_range(remarks, remarksOn(Shapes(flow, vector.extent(kernel.axes())), vector.lanes, kernel.target));
+      append_range(remarks, remarksOn(Shapes(flow, vector.extent()), vector.lanes, kernel.target));
     }
   }
   rank(remarks);
@@ -159,7 +159,7 @@ std::string describeBundle(const Kernel& kernel, unsigned index) {
   const auto copies = [](unsigned count, unsigned axis) {
     return count == 1 ? "" : ", " + std::to_string(count) + " copies along " + "xyz"[axis];
   };
-  const Axes axes = kernel.axesOf(*kernel.regions.list[index].function);
+  const Axes& axes = bundle.axes;
   return countOf(bundle.lanes, "lane") + " along " + "xyz"[axes.lanes] + copies(bundle.columns, axes.lanes) +
          copies(bundle.rows, axes.rows) + ": " + countOf(bundle.items(), "work-item") + " at once";
 }

@@ -89,8 +89,7 @@ std::string explainRegion(const Kernel& kernel, unsigned index, SourceLines& sou
                      describeBundle(kernel, index) + "\n";
   if (const Bundle bundle = Bundle::of(kernel, index); !bundle.isScalar()) {
     const Flow flow(function);
-    text += listRemarks(remarksOn(Shapes(flow, bundle.extent(kernel.axesOf(function))), bundle.lanes, kernel.target),
-                        "the region", sources);
+    text += listRemarks(remarksOn(Shapes(flow, bundle.extent()), bundle.lanes, kernel.target), "the region", sources);
   }
   return text;
 }

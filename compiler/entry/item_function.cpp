@@ -44,7 +44,7 @@ void setPrivateBounds(Builder& builder, const Kernel& kernel, InputValues& input
 void reconvergeAtLatches(const Flow& flow) {
   auto meets = [](const Instruction& each) { return primitiveOf(&each) == Primitive::SubGroupBarrier; };
   for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
-    if (any_of(loop->blocks(), [&](const BasicBlock* block) { return any_of(*block, meets); })) {
+    if (anyIn(*loop, meets)) {
       Builder builder(loop->getLoopLatch()->getTerminator());
       insertBarrier(builder, Primitive::SubGroupBarrier);
     }

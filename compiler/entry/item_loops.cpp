@@ -33,7 +33,7 @@ class ItemLoops {
       : ir_(builder),
         kernel_(kernel),
         analyses_(analyses),
-        axes_(kernel.axesOf(call.region)),
+        axes_(call.bundle.axes),
         call_(call),
         bundle_(call.bundle) {}
 
@@ -103,7 +103,7 @@ class ItemLoops {
       forEachBundle([&](const Place& place) { runOne(place); });
     } else if (!kernel_.hasFullEffort()) {
       forEachBundle([&](const Place& place) { runRemainder(place, bundle_.span()); });
-    } else if (const Shapes& shapes = analyses_.shapes(call_.region, bundle_.extent(axes_));
+    } else if (const Shapes& shapes = analyses_.shapes(call_.region, bundle_.extent());
                kernel_.mergesGroups() && failsEarlyAtBorders(shapes)) {
       slideAlongRow(row, plane, shapes);
     } else {
@@ -166,7 +166,7 @@ class ItemLoops {
 
   void runRemainder(const Place& place, unsigned span) {
     const Bundle vector = bundle_.remainder();
-    const Shapes& shapes = analyses_.shapes(call_.region, vector.extent(axes_));
+    const Shapes& shapes = analyses_.shapes(call_.region, vector.extent());
     forEachPiece(axes_.rows, place.row, bundle_.rows, 1, [&](Value* row) {
       forEachPiece(axes_.lanes, place.lane, span, vector.lanes, [&](Value* lane) {
         runVectors({lane, row, place.plane}, vector, shapes, lanesWithinRow(lane, vector.lanes), nullptr);

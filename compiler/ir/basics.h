@@ -45,6 +45,11 @@ SmallVector<Class*> collect(Function& function) {
   return found;
 }
 
+/// Whether an instruction of `loop`, or of a loop within it, passes `test`.
+inline bool anyIn(const Loop& loop, llvm::function_ref<bool(const Instruction&)> test) {
+  return llvm::any_of(loop.blocks(), [&](const BasicBlock* block) { return llvm::any_of(*block, test); });
+}
+
 /// Walks a list that the walk may add to, as a search does: `for (Value* each : growing(found)) found.insert(...)`.
 template <typename List>
 auto growing(const List& list) {

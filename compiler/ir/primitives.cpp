@@ -125,9 +125,7 @@ bool needsConvergence(const Instruction& instruction) {
 
 bool isCollective(const Instruction& instruction) { return primitiveOf(&instruction) >= Primitive::Barrier; }
 
-bool hasCollective(const Loop& loop) {
-  return any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, isCollective); });
-}
+bool hasCollective(const Loop& loop) { return anyIn(loop, isCollective); }
 
 bool hasCollective(const Function& function) { return any_of(instructions(function), isCollective); }
 

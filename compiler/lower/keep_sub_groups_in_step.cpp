@@ -155,8 +155,8 @@ class Stepper {
   }
 
   bool comparesAndExchanges(const Loop& loop) const {
-    return any_of(loop.blocks(), [&](const BasicBlock* block) {
-      return loops_.getLoopFor(block) == &loop && any_of(*block, IsaPred<AtomicCmpXchgInst>);
+    return anyIn(loop, [&](const Instruction& each) {
+      return isa<AtomicCmpXchgInst>(each) && loops_.getLoopFor(each.getParent()) == &loop;
     });
   }
 

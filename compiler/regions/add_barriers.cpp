@@ -40,7 +40,7 @@ bool wouldMixIterations(const Loop& loop, const Flow& flow) {
   return any_of(barriers,
                 [&](const BasicBlock* block) { return block->getSingleSuccessor() != latch || block->size() > 2; }) &&
          none_of(barriers, [&](const BasicBlock* block) { return flow.facts().dominators.dominates(block, latch); }) &&
-         any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, needsConvergence); });
+         anyIn(loop, needsConvergence);
 }
 
 /// The start of `join`, or else the first place that all come to once they have released the lock that they hold there.

@@ -57,7 +57,8 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
     for (unsigned rows = 1; rows <= (mayHaveRows ? vectors : 1); rows *= 2) {
       for (const unsigned lanes :
            {naturalLanes, naturalLanes / 2, naturalLanes / 4, naturalLanes / 8, naturalLanes * 2, naturalLanes * 4}) {
-        const Bundle bundle{.lanes = lanes, .columns = vectors / rows, .rows = rows, .remainderLanes = naturalLanes};
+        const Bundle bundle{
+            .lanes = lanes, .columns = vectors / rows, .rows = rows, .remainderLanes = naturalLanes, .axes = axes};
         if (lanes >= fewestLanes && bundle.span() <= kLongestSpan &&
             vectors * divideCeil(lanes, naturalLanes) * region.getInstructionCount() <= tuning::kLargestBundle &&
             (lanes <= naturalLanes || (hasNarrowValues && mayCopy)) && (2 * lanes >= naturalLanes || hasWholeVectors) &&
@@ -74,7 +75,7 @@ SmallVector<Bundle> listCandidates(const Kernel& kernel, const Function& region,
 class Estimates {
  public:
   Estimates(const Kernel& kernel, Analyses& analyses, Function& region)
-      : kernel_(kernel), analyses_(analyses), region_(region), axes_(kernel.axesOf(region)) {}
+      : kernel_(kernel), analyses_(analyses), region_(region) {}
 
   double cyclesPerItem(const Bundle& bundle) {
     const Shapes& shapes = shapesOf(bundle);
@@ -82,8 +83,8 @@ class Estimates {
       const uint64_t size = kernel_.facts().localSize ? kernel_.largestTileSize(axis) : length;
       return length == 1 ? 0 : static_cast<double>(countBoundsWithinGroups(shapes, stride)) * length / size;
     };
-    const double failing = std::min(1.0, shareFailing(&Shape::lanes, axes_.lanes, bundle.span()) +
-                                             shareFailing(&Shape::rows, axes_.rows, bundle.rows));
+    const double failing = std::min(1.0, shareFailing(&Shape::lanes, bundle.axes.lanes, bundle.span()) +
+                                             shareFailing(&Shape::rows, bundle.axes.rows, bundle.rows));
     const double whole = estimateCycles(shapes, bundle, kernel_.target) / bundle.items();
     return failing == 0 ? whole
                         : (1 - failing) * whole + failing * tuning::kStartingOver * cyclesPerItem(bundle.remainder());
@@ -98,12 +99,11 @@ class Estimates {
   double scalarCycles(const Bundle& vector) { return estimateScalarCycles(shapesOf(vector)); }
 
  private:
-  const Shapes& shapesOf(const Bundle& bundle) { return analyses_.shapes(region_, bundle.extent(axes_)); }
+  const Shapes& shapesOf(const Bundle& bundle) { return analyses_.shapes(region_, bundle.extent()); }
 
   const Kernel& kernel_;
   Analyses& analyses_;
   Function& region_;
-  Axes axes_;
 };
 
 struct Choice {
@@ -161,7 +161,7 @@ class Chooser {
         (kernelSize_ > tuning::kLargestQuickVectors || region_.size() > tuning::kMostQuickBlocks)) {
       return "so large a kernel is compiled sooner that way";
     }
-    return findObstacle(analyses_.shapes(region_, Bundle{.lanes = naturalLanes_, .rows = 2}.extent(axes_)));
+    return findObstacle(analyses_.shapes(region_, Bundle{.lanes = naturalLanes_, .rows = 2, .axes = axes_}.extent()));
   }
 
   Choice follow(const BundleSize& size) const {
@@ -173,7 +173,7 @@ class Chooser {
   }
 
   Choice findBest() const {
-    const Bundle natural{.lanes = naturalLanes_};
+    const Bundle natural{.lanes = naturalLanes_, .axes = axes_};
     if (mayBeScalar() && fillsRegistersAlone(region_, kernel_)) {
       return {.whyScalar = "its own vectors fill the registers"};
     }

@@ -20,9 +20,9 @@ Place placeOf(const Instruction* access) {
 Changed markLoads(Kernel& kernel, Analyses& analyses, StringRef name,
                   function_ref<bool(const LoadInst&, const Shapes&)> test) {
   for (Function* function : kernel.regionsAndSubroutines()) {
+    const Extent extent = Extent::oneVector(kernel, *function);
     for (LoadInst* load : collect<LoadInst>(*function)) {
-      if (canLookUp(*load, kernel.target) &&
-          test(*load, analyses.shapes(*function, Extent::oneVector(kernel, *function)))) {
+      if (canLookUp(*load, kernel.target) && test(*load, analyses.shapes(*function, extent))) {
         tag(*load, name);
       }
     }

@@ -18,8 +18,8 @@ bool isGlobalAccess(const Instruction& instruction) {
 
 /// Whether the tile makes one pass for each iteration of `loop`, rather than one for a strip of them.
 bool alwaysWaits(const Loop& loop, const LoopFacts& facts) {
-  return any_of(loop.blocks(), [&](const BasicBlock* block) {
-    return any_of(*block, isCollective) && facts.dominators.dominates(block, loop.getLoopLatch());
+  return anyIn(loop, [&](const Instruction& each) {
+    return isCollective(each) && facts.dominators.dominates(each.getParent(), loop.getLoopLatch());
   });
 }
 
@@ -56,7 +56,7 @@ bool hopsThroughRun(const Loop& loop, const Kernel& kernel, const Shapes& shapes
     return isGlobalAccess(access) && shapes.flow().loopOf(access.getParent()) == &loop &&
            continuesRun(getLoadStorePointerOperand(&access), loop, *width, shapes);
   };
-  return width && any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, hops); });
+  return width && anyIn(loop, hops);
 }
 
 /// How far `pointer` moves before the pass over a tile that is to be fetched for, or 0 if that is not worth a prefetch.
@@ -119,10 +119,9 @@ void markStreams(const Kernel& kernel, const Shapes& shapes, unsigned lead) {
 }  // namespace
 
 Changed choosePrefetches(Kernel& kernel, Analyses& analyses) {
-  const Shapes& shapes = analyses.shapes(*kernel.body, Extent::oneVector(kernel));
-  const Flow& flow = shapes.flow();
+  const Flow& flow = analyses.flow(*kernel.body);
   for (const Loop* loop : flow.loops().getLoopsInPreorder()) {
-    const bool hops = hopsThroughRun(*loop, kernel, shapes);
+    const bool hops = hopsThroughRun(*loop, kernel, analyses.shapes(*kernel.body, Extent::oneVector(kernel)));
     if (hasCollective(*loop) || (hops && !flow.isShort(loop))) {
       // What the tile's next pass will need.
       const unsigned strip = kernel.decided(*loop, &LoopSchedule::strip).value_or(0);

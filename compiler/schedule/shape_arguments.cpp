@@ -20,8 +20,8 @@ Changed shapeArguments(Kernel& kernel, Analyses& analyses) {
   };
   for (const auto& [index, region] : enumerate(kernel.regions.list)) {
     if (const Bundle bundle = Bundle::of(kernel, index); !bundle.isScalar()) {
-      noteCalls(*region.function, bundle.extent(kernel.axesOf(*region.function)));
-      noteCalls(*region.function, bundle.remainder().extent(kernel.axesOf(*region.function)));
+      noteCalls(*region.function, bundle.extent());
+      noteCalls(*region.function, bundle.remainder().extent());
     }
   }
   for (Function* subroutine : kernel.functions()) {

@@ -41,19 +41,16 @@ bool liesInDivergentLoop(const Loop& loop, const Shapes& shapes) {
 
 /// Such a loop ends where its local array does, so all that it touches stays in the cache.
 bool fillsLocalMemory(const Loop& loop, IterationStrides& iterations) {
-  return any_of(loop.blocks(), [&](const BasicBlock* block) {
-    return any_of(make_filter_range(*block, IsaPred<StoreInst>), [&](const Instruction& store) {
-      return getLoadStoreAddressSpace(&store) == kLocal &&
-             iterations.of(getLoadStorePointerOperand(&store)).amount.value_or(0) != 0;
-    });
+  return anyIn(loop, [&](const Instruction& each) {
+    return isa<StoreInst>(each) && getLoadStoreAddressSpace(&each) == kLocal &&
+           iterations.of(getLoadStorePointerOperand(&each)).amount.value_or(0) != 0;
   });
 }
 
 bool gathersGlobalMemory(const Loop& loop, const Shapes& shapes) {
-  return any_of(loop.blocks(), [&](const BasicBlock* block) {
-    return any_of(make_filter_range(*block, IsaPred<LoadInst>), [&](const Instruction& load) {
-      return getLoadStoreAddressSpace(&load) == kGlobal && patternOf(load, shapes) == Pattern::Scattered;
-    });
+  return anyIn(loop, [&](const Instruction& each) {
+    return isa<LoadInst>(each) && getLoadStoreAddressSpace(&each) == kGlobal &&
+           patternOf(each, shapes) == Pattern::Scattered;
   });
 }
 

@@ -170,8 +170,8 @@ void report(const Probe& probe, const CodeOptions& options) {
   const auto estimate = [&](llvm::StringRef stage, const Kernel& kernel) {
     if (stage == "split") {
       const Bundle bundle = Bundle::of(kernel, 0);
-      expected = estimateCycles(Analyses().shapes(*kernel.regions.list.front().function, bundle.extent(kernel.axes())),
-                                bundle, target);
+      expected =
+          estimateCycles(Analyses().shapes(*kernel.regions.list.front().function, bundle.extent()), bundle, target);
     }
   };
   std::string code;

@@ -32,9 +32,9 @@ Function* vectorFormOf(Function& subroutine, const BundleBuilder& caller, Consta
   Function* form = kernel.newFunction(name, types, resultType);
   ir.SetInsertPoint(BasicBlock::Create(ir.getContext(), "entry", form));
 
-  const Bundle bundle{.lanes = caller.bundle.lanes, .skipFrom = caller.bundle.skipFrom};
+  const Bundle bundle{.lanes = caller.bundle.lanes, .skipFrom = caller.bundle.skipFrom, .axes = kernel.axes()};
   const Flow flow(subroutine);
-  const Shapes shapes(flow, bundle.extent(kernel.axes()));
+  const Shapes shapes(flow, bundle.extent());
   BundleBuilder builder(ir, kernel, bundle, shapes);
   const auto define = [&](const llvm::Argument& parameter, Value* value) {
     builder.define(
