@@ -31,9 +31,14 @@ target_link_libraries(weft_compiler PRIVATE weft_llvm)
 # See isolation.cpp.
 target_link_options(weft_compiler INTERFACE
   LINKER:--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnwmSt11align_val_tRKSt9nothrow_t)
-# See keep_signed_zeros.cpp.
-set(select_matcher _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj)
-target_link_options(weft_compiler INTERFACE LINKER:--wrap=${select_matcher},--undefined=__wrap_${select_matcher})
+# See keep_signed_zeros.cpp and widen_shuffles.cpp.
+foreach(symbol IN ITEMS
+    _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj
+    _ZN4llvm12SelectionDAG8LegalizeEv
+    _ZN4llvm12SelectionDAG10LegalizeOpEPNS_6SDNodeERNS_14SmallSetVectorIS2_Lj16EEE
+    _ZN4llvm12SelectionDAG16getVectorShuffleENS_3EVTERKNS_5SDLocENS_7SDValueES5_NS_8ArrayRefIiEE)
+  target_link_options(weft_compiler INTERFACE LINKER:--wrap=${symbol},--undefined=__wrap_${symbol})
+endforeach()
 target_precompile_headers(weft_compiler PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
   <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>

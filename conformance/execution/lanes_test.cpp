@@ -24,6 +24,31 @@ TEST(Lanes, AnUndefinedComponentLeavesItsNeighboursAlone) {
   }
 }
 
+// With AVX-512, LLVM on its own never finishes compiling these.
+TEST(Lanes, BytesThatComeFromArithmeticAreSpreadOut) {
+  constexpr size_t kItems = 4096;
+  const auto byteAt = [](size_t index) { return static_cast<cl_char>(index * 37 + index / 256); };
+  const Buffer<cl_char> in(tabulate(4 * kItems, byteAt));
+  const Buffer<cl_char> out(4 * kItems);
+  Kernel(R"(kernel void k(global char2* out, global char2* in) {
+    size_t i = get_global_id(0);
+    out[i] = in[i] >> in[i + get_global_size(0)].x;
+  })")
+      .run({kItems}, out, in);
+  EXPECT_EQ(out.read(), tabulate(4 * kItems, [&](size_t index) -> cl_char {
+              return index < 2 * kItems ? byteAt(index) >> (byteAt(index / 2 * 2 + 2 * kItems) & 7) : 0;
+            }));
+  Kernel(R"(kernel void k(global char4* out, global char2* in) {
+    size_t i = get_global_id(0);
+    out[i] = (in[i] ^ in[i + get_global_size(0)]).xyxy;
+  })")
+      .run({kItems}, out, in);
+  EXPECT_EQ(out.read(), tabulate(4 * kItems, [&](size_t index) -> cl_char {
+              const size_t source = index / 4 * 2 + index % 2;
+              return byteAt(source) ^ byteAt(source + 2 * kItems);
+            }));
+}
+
 TEST(Lanes, AStridedLoadEndsAtItsLastLane) {
   const size_t page = sysconf(_SC_PAGESIZE);
   const size_t words = page / sizeof(cl_int);
