@@ -132,6 +132,7 @@ class Chooser {
     }
     Choice choice = given(&RegionSchedule::bundle) ? follow(*given(&RegionSchedule::bundle)) : findBest();
     Bundle& bundle = choice.bundle;
+    bundle.axes = axes_;
     bundle.guessing =
         kernel_.may(kGuesses) ? given(&RegionSchedule::guesses).value_or(bundle.guessing) : Guessing::Nothing;
     const unsigned remainder = given(&RegionSchedule::remainder).value_or(bundle.remainderLanes);
