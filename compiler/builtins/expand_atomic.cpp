@@ -58,8 +58,8 @@ Value* update(const BuiltinCall& call, Operation operation, Value* operand, Atom
         call.builder.CreateBitCast(operand, call.builder.getIntNTy(operand->getType()->getScalarSizeInBits()));
     return call.builder.CreateBitCast(update(call, operation, bits, ordering), operand->getType());
   }
-  // LLVM turns the addition of a known NaN into an exchange for that NaN.
-  if (operation == Operation::FAdd || operation == Operation::FSub) {
+  // LLVM turns the addition of a known NaN into an exchange for that NaN, which is right only for halves.
+  if ((operation == Operation::FAdd || operation == Operation::FSub) && !operand->getType()->isHalfTy()) {
     operand = call.computed(operand);
   }
   return call.builder.CreateAtomicRMW(operation, call.pointer(0), operand, {}, ordering);

@@ -29,12 +29,12 @@ void allowUnalignedVectors(Function& function) {
   }
 }
 
-void lowerLocalAtomics(Function& function) {
+void lowerLocalAtomics(Kernel& kernel, Function& function) {
   for (AtomicRMWInst* update : collect<AtomicRMWInst>(function)) {
     if (isOneThreadsOwn(*update)) {
       Builder builder(update);
       Value* old = builder.CreateLoad(update->getType(), update->getPointerOperand());
-      Value* result = emitUpdate(builder, *update, old, update->getValOperand());
+      Value* result = emitUpdate(builder, kernel.target, *update, old, update->getValOperand());
       builder.CreateStore(emitStoredValue(builder, *update, result), update->getPointerOperand());
       replaceAndErase(update, old);
     }

@@ -13,6 +13,6 @@ void acquireWithTickets(Function& function);
 
 /// Makes atomics on local memory, and on a worker's own totals, plain operations, which they may be where a whole group
 /// runs on one thread.
-void lowerLocalAtomics(Function& function);
+void lowerLocalAtomics(Kernel& kernel, Function& function);
 
 }  // namespace weft::compiler

@@ -21,6 +21,7 @@ struct Target {
   bool hasScaling = false;             ///< By a power of two, in one instruction.
   bool hasWeakMemoryOrder = false;     ///< Weaker than the total store order of x86-64.
   bool conversionsSaturate = false;    ///< Those from floating-point numbers to integers.
+  bool makesNegativeNans = false;      ///< From operands that are numbers, such as two opposite infinities.
   bool hasMaskRegisters = false;       ///< Otherwise a mask is an ordinary vector.
   unsigned fewestGatherLanes = 0;      ///< That make a gather instruction worth its fixed cost, or 0 if there is none.
   unsigned narrowestMaskedAccess = 0;  ///< In bits of one element, or 0 if loads and stores cannot be masked.

@@ -18,6 +18,7 @@ bool hasSlowGathers(StringRef cpu) {
 
 void describeVectors(Features& features, Target& target) {
   target.hasFma = features.contains("fma");
+  target.makesNegativeNans = true;
   target.sumDistances = Intrinsic::x86_sse2_psad_bw;
   target.dotShorts = Intrinsic::x86_sse2_pmadd_wd;
   features.erase("sse4a");  // It has no AVX encoding, and among AVX code each use stalls for a hundred cycles.

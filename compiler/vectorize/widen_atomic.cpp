@@ -125,7 +125,8 @@ void updateInTurn(BundleBuilder& builder, AtomicRMWInst& update, const Mask& mas
                              : ir.CreateSelect(ir.CreateExtractElement(mask.of(part), lane), changed, unchanged);
       };
       seen.push_back(stored);
-      Value* next = emitUpdate(ir, update, value, builder.lane(update.getValOperand(), part, lane));
+      Value* next =
+          emitUpdate(ir, builder.kernel.target, update, value, builder.lane(update.getValOperand(), part, lane));
       value = ifActive(next, value);
       stored = ifActive(emitStoredValue(ir, update, next), stored);
     }

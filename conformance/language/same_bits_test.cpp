@@ -92,7 +92,6 @@ TYPED_TEST(SameBits, AnInvalidOperationGivesOneNan) {
 
 TYPED_TEST(SameBits, ArithmeticForgetsWhichNanItWasGiven) {
   using T = TypeParam::Type;
-  const std::string cell = "(global atomic_" + typeName<T>() + "*)out";
   const Bits<T> odd = kSign<T> | kNan<T> | 5;
   expectBits<T>(odd, bitsOf<T>(-1),
                 {{"x * y", kNan<T>},
@@ -105,9 +104,24 @@ TYPED_TEST(SameBits, ArithmeticForgetsWhichNanItWasGiven) {
                  {"exp(x)", kNan<T>},
                  {"pow(x, (T)1)", kNan<T>},
                  {"sub_group_reduce_add(x)", kNan<T>},
-                 {"*out = x, atomic_fetch_add(" + cell + ", y), *out", kNan<T>},
-                 {"*out = y, atomic_fetch_sub(" + cell + ", x), *out", kNan<T>},
                  {"sizeof(T) == 8 ? (T)(float)x : (T)(double)x", kNan<T>}});
+}
+
+TYPED_TEST(SameBits, OnlyAnAtomicSumOfHalvesPassesANanOn) {
+  using T = TypeParam::Type;
+  const std::string cell = "(global atomic_" + typeName<T>() + "*)out";
+  const auto expectSum = [&](Bits<T> x, Bits<T> y, Bits<T> ofHalves) {
+    const Bits<T> want = sizeof(T) == 2 ? ofHalves : kNan<T>;
+    expectBits<T>(x, y,
+                  {{"*out = x, atomic_fetch_add(" + cell + ", y), *out", want},
+                   {"*out = x, atomic_fetch_sub(" + cell + ", isnan(y) ? y : -y), *out", want}});
+  };
+  const Bits<T> odd = kSign<T> | kNan<T> | 5;
+  expectSum(odd, bitsOf<T>(-1), odd);
+  expectSum(bitsOf<T>(-1), odd, odd);
+  expectSum(odd, kInfinity<T> | 3, kInfinity<T> | 3);
+  const volatile float infinity = INFINITY;
+  expectSum(kInfinity<T>, kSign<T> | kInfinity<T>, kNan<T> | (std::signbit(infinity - infinity) ? kSign<T> : 0));
 }
 
 TYPED_TEST(SameBits, ANanThatIsOnlyMovedKeepsItsBits) {
