@@ -90,7 +90,10 @@ WorkerPool::~WorkerPool() {
   isStopping_ = true;
   for (Unit& unit : units_) {
     unit.alarm.raise();
-    const std::lock_guard lock(unit.starting);
+    // No worker starts after this. One that has just done so may be waiting for the lock, so it is joined without.
+    std::unique_lock lock(unit.starting);
+    unit.hasThread = true;
+    lock.unlock();
     unit.thread.reset();
   }
 }
@@ -176,7 +179,7 @@ bool WorkerPool::rouse(Unit& unit) {
 void WorkerPool::startWorker(Unit& unit) {
   if (!unit.hasThread.load(std::memory_order_acquire)) {
     const std::lock_guard lock(unit.starting);
-    if (!unit.thread) {
+    if (!unit.hasThread) {
       unit.thread.emplace(Thread::Options{"weft-worker", kWorkerStackBytes, places_[&unit - units_.data()].cpus},
                           [this, &unit] { serve(unit); });
       unit.hasThread = true;

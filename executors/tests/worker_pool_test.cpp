@@ -95,6 +95,21 @@ TEST(WorkerPool, RunsEachPartOfEachJobOnce) {
   }
 }
 
+TEST(WorkerPool, EndsWhileItsWorkersAreStillStarting) {
+  for (int round = 0; round < 500; ++round) {
+    std::atomic<int> done = 0;
+    WorkerPool pool{std::vector<Place>(16)};
+    std::deque<Calls> jobs;
+    for (int job = 0; job < 8; ++job) {
+      jobs.emplace_back(pool, Partition{16, 16}, [&](uint64_t) { ++done; });
+    }
+    for (Calls& job : jobs) {
+      job.wait();
+    }
+    ASSERT_EQ(done, 8 * 16);
+  }
+}
+
 TEST(WorkerPool, FillsEverySeatAtOnce) {
   WorkerPool pool{std::vector<Place>(64)};
   for (int round = 0; round < 20; ++round) {
