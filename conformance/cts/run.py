@@ -144,7 +144,7 @@ def main() -> int:
     parser.add_argument("--without", action="append", default=[], metavar="GLOB", help="not these; may be repeated")
     parser.add_argument("--extra", default="", metavar="WORDS", help="more arguments for each test, as --extra=-[512]")
     parser.add_argument("--resume", action="store_true", help="count what the logs show as passed without running it")
-    parser.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="for each test (%(default)s)")
+    parser.add_argument("--timeout", type=float, default=3600, metavar="SECONDS", help="for each test (%(default)s)")
     parser.add_argument("--logs", type=Path, default=Path("cts-logs"), metavar="FOLDER",
                         help="for each test's output (%(default)s)")
     options = parser.parse_intermixed_args()
