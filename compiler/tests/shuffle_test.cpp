@@ -31,7 +31,7 @@ TEST(Shuffles, OfSumsOfBytesAreLoweredWithAvx512) {
   LLVMContext context;
   Module module("shuffles", context);
   Type* bytes = FixedVectorType::get(Type::getInt8Ty(context), kBytes);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const unsigned index : seq(200U)) {
     Function* function = Function::Create(FunctionType::get(bytes, {bytes, bytes}, false), Function::ExternalLinkage,
                                           "shuffle" + Twine(index), module);
