@@ -121,7 +121,7 @@ TYPED_TEST(SameBits, OnlyAnAtomicSumOfHalvesPassesANanOn) {
   expectSum(bitsOf<T>(-1), odd, odd);
   expectSum(odd, kInfinity<T> | 3, kInfinity<T> | 3);
   const volatile float infinity = INFINITY;
-  expectSum(kInfinity<T>, kSign<T> | kInfinity<T>, kNan<T> | (std::signbit(infinity - infinity) ? kSign<T> : 0));
+  expectSum(kInfinity<T>, kSign<T> | kInfinity<T>, kNan<T> | (std::signbit(infinity + -infinity) ? kSign<T> : 0));
 }
 
 TYPED_TEST(SameBits, ANanThatIsOnlyMovedKeepsItsBits) {
