@@ -2,7 +2,7 @@
 
 // Left to LLVM, an atomic update of a floating-point number gives any NaN, and its minimum is either of two zeros. Weft
 // makes the instructions itself: a sum's NaN is the canonical one, and -0 is less than +0. Only a sum of halves
-// treats NaNs as the CPU does, since Khronos' conformance tests compare its bits with the host's.
+// passes a NaN on, or makes the CPU's, since Khronos' conformance tests compare its bits with the host's.
 
 #include "compiler/ir/kernel.h"
 
